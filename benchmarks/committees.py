@@ -13,6 +13,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
+from scipy.stats import rankdata
 
 from scholarship_audit.policy.model import Policy
 
@@ -228,10 +229,6 @@ def amounts(world):
     world.misrecord = lambda frame: frame.assign(paid=paid * frame["won"])
 
 
-# The method was developed on the kinds above. Those below were written once it was fixed.
-DEVELOPED_ON = tuple(KINDS)
-
-
 @kind
 def bands(world):
     """Grades in bands, and need within a band"""
@@ -281,6 +278,53 @@ def lottery(world):
     world.preference = world.normal()
     world.columns["housing"] = np.array(["rented", "residence", "home"])[world.level(3)]
     world.sections["context"] = {"housing": {"kind": "category"}}
+
+
+# The method was developed on the kinds above. Those below were written once it was fixed.
+DEVELOPED_ON = tuple(KINDS)
+
+
+@kind
+def sliding(world):
+    """The greater the need, the lower the grade required"""
+    required = np.select([world.need > 1, world.need > 0], [-0.6, 0.1], 0.7)
+    world.preference = np.tanh(world.grade - required)
+
+
+@kind
+def means_test(world):
+    """The best grades among those in enough need"""
+    world.preference, world.admitted = world.grade, world.need > -0.4
+
+
+@kind
+def ranks(world):
+    """The sum of each file's ranks on three criteria"""
+    service = world.rng.poisson(np.exp(1 - 0.3 * world.apart))
+    world.preference = sum(rankdata(values) for values in (world.grade, world.need, service)) - 1.5 * len(service)
+    world.columns["service"] = service
+    world.sections["merit"]["service"] = {}
+
+
+@kind
+def new_chair(world):
+    """Two years by grades, then a year by need"""
+    world.contest = world.level(3, lean=0.3)
+    world.preference = np.where(world.contest == 2, world.need, world.grade)
+    world.columns["year"] = 2022 + world.contest
+    world.sections["applicants"]["round"] = "year"
+
+
+@kind
+def balanced(world):
+    """A sum of points, less a mark for being lopsided"""
+    world.preference = world.grade + world.need - 0.35 * (world.grade - world.need) ** 2
+
+
+@kind
+def careless(world):
+    """One file in twenty is ranked at random"""
+    world.preference = np.where(world.chance(0.05), 2 * world.normal(), world.grade + 0.6 * world.need)
 
 
 @dataclass(frozen=True)

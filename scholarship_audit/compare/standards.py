@@ -46,8 +46,19 @@ def movable_awards(awards: Awards, audited: Audited) -> Movable | None:
         winners = points[:, members & awards.advised]
         others = points[:, members & ~awards.advised]
         if winners.size and others.size:
+            winners, others = _contenders(winners, others, factors)
             moved += [_displaced(factor @ winners, factor @ others) for factor in factors]
     return Movable(*(int(n) for n in np.quantile(moved, [0.5, 0.95], method="higher"))) if len(moved) else None
+
+
+def _contenders(winners: np.ndarray, others: np.ndarray, factors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Those whom some resample may take across the line, and the nearest to it. Most of a large round are far off."""
+    slack = np.abs(factors - 1).max(axis=0, initial=0)
+    lowest = winners.sum(axis=0) - slack @ np.abs(winners)
+    highest = others.sum(axis=0) + slack @ np.abs(others)
+    return winners[:, lowest <= max(highest.max(), lowest.min())], others[
+        :, highest >= min(lowest.min(), highest.max())
+    ]
 
 
 def _displaced(winners: np.ndarray, others: np.ndarray) -> int:

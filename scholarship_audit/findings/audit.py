@@ -1,5 +1,6 @@
 """The audit of a committee's past decisions."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -68,9 +69,10 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
     awarded = int(history.awarded[active].sum())
     design = learn_design(history, policy)
     model = fit_model(history, design)
-    refits = resample_weights(model) if model else None
-    found = find_gaps(history, policy)
-    terms, draws = weigh(model, refits, found) if model and refits is not None else ((), None)
+    with ThreadPoolExecutor(1) as beside:
+        refits = beside.submit(resample_weights, model) if model else None
+        found = find_gaps(history, policy)
+    terms, draws = weigh(model, refits.result(), found) if model and refits else ((), None)
     sources, adjusted_rates = explain_gaps(history, full_models(history, policy, model), found.gaps)
     shape = check_shape(model) if model else None
     rule = rule or declared_rule(policy)

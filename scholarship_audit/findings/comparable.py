@@ -1,7 +1,7 @@
 """Each group against its reference, among applicants who are alike. No form is assumed for the committee's rule."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,13 +13,17 @@ from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import Grouping, groupings, people_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.stats.arrays import Codes, Flags, Floats
-from scholarship_audit.stats.contrast import Residuals
+from scholarship_audit.stats.contrast import Contrast, Residuals
 from scholarship_audit.stats.flexible import fit_flexible
+from scholarship_audit.stats.steps import with_steps
 from scholarship_audit.stats.surface import Surface
 
 FEWEST_ROWS = 10
 # A member is comparable unless, among applicants like them, members outnumber the reference's by more than this.
 _MOST_ODDS = 9
+LEAST_COMPARABLE = 0.75
+# With so many of the rarer decision for each term fitted, a group and its reference are compared by themselves.
+_SELF_SUFFICIENT = 10
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Pair:
     overlap: Overlap
     rows: Codes
     residuals: Residuals
+    contrast: Contrast
 
 
 class Likeness:
@@ -67,6 +72,7 @@ class Likeness:
         self._recorded = np.ones(len(cohort), dtype=bool) if recorded is None else recorded
         self._members = {(by.column, g): by.codes == g for by in self.groupings for g in by.others}
         self._overlaps: dict[tuple[str, int], Overlap | None] = {}
+        self._apart: dict[str, dict[int, Floats]] = {}
 
     def others(self, by: Grouping) -> list[Grouping]:
         """The other group columns that can be held equal: not one nested with this one, as districts are in regions."""
@@ -79,15 +85,24 @@ class Likeness:
         columns += [other.column for other in self.others(by)]
         return tuple(dict.fromkeys(columns))
 
-    def pair(self, by: Grouping, g: int, outcome: Floats) -> Pair | None:
-        """None where the two cannot be compared. `outcome` is the decision, or an amount over the largest."""
+    def pairs(self, outcome: Floats) -> Iterator[tuple[Grouping, int, Pair | None]]:
+        """Each group with its reference, or None. `outcome` is the decision, or an amount over the largest."""
         rows = self._complete
         outcome = outcome[rows]
-        if len(rows) < FEWEST_ROWS or not np.ptp(outcome) or not (overlap := self.overlap(by, g)):
-            return None
+        terms = None
+        if self.groupings and len(rows) >= FEWEST_ROWS and np.ptp(outcome):
+            numbers = [reading.values[rows] for reading in self.readings if reading.levels is None]
+            terms = with_steps(self._terms, numbers, outcome, self._weights[rows])
+        for by in self.groupings:
+            for g in by.others:
+                overlap = self.overlap(by, g) if terms else None
+                yield by, g, self._pair(by, g, overlap, terms, outcome) if terms and overlap else None
+
+    def _pair(self, by: Grouping, g: int, overlap: Overlap, terms: Surface, outcome: Floats) -> Pair:
+        rows = self._complete
         # The other groups' decisions help to show what the committee does, each group with a term of its own.
         nested = [column for column in self._nested[by.column] if column != by.column]
-        terms = self._terms.without([list(self._members).index((by.column, g)), *self._places(nested)])
+        terms = terms.without([list(self._members).index((by.column, g)), *self._places(nested)])
         weights = self._weights[rows]
         fit = fit_flexible(terms, outcome, weights)
         expected = fit.chances(terms)
@@ -104,7 +119,30 @@ class Likeness:
             weights=weights,
             people=None if self._people is None else self._people[rows],
         )
-        return Pair(overlap=overlap, rows=rows, residuals=residuals)
+        contrast = residuals.whole()
+        if contrast.is_measured and self._needs_others(overlap):
+            apart = self._beyond_others(by)[g]
+            contrast = replace(residuals, apart=apart, influence=fit.beyond(terms, curvature, apart)).whole()
+        return Pair(overlap=overlap, rows=rows, residuals=residuals, contrast=contrast)
+
+    def _needs_others(self, overlap: Overlap) -> bool:
+        """Whether the two are too few to be compared by themselves, yet alike enough for others to fill in."""
+        awards = int(self.cohort.awarded[overlap.rows].sum())
+        fitted = len(self._terms.ridge) + self._terms.levels.max()
+        is_small = min(awards, len(overlap.rows) - awards) < _SELF_SUFFICIENT * fitted
+        is_alike = overlap.comparable >= LEAST_COMPARABLE * overlap.member.sum()
+        return is_small and is_alike and len(overlap.rows) < len(self._complete)
+
+    def _beyond_others(self, by: Grouping) -> dict[int, Floats]:
+        """Each group's membership, less what is held equal and the other groups' memberships predict of it."""
+        if by.column not in self._apart:
+            weights = self._weights[self._complete]
+            terms = self._terms.without(self._places(self._nested[by.column]))
+            members = np.array([by.codes[self._complete] == g for g in by.others], dtype=float)
+            left = np.array([member - fit_flexible(terms, member, weights).chances(terms) for member in members])
+            inverse = np.linalg.inv((left * weights) @ left.T + 1e-9 * np.eye(len(left)))
+            self._apart[by.column] = dict(zip(by.others, inverse @ left / np.diag(inverse)[:, None], strict=True))
+        return self._apart[by.column]
 
     def overlap(self, by: Grouping, g: int) -> Overlap | None:
         """None where the group cannot be compared with its reference."""

@@ -137,20 +137,19 @@ def _money(cohort: Cohort, policy: Policy, readings: list[Measured]) -> Measures
 
 def _measures(likeness: Likeness, outcome: Floats) -> Measures:
     measures = {}
-    for by in likeness.groupings:
+    for by, g, pair in likeness.pairs(outcome):
         margin = likeness.policy.fairness.margin * _mean(outcome[by.codes == by.reference])
-        for g in by.others:
-            measure = Measure(margin=margin, held=likeness.held(by))
-            if pair := likeness.pair(by, g, outcome):
-                measure = replace(
-                    measure,
-                    contrast=pair.residuals.whole(),
-                    rows=len(pair.overlap.rows),
-                    comparable=pair.overlap.comparable,
-                    splits=tuple(split(pair, _partitions(likeness, by))),
-                    misses_a_contest=_misses_a_contest(likeness, by, g, pair),
-                )
-            measures[by.column, g] = measure
+        measure = Measure(margin=margin, held=likeness.held(by))
+        if pair:
+            measure = replace(
+                measure,
+                contrast=pair.contrast,
+                rows=len(pair.overlap.rows),
+                comparable=pair.overlap.comparable,
+                splits=tuple(split(pair, _partitions(likeness, by))),
+                misses_a_contest=_misses_a_contest(likeness, by, g, pair),
+            )
+        measures[by.column, g] = measure
     return measures
 
 

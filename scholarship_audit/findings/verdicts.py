@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from scipy.special import ndtri
 
+from scholarship_audit.findings.comparable import LEAST_COMPARABLE
 from scholarship_audit.findings.parts import Split
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.results.audit import FEWEST_CLEARED, Controls, Gap, Uneven, Verdict, Withheld
@@ -15,7 +16,6 @@ from scholarship_audit.stats.rates import holm
 
 # Where no gap is shown, any further finding is one more chance to accuse a fair committee, so it must be far surer.
 FURTHER_ALPHA = ALPHA / 20
-LEAST_COMPARABLE = 0.75
 _POWER = 0.8
 _MOST_PARTS = 3
 # A pool's interval must lie within so many margins. Under 2, so that a gap of twice the margin seldom slips through.

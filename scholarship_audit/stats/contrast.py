@@ -18,6 +18,7 @@ from scholarship_audit.stats.rates import wilson
 # A sum of squared membership residuals under this is less than one pair of comparable rows.
 _LEAST_OVERLAP = 0.25
 _LEAST_FREEDOM = 0.1
+_MOST_SKEW = 0.5
 
 # What each row adds to a sum, or the sum itself.
 Sum = TypeVar("Sum")
@@ -56,7 +57,8 @@ class Contrast:
 class _Sums(NamedTuple, Generic[Sum]):
     """`pull` over `overlap` is the difference. Were it zero, the pull's variance would be `observed` or `modelled`.
 
-    `cross` and `overlap_squares` give the observed variance at any other difference. `own` sums the members' weights.
+    `third_moment` is the pull's too. `cross` and `overlap_squares` give the observed variance at any other difference.
+    `own` sums the members' weights.
     """
 
     pull: Sum
@@ -64,6 +66,7 @@ class _Sums(NamedTuple, Generic[Sum]):
     observed: Sum
     observed_squares: Sum
     modelled: Sum
+    third_moment: Sum
     cross: Sum
     overlap_squares: Sum
     own: Sum
@@ -130,12 +133,14 @@ class Residuals:
         overlap = self.weights * self.apart**2
         observed = self._errors**2 / free
         own = self.weights * self.member * self.apart
+        modelled = self.weights * self.influence**2 * self._variance(free) * self._weighting
         return _Sums(
             pull=self.weights * self.apart * (self.outcome - self.expected),
             overlap=overlap,
             observed=observed,
             observed_squares=observed**2,
-            modelled=self.weights * self.influence**2 * self._variance(free) * self._weighting,
+            modelled=modelled,
+            third_moment=modelled * self.influence * (1 - 2 * self.expected),
             cross=self._errors * overlap / free,
             overlap_squares=overlap**2 / free,
             own=own,
@@ -156,10 +161,12 @@ class Residuals:
         if sums.overlap < _LEAST_OVERLAP or sums.own <= 0:
             return Contrast()
         estimate = min(max(sums.pull / sums.overlap, -1), 1)
-        variance = max(sums.modelled, _discounted(sums.observed, math.sqrt(sums.observed_squares)), 1e-12)
-        error = math.sqrt(variance * self._clustering) / sums.overlap
-        size = sums.overlap / (self._weighting * self._clustering)
         at_estimate = sums.observed - 2 * estimate * sums.cross + estimate**2 * sums.overlap_squares
+        floor = _discounted(sums.observed, math.sqrt(sums.observed_squares), at_estimate)
+        variance = max(sums.modelled, floor, 1e-12)
+        error = math.sqrt(variance * self._clustering) / sums.overlap
+        error *= _lopsidedness(estimate / error, sums.third_moment / variance**1.5)
+        size = sums.overlap / (self._weighting * self._clustering)
         members = sums.own**2 / sums.own_squares / self._clustering
         low, high = _interval(estimate, _reach(estimate, error, at_estimate / variance), members)
         return Contrast(
@@ -173,13 +180,28 @@ class Residuals:
         )
 
 
-def _discounted(observed: float, error: float) -> float:
-    """The observed variance, less most of its standard error.
+def _discounted(observed: float, error: float, at_estimate: float) -> float:
+    """The observed variance, less most of its standard error, and less what the difference itself accounts for.
 
     It needs no model, so it is a floor under the modelled one; but the larger of two noisy figures would waste power.
     Enough is kept that no finding can rest on one or two decisions.
     """
-    return observed - error + error**2 / (2 * observed) if observed else 0
+    if not observed:
+        return 0
+    return (observed - error + error**2 / (2 * observed)) * min(at_estimate / observed, 1)
+
+
+def _lopsidedness(z: float, skew: float) -> float:
+    """The factor on a standard error that makes a normal test right for a skewed sum (Wilson and Hilferty, 1931).
+
+    Where awards are rare, five too many is less surprising than five too few.
+    """
+    if abs(z) <= 1 or abs(skew) < 1e-6:
+        return 1
+    skew = min(max(skew, -_MOST_SKEW), _MOST_SKEW)
+    # Past the point at which a count would be zero, the tail is taken to thin no further.
+    z = math.copysign(min(abs(z), 1.5 / abs(skew)), z)
+    return z / (6 / skew * (math.cbrt(1 + skew * z / 2) - 1) + skew / 6)
 
 
 def _ratio(top: Floats, bottom: Floats) -> float:

@@ -37,6 +37,10 @@ class Surface:
             return self
         return replace(self, x=self.x[rows], levels=self.levels[rows])
 
+    def plus(self, step: Flags) -> "Surface":
+        """The same, with a last term that the data have already asked for."""
+        return replace(self, x=np.column_stack([self.x, step]), ridge=np.append(self.ridge, FAINT))
+
     def without(self, places: Sequence[int]) -> "Surface":
         """The same, with these terms held at zero, which spares a copy of the others."""
         ridge = self.ridge.copy()

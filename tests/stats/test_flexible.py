@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy.special import expit
+from scipy.stats import binom, norm
 from sklearn.linear_model import LogisticRegression, Ridge
 from statsmodels.stats.meta_analysis import combine_effects
 
@@ -9,6 +10,7 @@ from scholarship_audit.stats import flexible
 from scholarship_audit.stats.contrast import Residuals
 from scholarship_audit.stats.flexible import fit_flexible
 from scholarship_audit.stats.rates import cochran_q
+from scholarship_audit.stats.steps import with_steps
 from scholarship_audit.stats.surface import FAINT, normal_scores, surface
 
 
@@ -77,3 +79,30 @@ def test_cochrans_q_is_statsmodels():
     estimates, errors = np.array([0.1, -0.05, 0.02, 0.2]), np.array([0.05, 0.04, 0.1, 0.07])
     expected = combine_effects(estimates, errors**2, method_re="dl").test_homogeneity().pvalue
     assert cochran_q(estimates, errors) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("wins", [0, 1, 2, 11, 13, 15])
+def test_where_awards_are_rare_the_p_value_is_near_the_binomials_mid_p(wins):
+    member = np.arange(120_000) < 120
+    y = np.where(member, np.arange(120_000) < wins, np.arange(120_000) % 20 == 0) * 1.0
+    apart = member - member.mean()
+    found = Residuals(member, apart, apart, y, np.full(len(y), 0.05), (0, 0), np.ones(len(y)), None).whole()
+    tail = min(binom.cdf(wins, 120, 0.05), binom.sf(wins - 1, 120, 0.05)) - binom.pmf(wins, 120, 0.05) / 2
+    plain = abs(wins - 6) / np.sqrt(120 * 0.05 * 0.95)
+    exact, ours = norm.isf(tail), norm.isf(found.p_value / 2)
+    assert (found.low * found.high > 0) == (found.p_value < 0.05)
+    # Many wins also raise the observed variance, which is a floor: that side may only err towards caution.
+    assert ours < exact + 0.05
+    assert wins > 6 or abs(ours - exact) < abs(plain - exact)
+
+
+def test_a_planted_threshold_gets_a_step_and_a_smooth_rule_seldom_does():
+    smooth = 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        grade, need = rng.normal(size=(2, 1000))
+        terms, luck, weights = surface(1000, [grade, need], []), rng.logistic(size=1000), np.ones(1000)
+        stepped = with_steps(terms, [grade, need], (4 * (grade > 0.7) + need + luck > 2) * 1.0, weights)
+        assert (stepped.x[:, len(terms.ridge)] != (grade > 0.7)).sum() <= 15
+        smooth += with_steps(terms, [grade, need], (2 * grade + need + luck > 1) * 1.0, weights) is not terms
+    assert smooth <= 2
