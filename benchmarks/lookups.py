@@ -26,9 +26,9 @@ from scholarship_audit.simulate.cohort import generate
 from scholarship_audit.wording.words import Words
 from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
 from scholarship_audit.workflows.decide import decide_round
-from scholarship_audit.workflows.decline import decline
 from scholarship_audit.workflows.explain import explain, find_applicants
 from scholarship_audit.workflows.finalize import finalize
+from scholarship_audit.workflows.offers import decline
 from scholarship_audit.workflows.round import keep_draft
 from scholarship_audit.workflows.verify import verify
 

@@ -41,6 +41,14 @@ Code = Literal[
     "several_rounds", "still_retained", "typed_ambiguous", "typed_not_a_number", "typed_not_positive",
     "typed_out_of_range", "typed_unknown_level", "unfinished", "unknown_applicant", "unknown_event", "unknown_round",
     "values_missing", "weights_not_adopted",
+    # Offers, putting right and letters
+    "already_undone", "alternates_wait", "amount_above_largest", "amount_by_rule", "backup_not_noted",
+    "contact_outdated", "date_too_far", "event_of_other_round", "folder_without_sent", "keep_or_not",
+    "letters_outdated", "list_alone", "loses_nothing", "no_open_request", "nobody_in_line", "not_next",
+    "not_their_event", "not_undoable", "nothing_exported", "nothing_free", "nothing_to_redate", "nothing_to_revoke",
+    "nothing_to_send", "nothing_to_undo", "nothing_written", "reason_needed", "received_after_recorded",
+    "request_already_open", "request_date", "requests_open", "same_contact", "same_date", "sent_after_deadline",
+    "sent_before_dated", "told_of_award", "too_little_free", "undo_later_first", "undo_what", "unknown_batch",
     # Reviews, duties and reports
     "attest_note", "font_missing", "history_by_rule", "name_left_out", "no_pango", "not_a_letter", "not_attestable",
     "not_attested", "policy_and_round", "policy_needed", "public_needs_seal", "review_answer_needed",
@@ -52,7 +60,7 @@ Code = Literal[
     "stress_needs_both", "stress_no_groups", "stress_one_decision", "stress_too_few", "stress_unknown_group",
     # The desk
     "answer_date", "answer_money", "answer_number", "answer_percent", "answer_size", "answer_whole", "bad_request",
-    "desk_busy", "half_a_range", "name_not_confirmed", "no_applicants_file", "no_page", "no_programme_name",
+    "desk_busy", "half_a_range", "name_not_confirmed", "no_applicants_file", "no_page", "no_programme_name", "no_event",
     "no_ruling", "not_a_folder", "not_confirmed", "port_taken", "reworded", "role_twice", "run_died", "run_stopped",
     "unexpected", "upload_too_large",
 ]  # fmt: skip

@@ -69,9 +69,21 @@ class Purse:
         """A round's whole budget."""
         return cls(budget=budget, places=places_for(budget, eligible), pools=dict(budget.places), money=budget.money)
 
+    @property
+    def is_overdrawn(self) -> bool:
+        return min(self.places or 0, self.money or 0, *self.pools.values()) < 0
+
+    def limit(self, most: int) -> None:
+        """Give no more than so many further awards."""
+        self.places = most if self.places is None else min(self.places, most)
+
+    def has_place(self, pool: str) -> bool:
+        """Whether there is room for one more, money apart."""
+        return (self.places is None or self.places > 0) and self.pools.get(pool, 1) > 0
+
     def has_room(self, pool: str, asked: Decimal | None) -> bool:
         """Whether a candidate would win if they came next."""
-        if self.places == 0 or self.pools.get(pool) == 0:
+        if not self.has_place(pool):
             return False
         return self.money is None or (amount_at(self.budget, self.given, asked) or 0) <= self.money
 
@@ -81,7 +93,7 @@ class Purse:
         So nobody is passed over for a cheaper award.
         """
         if not self.has_room(pool, asked):
-            if self.pools.get(pool) != 0:
+            if self.pools.get(pool, 1) > 0:
                 self.places = 0
             return False
         if self.money is not None:

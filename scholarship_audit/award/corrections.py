@@ -11,7 +11,7 @@ from scholarship_audit.policy.names import fold, heading_key, level_key, nearest
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.tables.failed_cells import has_failed
-from scholarship_audit.tables.numbers import NO, YES, AmbiguousNumberError, parse_number
+from scholarship_audit.tables.numbers import NO, YES, AmbiguousNumberError, parse_amount, parse_number
 from scholarship_audit.wording.words import LANGUAGES, Words
 
 Corrections = dict[str, float | str]
@@ -85,7 +85,9 @@ def _is_number(column: str, policy: Policy) -> bool:
 
 def _number(column: str, text: str, rule: Rule, policy: Policy) -> float:
     try:
-        number = parse_number(text.removesuffix("!"), policy.file.decimal)
+        typed = text.removesuffix("!")
+        is_money = column == policy.budget.amount_column
+        number = parse_amount(typed) if is_money else parse_number(typed, policy.file.decimal)
     except AmbiguousNumberError:
         raise _refusal("typed_ambiguous", column, text) from None
     except ValueError:

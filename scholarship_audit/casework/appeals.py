@@ -6,28 +6,34 @@ from decimal import Decimal
 from typing import Literal
 
 from scholarship_audit.award.corrections import Corrections
+from scholarship_audit.award.explain import place
+from scholarship_audit.casework.amounts import require_usual_size, typed_amount
 from scholarship_audit.casework.events import AppealOpened, AppealResolved, Grounds, Outcome, Reasons, Standing
+from scholarship_audit.casework.offers import follow_on, free, in_line
+from scholarship_audit.casework.plan import Plan
+from scholarship_audit.casework.receipts import is_late
 from scholarship_audit.casework.sealed import Applicant, SealedRound
 from scholarship_audit.casework.standings import Judgement, Standings
 from scholarship_audit.casework.state import Appeal, RoundState
-from scholarship_audit.tables.numbers import parse_number
+from scholarship_audit.policy.rule import exact
 
 # What the reviewer decides. Under "corrected" they accept the values, and the rule says whether these win.
 Ruling = Literal["corrected", "upheld", "accommodation", "dismissed", "withdrawn"]
 
 
 def new_appeal(
-    state: RoundState, applicant: str, given: Grounds, received: datetime.date, due: datetime.date
+    standings: Standings, person: Applicant, given: Grounds, received: datetime.date, due: datetime.date
 ) -> AppealOpened:
     """The event that opens an appeal. A late one is taken, and marked."""
+    state = standings.state
+    applicant = person.id
     if not given.grounds:
         raise state.round.refusal("no_grounds")
     if any(one.applicant == applicant and not one.outcome for one in state.appeals):
         raise state.round.refusal("appeal_already_open", applicant)
     state.require_since_seal(received)
-    deadline = state.appeal_deadline(applicant)
-    late = deadline is not None and received > deadline
-    return AppealOpened(number=len(state.appeals) + 1, received=received, due=due, late=late, personal=given)
+    late = is_late(standings, person, received)
+    return AppealOpened(number=state.appeals_opened + 1, received=received, due=due, late=late, personal=given)
 
 
 def open_appeal_of(state: RoundState, applicant: str) -> Appeal:
@@ -38,18 +44,36 @@ def open_appeal_of(state: RoundState, applicant: str) -> Appeal:
     raise state.round.refusal("no_open_appeal", applicant)
 
 
-def resolution(
-    standings: Standings, person: Applicant, ruling: Ruling, given: Reasons, amount: str | None
+def resolving(
+    standings: Standings, person: Applicant, ruling: Ruling, given: Reasons, amount: str | None, *, allow_larger: bool
+) -> Plan:
+    """The answer to an appeal, and any offer that it makes room for. `amount` is as typed, in place of the usual."""
+    _check_ruling(standings.round, ruling, given.accepted, given.reason, amount)
+    if (column := standings.policy.budget.amount_column) in given.accepted and amount is None:
+        require_usual_size(standings, exact(given.accepted[column]), allow_larger=allow_larger)
+    resolved = _resolution(standings, person, ruling, given, typed_amount(standings, amount, allow_larger=allow_larger))
+    step = person.id, resolved
+    if not (resolved.personal and (now := resolved.personal.standing)) or standings.policy.decided_by == "committee":
+        return Plan((step,))
+    offers = follow_on(standings.after([step]), standings.of(person).pool if now.status == "awarded" else now.pool, 0)
+    falls_short = bool(given.accepted) and standings.judge(person, now.corrected).status != "awarded"
+    return Plan(
+        (step, *({} if isinstance(offers, str) else offers).items()),
+        would_not_win=falls_short and standings.of(person).status == "awarded",
+    )
+
+
+def _resolution(
+    standings: Standings, person: Applicant, ruling: Ruling, given: Reasons, amount: Decimal | None
 ) -> AppealResolved:
-    """The event that answers an appeal. `amount` is as typed, in place of the usual one."""
     round_ = standings.round
     number = open_appeal_of(standings.state, person.id).number
-    _check_ruling(round_, ruling, given.accepted, given.reason, amount)
     if ruling in ("dismissed", "withdrawn"):
         ending: Outcome = "withdrawn" if ruling == "withdrawn" else "dismissed"
         return AppealResolved(number=number, outcome=ending, added=False, money=Decimal(0), personal=given)
+
     before = standings.of(person)
-    after = _amended(standings, person, ruling, given.accepted, _amount(round_, amount))
+    after = _amended(standings, person, ruling, given.accepted, amount)
     added = after.status == "awarded" and before.status != "awarded"
     money = after.paid - before.paid
     if not (added or money) and ruling != "corrected":
@@ -75,19 +99,6 @@ def _check_ruling(round_: SealedRound, ruling: Ruling, values: Corrections, reas
         raise round_.refusal("no_reason")
 
 
-def _amount(round_: SealedRound, typed: str | None) -> Decimal | None:
-    if typed is None:
-        return None
-    if round_.allocation.spent is None:
-        raise round_.refusal("no_amounts")
-    try:
-        if (amount := parse_number(typed, round_.policy.file.decimal)) > 0:
-            return amount
-    except ValueError:
-        pass
-    raise round_.refusal("bad_amount", typed)
-
-
 def _amended(
     standings: Standings, person: Applicant, ruling: Ruling, values: Corrections, amount: Decimal | None
 ) -> Standing:
@@ -97,8 +108,8 @@ def _amended(
     corrected = before.corrected | values
     judged = standings.judge(person, corrected)
     after = replace(before, corrected=corrected, score=judged.score)
-    # Somebody who declined gets an award back only by the reviewer's own decision.
-    wins = judged.status == "awarded" and before.status != "declined"
+    # An award that was declined or revoked comes back only by the reviewer's own decision.
+    wins = judged.status == "awarded" and before.status not in ("declined", "revoked")
     if ruling == "corrected" and judged.assessed.missing and not judged.assessed.failed:
         raise round_.refusal("values_missing", choices=judged.assessed.missing)
     if ruling == "upheld" and values and judged.status not in ("awarded", None):
@@ -114,11 +125,22 @@ def _amended(
         return replace(after, amount=worth, extra=(before.extra or 0) + worth - before.amount)
     if worth is None and standings.allocation.spent is not None:
         raise round_.refusal("amount_needed")
-    return replace(after, status="awarded", via="appeal", pool=judged.pool, amount=worth, extra=worth)
+    won = replace(after, status="awarded", via="appeal", pool=judged.pool, amount=worth, extra=worth, budgeted=False)
+    return replace(won, extra=None, budgeted=True) if wins and _is_next(standings, person, won) else won
+
+
+def _is_next(standings: Standings, person: Applicant, won: Standing) -> bool:
+    """Whether the budget has room, and nobody who waits for it ranks higher. The award is then not on top of it."""
+    purse = free(standings)
+    if standings.policy.decided_by == "committee" or won.score is None or not purse.has_room(won.pool, won.amount):
+        return False
+    line = in_line(standings, purse, [won.pool] if purse.money is None else standings.pools)
+    first = next((one for one in line if one.id != person.id), None)
+    return first is None or place(won.score, standings.ticket(person.id)) < standings.position(first)
 
 
 def _still_without(after: Standing, judged: Judgement) -> Standing:
-    if after.status in ("awarded", "declined"):
+    if after.status in ("awarded", "declined", "revoked"):
         return after
     if judged.score is None:
         return replace(after, status=judged.status or after.status)

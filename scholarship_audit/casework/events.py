@@ -24,7 +24,10 @@ Handout = Literal["letter", "export", "review", "list", "notices"]
 
 @dataclass(frozen=True, kw_only=True)
 class Standing:
-    """Where an applicant stands. `extra` is the part of `amount` that an appeal gave."""
+    """Where an applicant stands. `extra` is the part of `amount` that was given on top of the budget.
+
+    An award on appeal, or a kept one, is `budgeted` if it takes a place or money that the alternates could have had.
+    """
 
     status: Status
     via: Via = "round"
@@ -33,6 +36,11 @@ class Standing:
     score: Exact | None
     amount: Exact | None
     extra: Exact | None = None
+    budgeted: Annotated[bool, OPTIONAL] = False
+
+    @property
+    def is_on_top(self) -> bool:
+        return self.via in ("appeal", "kept") and not self.budgeted
 
     @property
     def paid(self) -> Decimal:
@@ -69,10 +77,17 @@ class Sealed:
 
 @dataclass(frozen=True)
 class Letters:
-    """A batch's `files`, and the `dates` of those applicants' notices that differ from the batch's."""
+    """A batch's `files`, and the `dates` of those applicants' notices that differ from the batch's.
+
+    A batch for everybody has `skipped` those who needed no letter. `answers` has the event that resolved the appeal
+    which a letter answers. The letters to `answered_only` announce no decision, so they open no time to appeal.
+    """
 
     files: tuple[str, ...]
     dates: dict[str, datetime.date]
+    skipped: Annotated[tuple[str, ...], OPTIONAL] = ()
+    answers: Annotated[dict[str, int], OPTIONAL] = field(default_factory=dict)
+    answered_only: Annotated[tuple[str, ...], OPTIONAL] = ()
 
 
 @dataclass(frozen=True)
@@ -86,7 +101,28 @@ class NoticesWritten:
 
 @dataclass(frozen=True)
 class NoticesSent:
+    """`batches` are the events that wrote them. Version 0.1 named none, and meant all."""
+
     date: datetime.date
+    batches: Annotated[tuple[int, ...], OPTIONAL] = ()
+
+
+@dataclass(frozen=True)
+class Why:
+    reason: str
+
+
+@dataclass(frozen=True)
+class Contact:
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class ContactSet:
+    """From now on, letters give this contact in place of the policy's."""
+
+    personal: Contact | None
 
 
 @dataclass(frozen=True)
@@ -135,8 +171,33 @@ class AppealRead:
 
 
 @dataclass(frozen=True)
+class Requested:
+    """An applicant asked for the data that is held on them."""
+
+    received: datetime.date
+    due: datetime.date
+
+
+@dataclass(frozen=True)
+class RequestAnswered:
+    request: int
+
+
+@dataclass(frozen=True)
+class Redated:
+    """The appeal or request that the event `opening` recorded came on another day."""
+
+    opening: int
+    received: datetime.date
+    due: datetime.date
+    late: bool
+    personal: Why | None
+
+
+@dataclass(frozen=True)
 class Moved:
     standing: Standing
+    reason: Annotated[str, OPTIONAL] = ""
 
 
 @dataclass(frozen=True)
@@ -149,7 +210,35 @@ class Declined:
 
 
 @dataclass(frozen=True)
+class Revoked:
+    """An award was taken back. It frees its `money`, as a negative sum."""
+
+    money: Exact | None
+    personal: Moved | None
+
+
+@dataclass(frozen=True)
 class Offered:
+    """It was made `on_request`, or else followed from the event before it."""
+
+    money: Exact | None
+    personal: Moved | None
+    on_request: Annotated[bool, OPTIONAL] = False
+
+
+@dataclass(frozen=True)
+class Undone:
+    """These `events` no longer count: the one that was a slip, then what followed from it."""
+
+    events: tuple[int, ...]
+    personal: Why | None
+
+
+@dataclass(frozen=True)
+class Kept:
+    """An applicant keeps the `award`, or the further `money`, that an undo would have taken."""
+
+    award: bool
     money: Exact | None
     personal: Moved | None
 
@@ -203,7 +292,10 @@ class BackupNoted:
 
 @dataclass(frozen=True)
 class Purged:
-    """The fields of `results.purge.Purge`, and the appeals by group. Version 0.1 cleared no other round's `lists`."""
+    """The fields of `results.purge.Purge`, and the appeals by group. Version 0.1 cleared no other round's `lists`.
+
+    So many applicants were still `untold` of their decision.
+    """
 
     applicants: int
     groups: tuple[AppealCounts, ...]
@@ -214,6 +306,7 @@ class Purged:
     lists: tuple[str, ...] | None
     inputs: tuple[str, ...]
     backups: tuple[str | None, ...]
+    untold: Annotated[int, OPTIONAL] = 0
 
 
 @dataclass(frozen=True)
@@ -238,7 +331,10 @@ class Attested:
 Event = (
     Drafted | Filed | Sealed | Purged | NoticesWritten | NoticesSent | AppealOpened | AppealResolved | AppealRead
     | Declined | Offered | ReviewSampled | ReviewImported | Copied | BackupNoted | BackedUp | Restored | Attested
+    | Revoked | Undone | Kept | Redated | ContactSet | Requested | RequestAnswered
 )  # fmt: skip
+# An event that is yet to be recorded, and whom it is about.
+Step = tuple[str | None, Event]
 Kind_co = TypeVar("Kind_co", bound=Event, covariant=True)
 
 

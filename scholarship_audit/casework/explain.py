@@ -5,6 +5,7 @@ from functools import partial
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.explain import Change, Value, smallest_changes
 from scholarship_audit.casework.explanation import Explanation, Lottery, Status
+from scholarship_audit.casework.letters import Post
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Judgement, Standings
 
@@ -31,7 +32,8 @@ def explanation(standings: Standings, person: Applicant, tried: Corrections) -> 
         rule=standings.allocation.rule,
         round=round_.name,
         sealed=standings.state.sealed.day if standings.state.sealed else None,
-        deadline=standings.state.appeal_deadline(person.id),
+        deadline=Post(standings).deadline(person),
+        contact=standings.state.contact(),
         decision=decision,
         tried=tried,
         original={column: _original(standings, person, column) for column in corrected},

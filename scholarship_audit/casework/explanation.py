@@ -10,11 +10,13 @@ from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.explain import Change, Value
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import Rule
-from scholarship_audit.serial import Amount, dumped
+from scholarship_audit.serial import OPTIONAL, Amount, dumped
 
-Status = Literal["awarded", "alternate", "refused", "ineligible", "withdrawn", "declined"]
-# How an award came: with the round, after somebody else declined, or on appeal.
-Via = Literal["round", "offer", "appeal"]
+Status = Literal["awarded", "alternate", "refused", "ineligible", "withdrawn", "declined", "revoked"]
+# How an award came: with the round, by a later offer, on appeal; or it was announced by mistake, and kept.
+Via = Literal["round", "offer", "appeal", "kept"]
+# Those who have a decision to be told of.
+NOTIFIED: tuple[Status, ...] = ("awarded", "alternate", "refused", "ineligible", "revoked")
 Lottery = Literal["award", "amount"]
 
 
@@ -24,7 +26,7 @@ class Decision:
 
     `decided_by` is "rule", "committee" or "file", of the round's own decision. `amended` is the day on which an appeal,
     a decline or an offer last changed anything; `corrected` holds the accepted values. An amount that an appeal
-    added to is `raised`.
+    added to is `raised`. `reason` is why an award was revoked.
     """
 
     id: str
@@ -38,6 +40,16 @@ class Decision:
     raised: bool
     amended: datetime.date | None
     corrected: Corrections
+    reason: Annotated[str, OPTIONAL] = ""
+
+    @property
+    def who(self) -> str:
+        return named(self.id, self.name)
+
+
+def named(applicant: str, name: str) -> str:
+    """An id with its name beside it."""
+    return applicant if name in ("", applicant) else f"{applicant} ({name})"
 
 
 @dataclass(frozen=True)
@@ -47,7 +59,7 @@ class Explanation:
     `sealed` is None for a draft. `original` has the round's own value of each corrected or tried column. `rank` is
     among the `ranked` of the `pool`, as they were sealed; `waiting` is a place on today's waiting list. `cutoff` is the
     `fixed` one, or else the lowest score offered an award; where the committee decides, the lowest that the rule picks.
-    `tied_awarded` of `tied` won the lottery at the round's own cut-off.
+    `tied_awarded` of `tied` won the lottery at the round's own cut-off. `contact` stands in for the policy's.
     """
 
     policy: Annotated[Policy, Field(exclude=True)] = field(repr=False)
@@ -55,6 +67,7 @@ class Explanation:
     round: str
     sealed: datetime.date | None
     deadline: datetime.date | None
+    contact: Annotated[str, OPTIONAL]
     decision: Decision
     tried: Corrections
     original: dict[str, Value]

@@ -12,6 +12,7 @@ from scholarship_audit.casework.events import (
     Attested,
     BackedUp,
     BackupNoted,
+    ContactSet,
     Copied,
     Declined,
     Drafted,
@@ -19,25 +20,41 @@ from scholarship_audit.casework.events import (
     Event,
     Filed,
     Grounds,
+    Kept,
     NoticesSent,
     NoticesWritten,
     Offered,
     Purged,
     Reasons,
+    Redated,
+    RequestAnswered,
+    Requested,
     ReviewImported,
     ReviewSampled,
+    Revoked,
     Sealed,
+    Undone,
 )
 from scholarship_audit.casework.sealed import SealedRound
-from scholarship_audit.casework.state import CERTIFICATE, Appeal, Move, RoundState
+from scholarship_audit.casework.state import CERTIFICATE, Appeal, Move, MoveKind, Request, RoundState
 
 
 def fold(sealed: SealedRound, entries: Sequence[Entry[Any]], now: datetime.datetime) -> RoundState:
     """Lay a round's events, oldest first, over what was decided. The first is its draft."""
     state = RoundState(round=sealed, now=now, entries=entries, drafted=entries[0], latest_step=entries[0].day)
+    undos = [entry for entry in entries if isinstance(entry.event, Undone)]
+    state.undone = {number: undo.number for undo in undos for number in undo.event.events}
     opened_on: dict[int, datetime.date] = {}
     for entry in entries:
         event: Event = entry.event
+        state.appeals_opened += isinstance(event, AppealOpened)
+        if move := _move_of(entry):
+            state.past_moves.setdefault(move.applicant, []).append(move)
+        if entry.number in state.undone:
+            continue
+        if move:
+            state.moves.append(move)
+            state.moved[move.applicant] = move
         match event:
             case Drafted():
                 state.drafted = entry
@@ -53,9 +70,12 @@ def fold(sealed: SealedRound, entries: Sequence[Entry[Any]], now: datetime.datet
                 state.purged = entry
                 state.last_purge = entry.number
             case NoticesWritten():
-                _note_batch(state, entry)
+                state.batches.append(entry)
             case NoticesSent():
-                state.sent = entry
+                sent = event.batches or [batch.number for batch in state.batches]
+                state.sendings = dict.fromkeys(sent, entry) | state.sendings
+            case ContactSet():
+                state.contacts.append(entry)
             case AppealOpened():
                 opened_on[event.number] = entry.day_at(now)
                 _open(state, entry)
@@ -63,10 +83,23 @@ def fold(sealed: SealedRound, entries: Sequence[Entry[Any]], now: datetime.datet
                 _resolve(state, entry, opened_on[event.number])
             case Declined():
                 state.declined += event.award
-                _move(state, entry, awards=-event.award)
+                state.money_moved += event.money or 0
+            case Revoked():
+                state.revoked += 1
+                state.money_moved += event.money or 0
             case Offered():
                 state.offered += 1
-                _move(state, entry, awards=1)
+                state.money_moved += event.money or 0
+            case Kept():
+                state.kept += event.award
+                state.money_moved += event.money or 0
+            case Requested():
+                _request(state, entry)
+            case RequestAnswered():
+                request = state.requests[event.request]
+                state.requests[event.request] = replace(request, answered=entry.day, days_left=None)
+            case Redated():
+                _redate(state, event)
             case ReviewSampled():
                 state.samples.append(entry)
             case ReviewImported():
@@ -75,7 +108,7 @@ def fold(sealed: SealedRound, entries: Sequence[Entry[Any]], now: datetime.datet
                 state.copies.append(entry)
             case BackupNoted():
                 state.backups.append(entry)
-            case AppealRead() | BackedUp() | Attested():
+            case Undone() | AppealRead() | BackedUp() | Attested():
                 pass
             case _:
                 assert_never(event)
@@ -85,20 +118,11 @@ def fold(sealed: SealedRound, entries: Sequence[Entry[Any]], now: datetime.datet
 
 def _keep_time(state: RoundState, entry: Entry[Event]) -> None:
     """The chain's order is surer than any clock: a decision is never older than the steps that led to it."""
-    is_decision = isinstance(entry.event, Sealed | AppealResolved | Offered)
+    is_decision = isinstance(entry.event, Sealed | AppealResolved | Offered | Revoked | Undone)
     if is_decision or isinstance(entry.event, NoticesWritten | NoticesSent | AppealOpened | Declined):
         state.latest_step = max(state.latest_step, entry.day)
     if is_decision:
         state.last_decision = state.latest_step
-
-
-def _note_batch(state: RoundState, entry: Entry[NoticesWritten]) -> None:
-    state.batches.append(entry)
-    if entry.event.all:
-        state.notice_date = entry.event.date
-        state.notice_dates = {}
-    if entry.event.personal:
-        state.notice_dates |= entry.event.personal.dates
 
 
 def _open(state: RoundState, entry: Entry[AppealOpened]) -> None:
@@ -107,6 +131,7 @@ def _open(state: RoundState, entry: Entry[AppealOpened]) -> None:
     state.appeals_in_full[event.number] = Appeal(
         round=state.round.name,
         number=event.number,
+        opening=entry.number,
         received=event.received,
         due=event.due,
         late=event.late,
@@ -126,6 +151,7 @@ def _resolve(state: RoundState, entry: Entry[AppealResolved], opened_on: datetim
     appeal = state.appeals_in_full[event.number]
     state.appeals_in_full[event.number] = replace(
         appeal,
+        resolution=entry.number,
         outcome=event.outcome,
         resolved=entry.day,
         reviewer=entry.by,
@@ -138,19 +164,62 @@ def _resolve(state: RoundState, entry: Entry[AppealResolved], opened_on: datetim
         days_left=None,
     )
     state.added += event.added
-    _move(state, entry, awards=0)
+    state.money_moved += event.money
 
 
-def _move(state: RoundState, entry: Entry[AppealResolved | Declined | Offered], awards: int) -> None:
-    event = entry.event
-    state.money_moved += event.money or 0
-    if not (entry.applicant and event.personal and (standing := event.personal.standing)):
+def _request(state: RoundState, entry: Entry[Requested]) -> None:
+    state.requests[entry.number] = Request(
+        round=state.round.name,
+        opening=entry.number,
+        applicant=entry.applicant,
+        received=entry.event.received,
+        due=entry.event.due,
+        days_left=(entry.event.due - state.now.date()).days,
+    )
+
+
+def _redate(state: RoundState, event: Redated) -> None:
+    days_left = (event.due - state.now.date()).days
+    if request := state.requests.get(event.opening):
+        left = None if request.answered else days_left
+        request = replace(request, received=event.received, due=event.due, days_left=left, redated=True)
+        state.requests[event.opening] = request
         return
-    move = Move(number=entry.number, day=entry.day, applicant=entry.applicant, standing=standing, awards=awards)
-    state.moves.append(move)
-    state.moved[entry.applicant] = move
-    if not isinstance(event, Declined):
-        state.notice_dates[entry.applicant] = None
+    appeal = next(one for one in state.appeals_in_full.values() if one.opening == event.opening)
+    left = None if appeal.outcome else days_left
+    appeal = replace(appeal, received=event.received, due=event.due, late=event.late, days_left=left, redated=True)
+    state.appeals_in_full[appeal.number] = appeal
+
+
+def _move_of(entry: Entry[Event]) -> Move | None:
+    """None for an event that moved nobody, and for all once the round is purged."""
+    event = entry.event
+    kind: MoveKind
+    match event:
+        case AppealResolved():
+            kind, awards = "appeal", int(event.added)
+        case Declined():
+            kind, awards = "decline", -event.award
+        case Revoked():
+            kind, awards = "revocation", -1
+        case Offered():
+            kind, awards = "offer", 1
+        case Kept():
+            kind, awards = "kept", int(event.award)
+        case _:
+            return None
+    if not (entry.applicant and event.personal and (standing := event.personal.standing)):
+        return None
+    return Move(
+        number=entry.number,
+        kind=kind,
+        on_request=isinstance(event, Offered) and event.on_request,
+        reason=event.personal.reason if kind == "revocation" else "",
+        day=entry.day,
+        applicant=entry.applicant,
+        standing=standing,
+        awards=0 if standing.is_on_top else awards,
+    )
 
 
 @dataclass(frozen=True)

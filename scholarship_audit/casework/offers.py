@@ -1,82 +1,243 @@
-"""A winner declines, and the award goes down the waiting list."""
+"""An award is declined or revoked, and whatever is free goes down the line."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import heapq
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import chain, islice
-from typing import Literal
+from itertools import chain, islice, takewhile
+from operator import attrgetter
 
-from scholarship_audit.award.allocator import Candidacy, Purse, winners
-from scholarship_audit.casework.events import Declined, Moved, Offered, Standing
+from scholarship_audit.award.allocator import Purse, winners
+from scholarship_audit.casework.events import Declined, Moved, Offered, Revoked, Standing, Step
+from scholarship_audit.casework.explanation import Decision, named
+from scholarship_audit.casework.plan import NoOffer, Plan
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Standings
 
-# Why no offer followed: it was an alternate who left; the award had been added on appeal; or the list or money ran out.
-NoOffer = Literal["no_award", "beyond_budget", "nobody_waits", "money_short"]
 _NAMED = 10
 
 
-def declining(standings: Standings, person: Applicant) -> Declined:
-    """The event by which a winner gives an award up, or an alternate leaves the list."""
+@dataclass(frozen=True)
+class Unfilled:
+    """Whether anything `can_be_offered`; and a committee's `alternates`, by pool and in no order of merit."""
+
+    can_be_offered: bool
+    alternates: dict[str, tuple[Decision, ...]]
+
+
+def unfilled_in(standings: Standings) -> Unfilled:
+    purse = free(standings)
+    if standings.policy.decided_by == "rule":
+        first = islice(in_line(standings, purse, standings.pools), 1)
+        return Unfilled(bool(offers_to(standings, purse, first)), {})
+    waiting = {pool: sorted(standings.waiting(pool), key=attrgetter("name", "id")) for pool in standings.pools}
+    has_room = any(map(purse.has_place, standings.pools)) and (purse.money is None or purse.money > 0)
+    return Unfilled(has_room, {pool: tuple(map(standings.decision, own)) for pool, own in waiting.items()})
+
+
+def declining(standings: Standings, person: Applicant, chosen: str | None, reason: str) -> Plan:
+    """A winner gives an award up, or an alternate leaves the list. A committee may have `chosen` who follows."""
     before = standings.of(person)
     if before.status not in ("awarded", "alternate"):
         raise standings.round.refusal("nothing_to_decline", person.id)
-    standing = replace(before, status="declined")
-    return Declined(award=before.status == "awarded", money=-before.paid or None, personal=Moved(standing))
+    moved = Moved(replace(before, status="declined"))
+    step = person.id, Declined(award=before.status == "awarded", money=-before.paid or None, personal=moved)
+    return _passed_on(standings, step, before, chosen, reason)
 
 
-def offers_after(standings: Standings, freed: Standing, chosen: str | None) -> dict[str, Offered] | NoOffer:
-    """Whom the allocator offers what a decline has `freed`; or why nobody. A committee has `chosen` its own."""
-    is_freed = freed.status == "awarded" and freed.via != "appeal"
-    if chosen is not None and not (is_freed and standings.policy.decided_by == "committee"):
-        raise standings.round.refusal("offer_not_chosen")
-    if not is_freed:
-        return "beyond_budget" if freed.status == "awarded" else "no_award"
-    waiting = _in_line(standings, freed.pool, chosen)
-    if (first := next(waiting, None)) is None:
-        return "nobody_waits"
-
-    def candidacy(applicant: Applicant) -> Candidacy[tuple[str, Offered]]:
-        now = standings.of(applicant)
-        usual = standings.usual_amount(applicant, now.corrected)
-        # Where a committee named no amount for them, they take over the declined award as it is.
-        amount = freed.amount if usual is None else usual
-        offer = Offered(money=amount, personal=Moved(replace(now, status="awarded", via="offer", amount=amount)))
-        return (applicant.id, offer), freed.pool, amount
-
-    ranked = map(candidacy, chain([first], waiting))
-    return dict(winners(_purse(standings, freed.pool), ranked)) or "money_short"
+def revoking(standings: Standings, person: Applicant, reason: str) -> Plan:
+    """An award is taken back."""
+    before = standings.of(person)
+    if before.status != "awarded":
+        raise standings.round.refusal("nothing_to_revoke", person.id)
+    if not reason:
+        raise standings.round.refusal("reason_needed")
+    moved = Moved(replace(before, status="revoked"), reason)
+    return _passed_on(standings, (person.id, Revoked(money=-before.paid or None, personal=moved)), before, None, "")
 
 
-def _in_line(standings: Standings, pool: str, chosen: str | None) -> Iterator[Applicant]:
-    """A committee's alternates have no order in its file, and a score must not choose for it."""
-    if chosen is not None:
-        person = standings.roll.find(chosen)
-        now = person and standings.of(person)
-        if not (person and now) or now.pool != pool or now.status not in ("alternate", "refused"):
-            raise standings.round.refusal("cannot_be_offered", chosen)
-        return iter([person])
+def offering(standings: Standings, chosen: Applicant | None, amount: Decimal | None, reason: str) -> Plan:
+    """What is free goes to those next in line, on the waiting list or not; or to the one who is `chosen`."""
+    round_ = standings.round
+    purse = free(standings)
+    if not any(map(purse.has_place, standings.pools)):
+        raise round_.refusal("nothing_free")
     if standings.policy.decided_by == "committee":
-        named = sorted(one.id for one in islice(standings.waiting(pool), _NAMED))
-        if len(named) > 1:
-            raise standings.round.refusal("committee_chooses", choices=named)
-    return standings.waiting(pool)
+        if chosen is None:
+            raise round_.refusal("committee_chooses", choices=_alternates(standings, standings.pools) or ["—"])
+        _check_choice(standings, chosen, reason)
+        if standings.allocation.spent is not None and not (amount or _worth(standings, chosen)):
+            raise round_.refusal("amount_needed")
+        line: Iterable[Applicant] = [chosen]
+    else:
+        if amount is not None:
+            raise round_.refusal("amount_by_rule")
+        is_apart = chosen and purse.money is None and purse.has_place(standings.of(chosen).pool)
+        pools = [standings.of(chosen).pool] if chosen and is_apart else list(standings.pools)
+        line = _checked_line(standings, in_line(standings, purse, pools), chosen)
+    offers = offers_to(standings, purse, line, amount=amount)
+    if not offers:
+        is_full = purse.money is None or (chosen and not free(standings).has_place(standings.of(chosen).pool))
+        raise round_.refusal("nothing_free" if is_full else "too_little_free", money=max(purse.money or 0, 0))
+    return Plan(tuple((who, _explained(offer, reason, on_request=True)) for who, offer in offers.items()))
 
 
-def _purse(standings: Standings, pool: str) -> Purse:
-    """What is free. Money given on appeal is beyond the budget, so it takes nothing from the alternates."""
-    policy = standings.policy
+def free(standings: Standings, *, exceptions_from: float = math.inf) -> Purse:
+    """What the budget has left, which is negative if it is overdrawn. What was given on top of it is not counted.
+
+    Nor, from the event `exceptions_from` on, is any award on appeal or kept after a slip.
+    """
+    allocation = standings.allocation
+    budget = standings.policy.budget
     state = standings.state
-    purse = Purse(budget=policy.budget, places=1, pools={}, money=None)
-    if policy.budget.money is None:
-        return purse
+    taken = Counter[str]()
+    for move in state.moves:
+        taken[move.standing.pool] += move.awards
     holders = [move.standing for move in state.moved.values() if move.standing.status == "awarded"]
-    spent = (state.budget.spent or 0) - sum(holder.extra or 0 for holder in holders)
-    purse.money = max(policy.budget.money, standings.allocation.spent or Decimal(0)) - spent
-    if policy.decided_by == "rule" and policy.rule.cutoff is None:
-        # Where money is the limit, one large award may pay for several small ones.
-        totals = standings.pools[pool]
-        own = [move for move in state.moves if move.standing.pool == pool and move.standing.via != "appeal"]
-        taken = totals.awarded + sum(move.awards for move in own)
-        purse.places = None if totals.places is None else max(1, totals.places - taken)
-    return purse
+    since = (move.standing for move in state.moved.values() if move.number >= exceptions_from)
+    exceptions = [holder for holder in since if holder.status == "awarded" and holder.budgeted]
+    taken.subtract(holder.pool for holder in exceptions)
+
+    def left(places: int | None, awarded: int, since: int) -> int:
+        # A fixed cut-off is a standard and not a budget: its awards are only ever replaced.
+        return max(0 if _has_cutoff(standings) else places or 0, awarded) - awarded - since
+
+    by_money_alone = allocation.places is None and budget.money is not None and not _has_cutoff(standings)
+    pools = {name: left(pool.places, pool.awarded, taken[name]) for name, pool in standings.pools.items()}
+    money = None
+    if budget.money is not None:
+        spent = (state.budget.spent or 0) - sum(holder.extra or 0 for holder in holders)
+        spent -= sum(holder.paid - (holder.extra or 0) for holder in exceptions)
+        money = max(budget.money, allocation.spent or Decimal(0)) - spent
+    return Purse(
+        budget=budget,
+        places=None if by_money_alone else left(allocation.places, allocation.awarded, taken.total()),
+        pools=pools if budget.places else {},
+        money=money,
+    )
+
+
+def in_line(standings: Standings, purse: Purse, pools: Iterable[str]) -> Iterator[Applicant]:
+    """Whom the rule would try next: in each pool that has a place, the waiting list and then the refused."""
+
+    def line_of(pool: str) -> Iterator[Applicant]:
+        refused = () if _has_cutoff(standings) else standings.refused(pool)
+        return takewhile(lambda _: purse.has_place(pool), chain(standings.waiting(pool), refused))
+
+    return heapq.merge(*map(line_of, pools), key=standings.position)
+
+
+def offers_to(
+    standings: Standings,
+    purse: Purse,
+    line: Iterable[Applicant],
+    *,
+    amount: Decimal | None = None,
+    as_far_as: Callable[[Applicant], bool] = lambda _: True,
+) -> dict[str, Offered]:
+    """The allocator's offers down a line, each of the usual amount unless there is an `amount`."""
+    candidacies = ((one, standings.of(one).pool, amount or _worth(standings, one)) for one in line)
+    offers = {}
+    for one in takewhile(as_far_as, winners(purse, candidacies)):
+        worth = amount or _worth(standings, one)
+        standing = replace(standings.of(one), status="awarded", via="offer", amount=worth, extra=None, budgeted=False)
+        offers[one.id] = Offered(money=worth, personal=Moved(standing))
+    return offers
+
+
+def follow_on(standings: Standings, pool: str, freed_awards: int) -> dict[str, Offered] | NoOffer:
+    """What the rule offers by itself after a change in a pool, which is never past the waiting list; or why nothing."""
+    purse = free(standings)
+    if standings.policy.budget.tiers:
+        # A large award is not split among several alternates unless somebody asks for that.
+        purse.limit(freed_awards)
+    if not purse.has_place(pool):
+        return "no_place"
+    pools = [pool] if purse.money is None else list(standings.pools)
+    first = next(in_line(standings, purse, pools), None)
+    if first is None:
+        return "nobody_waits"
+    if not is_waiting(standings, first):
+        return "list_ended"
+    line = in_line(standings, purse, pools)
+    return offers_to(standings, purse, line, as_far_as=lambda one: is_waiting(standings, one)) or "money_short"
+
+
+def is_waiting(standings: Standings, person: Applicant) -> bool:
+    return standings.of(person).status == "alternate"
+
+
+def _passed_on(standings: Standings, step: Step, freed: Standing, chosen: str | None, reason: str) -> Plan:
+    by_committee = standings.policy.decided_by == "committee"
+    is_freed = freed.status == "awarded" and not freed.is_on_top
+    if chosen is not None and not (is_freed and by_committee):
+        raise standings.round.refusal("offer_not_chosen")
+    after = standings.after([step])
+    found: dict[str, Offered] | NoOffer
+    if freed.status == "awarded" and not is_freed:
+        found = "beyond_budget"
+    elif not by_committee:
+        found = follow_on(after, freed.pool, is_freed)
+    else:
+        found = _replacement(after, freed, chosen, reason) if is_freed else "no_award"
+    if isinstance(found, dict):
+        return Plan((step, *found.items()))
+    return Plan((step,), found if freed.status == "awarded" else "no_award")
+
+
+def _replacement(
+    standings: Standings, freed: Standing, chosen: str | None, reason: str
+) -> dict[str, Offered] | NoOffer:
+    """A committee's alternates have no order in its file, and a score must not choose for it."""
+    purse = free(standings)
+    line = list(islice(standings.waiting(freed.pool), 2)) if chosen is None else [standings.person(chosen)]
+    if chosen is not None:
+        _check_choice(standings, line[0], reason, freed.pool)
+    if not purse.has_place(freed.pool):
+        return "no_place"
+    if len(line) != 1:
+        return "committee_chooses"
+    # Where the committee named no amount for them, they take over the freed award as it is.
+    offers = offers_to(standings, purse, line, amount=_worth(standings, line[0]) or freed.amount)
+    return {who: _explained(offer, reason, on_request=False) for who, offer in offers.items()} or "money_short"
+
+
+def _check_choice(standings: Standings, chosen: Applicant, reason: str, pool: str | None = None) -> None:
+    now = standings.of(chosen)
+    if now.status not in ("alternate", "refused") or pool not in (None, now.pool):
+        raise standings.round.refusal("cannot_be_offered", named(chosen.id, chosen.name))
+    if now.status == "refused" and not reason and (waiting := _alternates(standings, [now.pool])):
+        raise standings.round.refusal("alternates_wait", named(chosen.id, chosen.name), choices=waiting)
+
+
+def _checked_line(standings: Standings, line: Iterator[Applicant], chosen: Applicant | None) -> Iterable[Applicant]:
+    """Under a rule, the only one who may be named is the next in line."""
+    if chosen and standings.of(chosen).status not in ("alternate", "refused"):
+        raise standings.round.refusal("cannot_be_offered", named(chosen.id, chosen.name))
+    if (first := next(line, None)) is None:
+        raise standings.round.refusal("nobody_in_line")
+    if chosen is None:
+        return chain([first], line)
+    if chosen.id != first.id:
+        raise standings.round.refusal("not_next", named(chosen.id, chosen.name), first=named(first.id, first.name))
+    return [first]
+
+
+def _alternates(standings: Standings, pools: Iterable[str]) -> list[str]:
+    """Some of them, in no order of merit."""
+    waiting = chain.from_iterable(map(standings.waiting, pools))
+    return sorted(named(one.id, one.name) for one in islice(waiting, _NAMED))
+
+
+def _explained(offer: Offered, reason: str, *, on_request: bool) -> Offered:
+    return replace(offer, on_request=on_request, personal=offer.personal and replace(offer.personal, reason=reason))
+
+
+def _worth(standings: Standings, person: Applicant) -> Decimal | None:
+    return standings.usual_amount(person, standings.of(person).corrected)
+
+
+def _has_cutoff(standings: Standings) -> bool:
+    return standings.policy.decided_by == "rule" and standings.policy.rule.cutoff is not None

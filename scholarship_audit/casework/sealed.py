@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Annotated, Literal, Protocol
 
 from scholarship_audit.award.allocator import Candidacy
 from scholarship_audit.award.explain import Value
@@ -10,14 +10,17 @@ from scholarship_audit.errors import InputError
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.problems import Code
 from scholarship_audit.results.allocation import Allocation
-from scholarship_audit.serial import Amount
+from scholarship_audit.serial import OPTIONAL, Amount
 
 SealedStatus = Literal["awarded", "alternate", "refused", "ineligible", "withdrawn"]
 
 
 @dataclass(frozen=True)
 class Applicant:
-    """As the round left them; see `award.allocate.Awards`. `asked` is the amount in their row, where there is one."""
+    """As the round left them; see `award.allocate.Awards`. `asked` is the amount in their row, where there is one.
+
+    `reviews` has the readers' scores behind each mean.
+    """
 
     id: str
     name: str
@@ -39,6 +42,7 @@ class Applicant:
     values: dict[str, Value]
     groups: dict[str, str]
     points: dict[str, Amount]
+    reviews: Annotated[dict[str, list[float]], OPTIONAL]
 
     @property
     def awarded(self) -> bool:
@@ -66,5 +70,9 @@ class Roll(Protocol):
     def at_rank(self, pool: str, rank: int) -> Applicant | None: ...
     def ranked(self, pool: str) -> Iterator[Candidacy[tuple[str, str]]]: ...
     def alternates(self, pool: str) -> Iterator[Applicant]: ...
+    def refused(self, pool: str, below: int) -> Iterator[Applicant]: ...
+
+    def largest_amount(self) -> Amount | None: ...
+
     def alternates_before(self, pool: str, rank: int) -> int: ...
     def last_alternate(self, pool: str) -> int | None: ...

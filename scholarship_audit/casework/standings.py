@@ -2,7 +2,7 @@
 
 import heapq
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice
@@ -11,8 +11,9 @@ from scholarship_audit.award.allocator import Candidacy, Purse, fixed_count, riv
 from scholarship_audit.award.corrections import Corrections, pool_of
 from scholarship_audit.award.explain import ANY_SCORE, NO_SCORE, Assessment, Line, Value, assess, place
 from scholarship_audit.award.rule import ticket
-from scholarship_audit.casework.events import Standing
+from scholarship_audit.casework.events import Entry, Standing, Step
 from scholarship_audit.casework.explanation import Decision, Status
+from scholarship_audit.casework.fold import fold
 from scholarship_audit.casework.sealed import Applicant, Roll
 from scholarship_audit.casework.state import RoundState
 from scholarship_audit.policy.automation import score_sets_amounts
@@ -46,6 +47,31 @@ class Standings:
         self.allocation = state.round.allocation
         self.pools = {pool.pool or "": pool for pool in self.allocation.pools}
 
+    def after(self, steps: Iterable[Step]) -> "Standings":
+        """As they would stand once some events were recorded."""
+        state = self.state
+        planned = [
+            Entry(number=number, at=state.now, by="", round=self.round.name, applicant=who, hash="", event=event)
+            for number, (who, event) in enumerate(steps, state.entries[-1].number + 1)
+        ]
+        return Standings(fold(self.round, [*state.entries, *planned], state.now), self.roll)
+
+    def as_of(self, number: int) -> "Standings":
+        """As they stood once an event was recorded."""
+        entries = [entry for entry in self.state.entries if entry.number <= number]
+        return Standings(fold(self.round, entries, self.state.now), self.roll)
+
+    def person(self, applicant: str) -> Applicant:
+        """Somebody whom an event or a user names."""
+        if not (found := self.roll.find(applicant)):
+            raise self.round.refusal("unknown_applicant", applicant)
+        return found
+
+    def name_of(self, applicant: str | None) -> str:
+        """Blank where there is none, as after a purge."""
+        found = applicant and self.roll.find(applicant)
+        return found.name if found else ""
+
     def of(self, applicant: Applicant) -> Standing:
         """As sealed, or as the last appeal, decline or offer left them."""
         if move := self.state.moved.get(applicant.id):
@@ -69,9 +95,10 @@ class Standings:
             via=now.via,
             decided_by=decided_by,
             amount=now.amount if now.status == "awarded" else None,
-            raised=now.status == "awarded" and now.via != "appeal" and bool(now.extra),
+            raised=now.status == "awarded" and now.via in ("round", "offer") and bool(now.extra),
             amended=move.day if move else None,
             corrected=now.corrected,
+            reason=move.reason if move else "",
         )
 
     def ticket(self, applicant: str) -> str:
@@ -130,13 +157,19 @@ class Standings:
 
     def waiting(self, pool: str) -> Iterator[Applicant]:
         """Today's waiting list, best first."""
+        return self._best_first(self.roll.alternates(pool), self._moved_to("alternate", pool))
 
-        def position(applicant: Applicant) -> Position:
-            return self._position(applicant.id, self.of(applicant).score)
+    def refused(self, pool: str) -> Iterator[Applicant]:
+        """The eligible who have neither an award nor a place on the list, best first, where the rule decides."""
+        return self._best_first(self.roll.refused(pool, self.pools[pool].awarded), self._moved_to("refused", pool))
 
-        unmoved = (one for one in self.roll.alternates(pool) if one.id not in self.state.moved)
-        moved = filter(None, map(self.roll.find, self._moved_alternates(pool)))
-        return heapq.merge(unmoved, sorted(moved, key=position), key=position)
+    def position(self, applicant: Applicant) -> Position:
+        """A key that sorts the best first."""
+        return self._position(applicant.id, self.of(applicant).score)
+
+    def _best_first(self, sealed: Iterator[Applicant], moved: list[str]) -> Iterator[Applicant]:
+        unmoved = (one for one in sealed if one.id not in self.state.moved)
+        return heapq.merge(unmoved, sorted(map(self.person, moved), key=self.position), key=self.position)
 
     def place_in_waiting(self, applicant: Applicant, pool: str, score: Decimal) -> int:
         """Where a score puts an applicant on it, from 1."""
@@ -146,7 +179,7 @@ class Standings:
             sealed = self.roll.find(other)
             if sealed and sealed.status == "alternate" and sealed.pool == pool:
                 ahead -= self._position(other, sealed.score) < mine
-        moved = (one for one in self._moved_alternates(pool) if one != applicant.id)
+        moved = (one for one in self._moved_to("alternate", pool) if one != applicant.id)
         return 1 + ahead + sum(self._position(one, self.state.moved[one].standing.score) < mine for one in moved)
 
     def _higher_tier(self, applicant: Applicant, pool: str, rank: int) -> Decimal | None:
@@ -189,12 +222,11 @@ class Standings:
         return heapq.merge(*heads, key=lambda one: self._position(one[0][0], Decimal(one[0][1])))
 
     def _offer_lines(self, pool: str) -> list[Line]:
-        offers = [move for move in self.state.moves if move.awards > 0 and move.standing.pool == pool]
+        offers = [move for move in self.state.moves if move.kind == "offer" and move.standing.pool == pool]
         lines = [Line(score, self.ticket(m.applicant)) for m in offers if (score := m.standing.score) is not None]
-        if lines and (listed := self._listed(pool)) < self.pools[pool].eligible:
+        if lines and (refused := next(self.refused(pool), None)):
             # An alternate stays on the list after a correction, even below those who were refused. That sets no line.
-            refused = self._line_at(pool, listed + 1)
-            return [line for line in lines if refused.admits(line.score, line.ticket or "")]
+            return [line for line in lines if _depth(line) < self.position(refused)]
         return lines
 
     def _line_at(self, pool: str, rank: int) -> Line:
@@ -217,9 +249,9 @@ class Standings:
         ranks = range(1, self.pools[pool].eligible + 1)
         return bisect_left(ranks, mine, key=lambda rank: _depth(self._line_at(pool, rank)))
 
-    def _moved_alternates(self, pool: str) -> list[str]:
+    def _moved_to(self, status: Status, pool: str) -> list[str]:
         moves = self.state.moved.values()
-        return [move.applicant for move in moves if (move.standing.status, move.standing.pool) == ("alternate", pool)]
+        return [move.applicant for move in moves if (move.standing.status, move.standing.pool) == (status, pool)]
 
     def _position(self, applicant: str, score: Decimal | None) -> Position:
         return place(ANY_SCORE.score if score is None else score, self.ticket(applicant))

@@ -1,13 +1,16 @@
 """The present state of a round, which every list, letter, total and page after the seal reads."""
 
 import datetime
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from typing import Literal
 
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.casework.events import (
     BackupNoted,
+    ContactSet,
     Copied,
     Drafted,
     Entry,
@@ -26,6 +29,7 @@ from scholarship_audit.clock import months_after
 from scholarship_audit.results.current import BudgetTotals
 
 CERTIFICATE = "purge-certificate.pdf"
+MoveKind = Literal["appeal", "decline", "revocation", "offer", "kept"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,11 +38,15 @@ class Appeal:
 
     The texts of an appeal that was upheld as an accommodation are `restricted`: blank unless they were asked for.
     `days_left` is negative once an open one is overdue.
-    It is `misdated` if a step of it is stamped before the seal or the step that it follows.
+    It is `misdated` if a step of it is stamped before the seal or the step that it follows, and `redated` if its date
+    of receipt was corrected. `opening` and `resolution` are the numbers of its events.
     """
 
     round: str
     number: int
+    opening: int
+    resolution: int | None = None
+    redated: bool = False
     received: datetime.date
     due: datetime.date
     late: bool
@@ -49,6 +57,7 @@ class Appeal:
     added: bool = False
     misdated: bool = False
     applicant: str | None = None
+    name: str = ""
     grounds: str = ""
     observations: str = ""
     reason: str = ""
@@ -59,10 +68,28 @@ class Appeal:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Request:
+    """An access request, which the event `opening` recorded. `days_left` is as an appeal's."""
+
+    round: str
+    opening: int
+    applicant: str | None
+    name: str = ""
+    received: datetime.date
+    due: datetime.date
+    redated: bool = False
+    answered: datetime.date | None = None
+    days_left: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Move:
     """An event that changed where an applicant stands. It added one to the budget's `awards`, took one, or neither."""
 
     number: int
+    kind: MoveKind
+    on_request: bool
+    reason: str
     day: datetime.date
     applicant: str
     standing: Standing
@@ -74,7 +101,8 @@ class RoundState:
     """Where a round stands `now`. Only `fold` changes one.
 
     `files` has the digest of each file that the round should have. `moves` are oldest first, and `moved` has each
-    applicant's last. `notice_dates` has the dates that differ from `notice_date`, and None for an outdated notice.
+    applicant's last. Nothing counts an event that is `undone`, which gives the number of the undo; but each applicant's
+    `past_moves` has those too, since letters told of them. `sendings` gives each batch that was sent its sending.
     """
 
     round: SealedRound
@@ -89,15 +117,20 @@ class RoundState:
     files: dict[str, str] = field(default_factory=dict)
     moves: list[Move] = field(default_factory=list)
     moved: dict[str, Move] = field(default_factory=dict)
+    past_moves: dict[str, list[Move]] = field(default_factory=dict)
+    undone: dict[int, int] = field(default_factory=dict)
     added: int = 0
     declined: int = 0
+    revoked: int = 0
     offered: int = 0
+    kept: int = 0
     money_moved: Decimal = Decimal(0)
     appeals_in_full: dict[int, Appeal] = field(default_factory=dict)
+    appeals_opened: int = 0
+    requests: dict[int, Request] = field(default_factory=dict)
+    contacts: list[Entry[ContactSet]] = field(default_factory=list)
     batches: list[Entry[NoticesWritten]] = field(default_factory=list)
-    sent: Entry[NoticesSent] | None = None
-    notice_date: datetime.date | None = None
-    notice_dates: dict[str, datetime.date | None] = field(default_factory=dict)
+    sendings: dict[int, Entry[NoticesSent]] = field(default_factory=dict)
     samples: list[Entry[ReviewSampled]] = field(default_factory=list)
     reviews: list[Entry[ReviewImported]] = field(default_factory=list)
     copies: list[Entry[Copied]] = field(default_factory=list)
@@ -116,9 +149,12 @@ class RoundState:
             sealed=allocation.awarded,
             added=self.added,
             declined=self.declined,
+            revoked=self.revoked,
             offered=self.offered,
-            awarded=allocation.awarded + self.added - self.declined + self.offered,
+            kept=self.kept,
+            awarded=allocation.awarded + self.added + self.offered + self.kept - self.declined - self.revoked,
             places=allocation.places,
+            spent_as_sealed=allocation.spent,
             spent=None if allocation.spent is None else allocation.spent + self.money_moved,
             money=self.round.policy.budget.money,
         )
@@ -147,11 +183,11 @@ class RoundState:
         if self.sealed and (day < self.earliest_day or (past and day > today)):
             raise self.round.refusal("date_out_of_time", day.isoformat(), sealed=self.sealed.day, today=today)
 
-    def notified_on(self, applicant: str) -> datetime.date | None:
-        """The date of an applicant's notice; None until their present standing has one."""
-        return self.notice_dates.get(applicant, self.notice_date)
+    def contact(self, before: float = math.inf) -> str:
+        """What letters give in place of the policy's contact, if anything does: now, or before an event."""
+        given = (entry.event.personal for entry in reversed(self.contacts) if entry.number < before)
+        return next((contact.text for contact in given if contact), "")
 
-    def appeal_deadline(self, applicant: str) -> datetime.date | None:
-        """The deadline in that notice."""
-        dated = self.notified_on(applicant)
-        return dated and dated + datetime.timedelta(self.round.policy.contact.appeal_days)
+    def stood(self, number: int, at: float = math.inf) -> bool:
+        """Whether an event counts: now, or as things were at another."""
+        return number < at and (number not in self.undone or self.undone[number] > at)

@@ -1,10 +1,11 @@
-"""A round's appeals in totals, which outlive a purge."""
+"""A round's appeals, requests and notices in totals, which outlive a purge."""
 
 from collections import Counter
 
+from scholarship_audit.casework.letters import Owed, Post
 from scholarship_audit.casework.standings import Standings
-from scholarship_audit.casework.state import Appeal
-from scholarship_audit.results.current import AppealCounts, AppealTotals, GroupAppeals
+from scholarship_audit.casework.state import Appeal, RoundState
+from scholarship_audit.results.current import AppealCounts, AppealTotals, GroupAppeals, NoticeTotals, RequestTotals
 
 
 def appeal_counts(standings: Standings) -> tuple[AppealCounts, ...]:
@@ -45,4 +46,37 @@ def appeal_totals(standings: Standings) -> AppealTotals:
         late=sum(bool(appeal.resolved and appeal.resolved > appeal.due) for appeal in appeals),
         groups=tuple(GroupAppeals(**vars(counts), refused=row.refused) for counts, row in groups),
         heard=outcomes["upheld"] + outcomes["corrected"] + outcomes["dismissed"],
+    )
+
+
+def request_totals(state: RoundState) -> RequestTotals:
+    requests = state.requests.values()
+    return RequestTotals(
+        open=sum(not one.answered for one in requests),
+        overdue=sum((one.days_left or 0) < 0 for one in requests),
+        answered=sum(bool(one.answered) for one in requests),
+        late=sum(bool(one.answered and one.answered > one.due) for one in requests),
+    )
+
+
+def notice_totals(standings: Standings) -> NoticeTotals:
+    """How far a round's applicants have been told."""
+    state = standings.state
+    owed = Counter[Owed | None]()
+    if state.purged:
+        owed["notice"] = state.purged.event.untold
+    elif state.sealed:
+        post = Post(standings)
+        for person in post.everybody:
+            owed[post.owed(person)] += 1 if person else post.others
+    sent = [batch for batch in state.batches if batch.number in state.sendings]
+    main = next((batch for batch in sent if batch.event.all), sent[-1] if sent else None)
+    sending = state.sendings[main.number] if main else None
+    return NoticeTotals(
+        written=bool(state.batches),
+        sent=sending and sending.event.date,
+        by=sending and sending.by,
+        waiting=0 if state.purged else owed["notice"] + owed["change"] + owed["answer"],
+        untold=owed["notice"] + owed["change"],
+        contact_given=bool(state.contacts),
     )

@@ -1,12 +1,25 @@
 """`appeal open`, `resolve`, `list` and `show`."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from scholarship_audit.cli.consent import show_next, with_consent
 from scholarship_audit.cli.console import DEFAULT_HOME, HomeOption, JsonOption, LanguageOption, print_json, refusing
-from scholarship_audit.cli.lookup import show_explanation, show_next_notice
-from scholarship_audit.cli.typed import ByOption, IdArgument, RoundOption, SetOption, columns, day, paragraph, settings
+from scholarship_audit.cli.lookup import show_explanation
+from scholarship_audit.cli.typed import (
+    ByOption,
+    IdArgument,
+    LargerOption,
+    RoundOption,
+    SetOption,
+    YesOption,
+    columns,
+    day,
+    paragraph,
+    settings,
+)
 from scholarship_audit.wording.words import Words
 
 if TYPE_CHECKING:
@@ -60,17 +73,18 @@ def resolve(
     accepted: SetOption = None,
     no_correction: Annotated[bool, typer.Option("--no-correction", help="Accept none of the claimed values.")] = False,
     amount: Annotated[str | None, typer.Option(metavar="NUMBER", help="Instead of the usual amount.")] = None,
+    allow_larger: LargerOption = False,
     round_name: RoundOption = None,
     home: HomeOption = DEFAULT_HOME,
     language: LanguageOption = None,
+    yes: YesOption = False,
 ) -> None:
     """Record the reviewer's decision. An upheld appeal adds an award, and takes none away."""
-    from scholarship_audit.policy.labels import Labels
-    from scholarship_audit.report.sentences.record_words import APPEAL_OUTCOMES, budget_sentences
     from scholarship_audit.workflows.appeals import resolve_appeal
 
     with refusing(language):
-        done = resolve_appeal(
+        work = partial(
+            resolve_appeal,
             applicant,
             home=home,
             round_name=round_name,
@@ -80,17 +94,12 @@ def resolve(
             observations=observations,
             accepted=settings(accepted) if accepted or no_correction else None,
             amount=amount,
+            allow_larger=allow_larger,
         )
-    found = done.explanation
-    words = Words(language or found.policy.language)
-    result = words.say(APPEAL_OUTCOMES[done.appeal.outcome or ""])
-    paragraph(words.say("Appeal {number}: {outcome}", number=done.appeal.number, outcome=result), bold=True)
+        done = with_consent(work, yes=yes, language=language)
     typer.echo()
-    show_explanation(found, words)
-    if done.appeal.outcome == "upheld":
-        typer.echo()
-        paragraph(" ".join(budget_sentences(done.budget, Labels(found.policy, words))))
-        show_next_notice(found.round, [found.decision.id], words)
+    show_explanation(done.explanation, Words(language or done.policy.language))
+    show_next(done, language)
 
 
 @appeal.command("list")
@@ -101,6 +110,7 @@ def list_(
     as_json: JsonOption = False,
 ) -> None:
     """List appeals, overdue ones first."""
+    from scholarship_audit.casework.explanation import named
     from scholarship_audit.report.sentences.record_words import appeal_state
     from scholarship_audit.workflows.appeals import list_appeals
 
@@ -126,7 +136,7 @@ def list_(
             (
                 one.round,
                 str(one.number),
-                one.applicant or "—",
+                named(one.applicant or "—", one.name),
                 str(one.received),
                 str(one.due),
                 appeal_state(one.outcome, one.days_left, words),

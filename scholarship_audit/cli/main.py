@@ -7,7 +7,21 @@ import sys
 
 import typer
 
-from scholarship_audit.cli import appeals, files, lookup, monitor, record, reports, round, serve, stress
+from scholarship_audit.cli import (
+    appeals,
+    files,
+    lookup,
+    monitor,
+    notices,
+    offers,
+    put_right,
+    record,
+    reports,
+    requests,
+    round,
+    serve,
+    stress,
+)
 
 # A look-up would spend a quarter of its time collecting garbage among newly imported modules, and again on exit.
 gc.set_threshold(50_000)
@@ -28,7 +42,8 @@ app = typer.Typer(
 PANELS = {
     "Get started": (serve, files),
     "Audit and decide": (round, stress),
-    "Answer applicants": (lookup, appeals),
+    "Answer applicants": (lookup, notices, appeals, requests),
+    "Pay, and put right": (offers, put_right),
     "Oversee": (monitor, reports),
     "Keep the record": (record,),
 }

@@ -106,7 +106,8 @@ def import_(
 def _show(overview: "Overview") -> None:
     from scholarship_audit.report.sentences.check_words import NAMES
     from scholarship_audit.report.sentences.duty_words import before_purge
-    from scholarship_audit.report.sentences.monitoring import topics
+    from scholarship_audit.report.sentences.monitoring import award_counts, topics
+    from scholarship_audit.report.sentences.record_words import budget_sentences
 
     labels, words, rounds = overview.labels, overview.labels.words, overview.rounds[-_ROUNDS_SHOWN:]
     found = [{topic.check: topic for topic in topics(one.checks, labels)} for one in rounds]
@@ -114,12 +115,14 @@ def _show(overview: "Overview") -> None:
         ["", *(one.round for one in rounds)],
         ["", *(words.say("Sealed") if one.seal else words.say("Draft") for one in rounds)],
         [words.say("Applicants"), *(words.number(one.eligible, "count") for one in rounds)],
-        [words.say("Awards"), *(words.number(one.awarded, "count") for one in rounds)],
+        *([title, *(words.number(n, "count") for n in counts)] for title, counts in award_counts(rounds, words)),
         *([words.say(title), *(own[name].status_name for own in found)] for name, title in NAMES.items()),
     ]
     columns([tuple(row) for row in rows])
     if len(overview.rounds) > len(rounds):
         paragraph(words.say("Earlier rounds are in --pdf and --json."))
+    for one in (one for one in rounds if one.budget.has_changed):
+        paragraph(words.say("{where}: {what}", where=one.round, what=" ".join(budget_sentences(one.budget, labels))))
     for topic in (topic for status in ("act", "watch") for topic in found[-1].values() if topic.status == status):
         print()
         paragraph(f"{rounds[-1].round} · {topic.name}", bold=True)

@@ -18,7 +18,7 @@ from scholarship_audit.cli.console import (
     progress_bar,
     refusing,
 )
-from scholarship_audit.cli.typed import ByOption, NamedRound, paragraph
+from scholarship_audit.cli.typed import ByOption, NamedRound, YesOption, paragraph
 from scholarship_audit.wording.words import Words
 
 app = typer.Typer()
@@ -131,7 +131,7 @@ def restore(
 def purge(
     round_name: NamedRound,
     by: Annotated[str, typer.Option(metavar="PERSON", help="Who destroys the data.")],
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask, in a terminal.")] = False,
+    yes: YesOption = False,
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Destroy a round's personal data for good, and keep its totals."""

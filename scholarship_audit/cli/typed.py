@@ -15,6 +15,10 @@ RoundOption = Annotated[str | None, typer.Option("--round", metavar="NAME", help
 LatestRound = Annotated[str | None, typer.Option("--round", metavar="NAME", help="Instead of the latest round.")]
 NamedRound = Annotated[str, typer.Option("--round", metavar="NAME", help="The round.")]
 ByOption = Annotated[str | None, typer.Option("--by", metavar="PERSON", help="Who does it, if not the system's user.")]
+LastSealed = Annotated[str | None, typer.Option("--round", metavar="NAME", help="Else the last sealed.")]
+ReasonOption = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept with the round’s personal data.")]
+YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask, in a terminal.")]
+LargerOption = Annotated[bool, typer.Option("--allow-larger", help="The amount is above the round’s largest award.")]
 SetOption = Annotated[
     list[str] | None, typer.Option("--set", metavar="COLUMN=VALUE", help="A corrected value. Repeat it for several.")
 ]

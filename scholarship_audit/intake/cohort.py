@@ -34,6 +34,8 @@ class Cohort:
         pool       categorical, spelt as in budget.places; after those, in a history, any pool that has no places today
         amount     float64, NaN if blank; in a round, that is only beside a committee's refusal or alternate
         fails_condition  bool, for a round's applicants: ineligible by a condition, and not by their status
+
+    `reviews`: for a round's applicants, the scores behind each mean in `values`, a column per reader.
     """
 
     values: pd.DataFrame
@@ -41,6 +43,7 @@ class Cohort:
     facts: pd.DataFrame
     sources: tuple[Source, ...] = field(default=())
     strays: tuple[Stray, ...] = field(default=())
+    reviews: dict[str, NDArray[np.float64]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.facts)
@@ -67,4 +70,5 @@ class Cohort:
         if rows.dtype == bool and rows.all():
             return self
         values, groups, facts = (f.iloc[rows].reset_index(drop=True) for f in (self.values, self.groups, self.facts))
-        return replace(self, values=values, groups=groups, facts=facts)
+        reviews = {name: scores[rows] for name, scores in self.reviews.items()}
+        return replace(self, values=values, groups=groups, facts=facts, reviews=reviews)

@@ -30,6 +30,7 @@ class Columns:
         self.table, self.decimal = table, decimal
         self.problems: list[Problem] = list(table.problems)
         self.strays: list[Stray] = []
+        self.reviews: dict[str, list[Floats]] = {}
         self.everyone: Mask = np.ones(len(table), dtype=bool)
         self._numbers: dict[str, Numbers] = {}
         self._flagged: dict[str, Mask] = {}

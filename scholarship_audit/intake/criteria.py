@@ -27,6 +27,8 @@ def read_values(columns: Columns, name: str, column: Column, among: Mask, apart:
         return read_levels(columns, name, "too_many_levels", limits.LEVELS)
     readers = readers_of(columns, column)
     scores = {one: columns.numbers(one, column.range, among) for one in readers or [name]}
+    if readers:
+        columns.reviews[name] = list(scores.values())
     values = mean_score(list(scores.values())) if readers else scores[name]
     if not column.range and apart != "kept":
         values[_find_apart(columns, scores, among, apart)] = np.nan

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from scholarship_audit.intake.budget_columns import read_amounts, read_pools
@@ -71,6 +72,7 @@ def validate(table: Table, policy: Policy, kind: FileKind) -> tuple[Cohort, list
     _flag_failed_cells(columns, policy, kind, active)
     facts["standing"] = pd.Categorical.from_codes(standing, pd.Index(STANDINGS))
     groups = {name: _groups(columns, policy, name) for name in policy.groups}
+    reviews = {name: np.column_stack(scores) for name, scores in columns.reviews.items()}
     frames = [pd.DataFrame(data, index=pd.RangeIndex(len(table)), copy=False) for data in (values, groups, facts)]
     cohort = Cohort(
         values=frames[0],
@@ -78,6 +80,7 @@ def validate(table: Table, policy: Policy, kind: FileKind) -> tuple[Cohort, list
         facts=frames[2],
         sources=(Source(role=kind, file=table.file, sha256=table.sha256, rows=len(table)),),
         strays=tuple(sorted(columns.strays, key=lambda stray: stray.row)),
+        reviews=reviews if current else {},
     )
     in_order = sorted(columns.problems, key=lambda problem: (problem.code == "and_more", problem.row or 0))
     return cohort, heading_problems(table, policy, kind) + in_order

@@ -67,13 +67,14 @@ class Held:
 
 @dataclass(frozen=True)
 class Duty:
-    """`why` is a code for what gives the duty its state; `date` and `count` belong to it."""
+    """`why` is a code for what gives the duty its state; `date`, `count` and `redated` belong to it."""
 
     state: State
     why: str
     date: str | None = None
     count: int | None = None
     attestation: Attestation | None = None
+    redated: int = 0
     duty: str = ""
     section: str | None = None
 
@@ -110,7 +111,8 @@ def _of_programme(name: str, policy: Policy, facts: RoundFacts | None) -> Duty |
         return Duty("not_applicable", "people_decide")
     if name == "privacy-officer" and policy.privacy.officer:
         return Duty("evidenced", "officer_named")
-    if name == "human-review" and not policy.contact.can_be_reached:
+    can_be_reached = policy.contact.can_be_reached or (facts and facts.current.notices.contact_given)
+    if name == "human-review" and not can_be_reached:
         return Duty("missing", "no_contact")
     if name == "human-review" and facts and (heard := facts.current.appeals.heard):
         return Duty("evidenced", "appeals_heard", count=heard)
@@ -128,14 +130,18 @@ def _of_round(name: str, current: CurrentRound | None) -> Duty:
             return Duty("evidenced", "purged", current.purged)
         return Duty("not_applicable", "not_due", current.purge_due)
     if name == "decision-notice":
-        sent = current.notices.sent
-        return Duty("evidenced", "notices_sent", sent.isoformat()) if sent else Duty("missing", "not_sent")
+        if not (sent := current.notices.sent):
+            return Duty("missing", "not_sent")
+        untold = current.notices.untold
+        return (
+            Duty("missing", "untold", count=untold) if untold else Duty("evidenced", "notices_sent", sent.isoformat())
+        )
     if name == "explanation":
         if current.purged:
             return Duty("not_applicable", "purged", current.purged)
         return Duty("evidenced", "facts_sealed", current.seal.at) if current.seal else Duty("missing", "draft")
-    if late := current.appeals.overdue + current.appeals.late:
-        return Duty("missing", "late", count=late)
-    if answered := current.appeals.heard:
-        return Duty("evidenced", "in_time", count=answered)
+    if late := current.appeals.overdue + current.appeals.late + current.requests.overdue + current.requests.late:
+        return Duty("missing", "late", count=late, redated=current.redated)
+    if answered := current.appeals.heard + current.requests.answered:
+        return Duty("evidenced", "in_time", count=answered, redated=current.redated)
     return Duty("not_applicable", "no_requests")

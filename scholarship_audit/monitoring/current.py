@@ -5,11 +5,11 @@ from dataclasses import fields, replace
 
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.casework.state import RoundState
-from scholarship_audit.casework.totals import appeal_totals
+from scholarship_audit.casework.totals import appeal_totals, notice_totals, request_totals
 from scholarship_audit.clock import months_after
 from scholarship_audit.monitoring.appeals import appeal_checks
 from scholarship_audit.results.checks import Check, with_checks
-from scholarship_audit.results.current import CurrentRound, NoticeTotals, SealNote
+from scholarship_audit.results.current import BudgetTotals, CurrentRound, SealNote
 from scholarship_audit.results.document import RoundDocument
 from scholarship_audit.results.review import ImportedReview, Review
 
@@ -23,14 +23,18 @@ def current_round(standings: Standings, document: RoundDocument) -> CurrentRound
     if appeals.heard:
         upheld = {(row.column, row.group): row.upheld for row in appeals.groups}
         checks = with_checks(checks, "appeals", appeal_checks(document.allocation, upheld, standings.policy))
+    if state.budget.has_changed:
+        budget = [_budget_today(check, state.budget) for check in checks if check.check == "budget"]
+        checks = with_checks(checks, "budget", budget)
     seal = state.sealed
     # A draft may be purged at any time, but is only flagged once it has been kept as long as a sealed round may be.
     due = state.purge_date if seal else months_after(state.drafted.day, standings.policy.privacy.retention_months)
-    sent = state.sent
     return CurrentRound(
         appeals=appeals,
         budget=state.budget,
-        notices=NoticeTotals(written=bool(state.batches), sent=sent and sent.event.date, by=sent and sent.by),
+        requests=request_totals(state),
+        redated=sum(one.redated for one in state.appeals) + sum(one.redated for one in state.requests.values()),
+        notices=notice_totals(standings),
         seal=seal and SealNote(**vars(seal.event), by=seal.by, at=seal.stamp, hash=seal.hash),
         today=today.isoformat(),
         checks=checks,
@@ -39,6 +43,19 @@ def current_round(standings: Standings, document: RoundDocument) -> CurrentRound
         purged=state.purged and state.purged.stamp,
         purge_due=due.isoformat(),
         kept_too_long=not state.purged and due < today,
+    )
+
+
+def _budget_today(sealed: Check, budget: BudgetTotals) -> Check:
+    """Appeals may exceed the budget by design, so that is to be watched. A breach at the seal stays one to act on."""
+    is_over = bool(budget.awards_over or budget.money_over)
+    return replace(
+        sealed,
+        status="watch" if is_over and sealed.status == "ok" else sealed.status,
+        crossed=is_over or sealed.crossed,
+        now=budget.awarded,
+        value=budget.awarded / sealed.n if sealed.n else None,
+        as_sealed=budget.sealed,
     )
 
 

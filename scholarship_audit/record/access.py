@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+from scholarship_audit.casework.consequence import Consent, Consequence, consequence
+from scholarship_audit.casework.plan import Plan
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.errors import InputError
 from scholarship_audit.record import store
 from scholarship_audit.record.applicants import StoredRoll, search
+from scholarship_audit.record.events import actor, append
 from scholarship_audit.record.rounds import Round, all_rounds, get_round, last_sealed
 from scholarship_audit.record.store import Record
 from scholarship_audit.results.current import CurrentRound
@@ -17,8 +21,28 @@ _SUGGESTED = 5
 
 
 def standings_in(record: Record, round_: Round) -> Standings:
-    """A round's applicants as they stand, with whatever this transaction has recorded since the round was read."""
-    return Standings(get_round(record, round_.name).state, StoredRoll(record, round_))
+    """A round's applicants as they stood when it was read."""
+    return Standings(round_.state, StoredRoll(record, round_))
+
+
+def reread(record: Record, round_: Round) -> Round:
+    """A round with whatever this transaction has recorded since it was read."""
+    return get_round(record, round_.name)
+
+
+def enact(record: Record, round_: Round, plan: Plan, *, by: str | None, consent: Consent) -> Consequence:
+    """Record a plan, unless it is only to be shown, and say what it does."""
+    found = consequence(standings_in(record, round_), plan)
+    by = actor(by)
+    if consent.preview:
+        return found
+    if found.undecided:
+        raise round_.refusal("told_of_award", found.undecided[0].id, choices=[one.who for one in found.undecided])
+    if consent.digest not in (None, found.digest):
+        raise round_.refusal("changed_meanwhile")
+    entries = [append(record, event, by=by, round_name=round_.name, applicant=who) for who, event in plan.steps]
+    added = (replace(line, number=entry.number, by=entry.by) for line, entry in zip(found.added, entries, strict=True))
+    return replace(found, added=tuple(added))
 
 
 def current_of(record: Record, round_: Round) -> CurrentRound:
@@ -69,3 +93,16 @@ def at_applicant(
             choices = dict.fromkeys(f"{one.id} ({one.name})" if one.name else one.id for one in like[:_SUGGESTED])
             raise named.refusal("applicant_like", applicant, choices=list(choices))
         raise named.refusal("unknown_applicant", applicant)
+
+
+@contextmanager
+def at_either(
+    home: Path, applicant: str | None, round_name: str | None, *, write: bool = False
+) -> Iterator[tuple[Record, Round, Applicant | None]]:
+    """At an applicant, if one is named. Else at a round, which is by default the last that was sealed."""
+    if applicant is not None:
+        with at_applicant(home, applicant, round_name, write=write) as found:
+            yield found
+        return
+    with at_round(home, round_name, write=write) as (record, round_):
+        yield record, round_ if round_name else last_sealed(record) or round_, None

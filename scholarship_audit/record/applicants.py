@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -42,11 +43,19 @@ class StoredRoll:
     def ranked(self, pool: str) -> Iterator[Candidacy[tuple[str, str]]]:
         """Each one's id and score, as text, since few of them are ever compared."""
         query = "SELECT id, score, asked FROM applicants INDEXED BY by_rank WHERE round = ? AND pool = ? AND rank > 0"
-        for who, score, asked in self.record.db.execute(f"{query} ORDER BY rank", (self.round.number, pool)):
+        for who, score, asked in self.record.rows(f"{query} ORDER BY rank", self.round.number, pool):
             yield (who, score), pool, Decimal(asked) if asked else None
 
     def alternates(self, pool: str) -> Iterator[Applicant]:
         return _select(self.record, self.round, "waiting", "pool = ? AND status = 'alternate' ORDER BY rank", pool)
+
+    def refused(self, pool: str, below: int) -> Iterator[Applicant]:
+        condition = "pool = ? AND rank > ? AND status = 'refused' ORDER BY rank"
+        return _select(self.record, self.round, "by_rank", condition, pool, below)
+
+    def largest_amount(self) -> Decimal | None:
+        query = "SELECT DISTINCT amount FROM applicants WHERE round = ? AND amount != ''"
+        return max((Decimal(text) for (text,) in self.record.db.execute(query, (self.round.number,))), default=None)
 
     def alternates_before(self, pool: str, rank: int) -> int:
         query = f"SELECT count(*) {_WAITING} AND rank < ?"
@@ -100,14 +109,14 @@ def table(record: Record, round_: Round, *names: str) -> dict[str, Any]:
 
 
 def search(record: Record, round_: Round, text: str, limit: int) -> list[Applicant]:
-    """Those whose id and name hold every word of a text, whatever the order, case and accents; an exact id first."""
+    """Those whose id and name hold every word of a text, whatever the order, case and script; an exact id first."""
     exact = StoredRoll(record, round_).find(text)
     lines = b""
     if not round_.purged:
         # A SELECT would copy a large round's megabytes twice.
         with record.db.blobopen("directories", "lines", round_.number, readonly=True) as blob:
-            lines = blob.read()
-    parts = [part.encode() for part in fold(text.replace(",", " ")).replace("-", " ").split()]
+            lines = _in_ascii(blob.read())
+    parts = _in_ascii(fold(text.replace(",", " ")).encode()).replace(b"-", b" ").split()
     found = [exact] if exact else []
     for position in islice(_matches(lines, parts), limit) if parts else ():
         found += [one for one in _select(record, round_, None, "position = ?", position) if one != exact]
@@ -128,7 +137,7 @@ def rows_digest(record: Record, round_: Round) -> str:
 
 def directory_is_whole(record: Record, round_: Round) -> bool:
     stored = record.db.execute("SELECT lines FROM directories WHERE round = ?", (round_.number,)).fetchone()
-    return bool(stored and stored[0] == _directory(*table(record, round_, "id", "name").values()))
+    return bool(stored and _in_ascii(stored[0]) == _directory(*table(record, round_, "id", "name").values()))
 
 
 def _key(text: str) -> str:
@@ -142,7 +151,17 @@ def _directory(ids: Iterable[str], names: Iterable[str]) -> bytes:
     plain = (
         line.lower() if line.isascii() and "\n" not in line else " ".join(map(word, line.split())) for line in lines
     )
-    return ("\n".join(plain) + "\n").encode()
+    return _in_ascii(("\n".join(plain) + "\n").encode())
+
+
+def _in_ascii(text: bytes) -> bytes:
+    """As typed on any keyboard: Wałęsa is walesa, and O’Brien obrien. Version 0.1 stored such letters as they were."""
+    if not text.isascii():
+        from anyascii import anyascii
+
+        spelt = cache(lambda letters: anyascii(letters.decode()).lower().encode())
+        text = re.sub(rb"[\x80-\xff]+", lambda found: spelt(found[0]), text)
+    return text.replace(b"'", b"")
 
 
 def _matches(lines: bytes, parts: list[bytes]) -> Iterator[int]:
@@ -164,10 +183,14 @@ def _matches(lines: bytes, parts: list[bytes]) -> Iterator[int]:
 def _select(record: Record, round_: Round, index: str | None, condition: str, *parameters: Any) -> Iterator[Applicant]:
     # Without statistics, SQLite would rather walk a round's rows than use an index that does not cover them.
     query = f"{_SELECT} {f'INDEXED BY {index}' if index else ''} WHERE round = ? AND {condition}"
-    for row in record.db.execute(query, (round_.number, *parameters)):
+    for row in record.rows(query, round_.number, *parameters):
         cells = dict(zip(COLUMNS, row, strict=True))
-        for name, stored in _LISTS.items():
-            cells[name] = dict(zip(getattr(round_.layout, name), json.loads(cells.pop(stored)), strict=True))
+        lists = {name: iter(json.loads(cells.pop(stored))) for name, stored in _LISTS.items()}
+        cells |= {name: {key: next(own) for key in getattr(round_.layout, name)} for name, own in lists.items()}
+        cells["reviews"] = {
+            column: [score for score in islice(lists["values"], readers) if score is not None]
+            for column, readers in round_.layout.readers.items()
+        }
         cells["points"] = {column: Decimal(text) for column, text in cells["points"].items() if text}
         cells |= {name: Decimal(cells[name]) if cells[name] else None for name in ("asked", "score", "amount")}
         cells |= {name: bool(cells[name]) for name in ("advised", "lottery")}

@@ -29,13 +29,15 @@ def hand_out(
     *,
     by: str | None,
     applicant: str | None = None,
+    beside: bool = False,
 ) -> None:
     """Write a file of personal data. Without a path, only note a download.
 
-    The only file that is written over is an earlier copy.
+    The only file that is written over is an earlier copy: of the same kind, for one that goes `beside` another.
     """
     place = None if path is None else place_of(record, path)
-    ours = {copy.path for one in all_rounds(record) for entry in one.state.copies if (copy := entry.event.personal)}
+    copies = (entry.event for one in all_rounds(record) for entry in one.state.copies)
+    ours = {copy.personal.path for copy in copies if copy.personal and (copy.what == what or not beside)}
     if path is not None and place not in ours and path.exists() and path.stat().st_size:
         raise refusal("file_exists", file=str(path))
     append(record, Copied(what, Place(place)), by=by, round_name=round_.name, applicant=applicant)

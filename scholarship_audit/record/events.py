@@ -14,25 +14,32 @@ from scholarship_audit.casework.events import (
     Attested,
     BackedUp,
     BackupNoted,
+    ContactSet,
     Copied,
     Declined,
     Drafted,
     Entry,
     Event,
     Filed,
+    Kept,
     NoticesSent,
     NoticesWritten,
     Offered,
     Purged,
+    Redated,
+    RequestAnswered,
+    Requested,
     Restored,
     ReviewImported,
     ReviewSampled,
+    Revoked,
     Sealed,
+    Undone,
 )
 from scholarship_audit.casework.fold import ProgrammeState, fold_programme
 from scholarship_audit.errors import refusal
 from scholarship_audit.record.folder import RECORD
-from scholarship_audit.record.store import Record
+from scholarship_audit.record.store import FORMAT, Record
 from scholarship_audit.record.upgrade import upgraded_event
 from scholarship_audit.serial import dumped, loaded
 
@@ -49,6 +56,13 @@ _KINDS: dict[str, type[Event]] = {
     "appeal_read": AppealRead,
     "declined": Declined,
     "offered": Offered,
+    "revoked": Revoked,
+    "undone": Undone,
+    "kept": Kept,
+    "redated": Redated,
+    "contact_set": ContactSet,
+    "requested": Requested,
+    "request_answered": RequestAnswered,
     "review_sampled": ReviewSampled,
     "review_imported": ReviewImported,
     "copied": Copied,
@@ -111,6 +125,8 @@ def append(
 ) -> Entry[Appended]:
     """Add to the chain. Without a round, the event is the programme's. What is personal is purged with its round."""
     db = record.db
+    # Version 0.1 passes over what it does not know, so it must not open a record that this one has added to.
+    db.execute(f"PRAGMA user_version = {FORMAT}")
     data = dumped(event)
     personal = data.pop("personal", None)
     held = None

@@ -42,12 +42,16 @@ RESERVED = re.compile(rf"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?|{re.escape(RECOR
 
 @dataclass(frozen=True)
 class Layout:
-    """The columns behind each applicant's `values`, `groups` and `points`; and how finely the file gave the last."""
+    """The columns behind each applicant's `values`, `groups` and `points`; and how finely the file gave the last.
+
+    After their values, each has the scores of so many `readers` for a criterion. Version 0.1 kept only the means.
+    """
 
     values: list[str]
     groups: list[str]
     points: list[str]
     decimals: list[int]
+    readers: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ def layout_of(cohort: Cohort, rule: Rule) -> Layout:
         groups=list(cohort.groups.columns),
         points=[criterion.column for criterion in rule.criteria],
         decimals=[0 if c.levels else _decimals(cohort.values[c.column]) for c in rule.criteria],
+        readers={name: scores.shape[1] for name, scores in cohort.reviews.items()},
     )
 
 
@@ -39,11 +40,13 @@ def stored_columns(decisions: pd.DataFrame, cohort: Cohort, rule: Rule) -> dict[
     facts = cohort.facts
     blank = [""] * len(cohort)
     identity = ("name", "email", "language", "person", "row")
+    reviews = (pd.Series(one) for scores in cohort.reviews.values() for one in scores.T)
+    inputs = [*(cohort.values[name] for name in cohort.values), *reviews]
     return decided | {
         **{name: decisions[name].tolist() for name in ("picks", "leaning")},
         **{name: facts[name].tolist() if name in facts else blank for name in identity},
         "asked": _each(facts["amount"], lambda amount: written(exact(amount)), "") if "amount" in facts else blank,
-        "inputs": _lists((_each(cohort.values[name], _json, "null") for name in cohort.values), len(cohort)),
+        "inputs": _lists((_each(column, _json, "null") for column in inputs), len(cohort)),
         "groups": _lists((_each(cohort.groups[name], _json, "null") for name in cohort.groups), len(cohort)),
         "points": ['["' + cells + '"]' for cells in map('","'.join, zip(*decided["points"].values(), strict=True))],
     }

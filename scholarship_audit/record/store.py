@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from scholarship_audit.errors import InputError, UnfinishedError, refusal
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.record import folder
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"SchA")
 PATIENCE_SECONDS = 60.0
 
@@ -58,6 +58,11 @@ class Record:
     db: sqlite3.Connection
     changes: folder.Changes = field(default_factory=folder.Changes)
     copies: dict[Path, Callable[[], None]] = field(default_factory=dict)
+    cursors: ExitStack = field(default_factory=ExitStack)
+
+    def rows(self, query: str, *parameters: object) -> sqlite3.Cursor:
+        """Rows that may be left half read. A cursor that stayed open would keep the record locked."""
+        return self.cursors.enter_context(closing(self.db.execute(query, parameters)))
 
     @property
     def head(self) -> str:
@@ -74,6 +79,11 @@ def exists(home: Path) -> bool:
         return not _is_empty(db)
 
 
+def is_writable(home: Path) -> bool:
+    """Whether this user may add to the record. Its journal needs the folder too."""
+    return os.access(home / folder.RECORD, os.W_OK) and os.access(home, os.W_OK)
+
+
 @contextmanager
 def reading(home: Path) -> Iterator[Record]:
     """The record as it stands at one moment."""
@@ -87,7 +97,9 @@ def reading(home: Path) -> Iterator[Record]:
         db.execute("BEGIN")
         check_format(db, home / folder.RECORD)
         db.execute("PRAGMA query_only = ON")
-        yield Record(home, db)
+        record = Record(home, db)
+        with record.cursors:
+            yield record
 
 
 @contextmanager
@@ -110,7 +122,8 @@ def writing(home: Path, *, create: bool = False) -> Iterator[Record]:
         _deliver(home, db)
         record = Record(home, db)
         try:
-            yield record
+            with record.cursors:
+                yield record
             folder.stage(home, record.head, record.changes)
             db.execute("COMMIT")
         except BaseException:

@@ -6,6 +6,8 @@ from itertools import chain, groupby
 from operator import attrgetter
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 from scholarship_audit.policy.model import CheckName
 from scholarship_audit.serial import OPTIONAL
 
@@ -25,7 +27,8 @@ class Check:
 
     `value` has the 95% interval `low` to `high`, and comes from the two figures `now` and `against`. `measure` tells
     apart the values that one check can have. `p_value` allows for the other checks; `rounds` is above 1 where earlier
-    rounds were pooled with this one. A blind review's check may stand from an `earlier_draft`.
+    rounds were pooled with this one. A blind review's check may stand from an `earlier_draft`. Once awards have
+    changed, the budget's check is of today's, and `as_sealed` counts those at the seal.
     """
 
     check: CheckName
@@ -52,6 +55,7 @@ class Check:
     owner: str = ""
     action: str = ""
     earlier_draft: Annotated[bool, OPTIONAL] = False
+    as_sealed: Annotated[int | None, Field(exclude_if=lambda count: count is None)] = None
 
 
 def worst(checks: Iterable[Check]) -> CheckStatus:

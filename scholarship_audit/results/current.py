@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import dataclass
+from decimal import Decimal
 
 from scholarship_audit.policy.model import CheckName
 from scholarship_audit.results.allocation import GroupAwards
@@ -43,23 +44,66 @@ class AppealTotals:
 
 @dataclass(frozen=True)
 class BudgetTotals:
-    """Awards as `sealed`, those `added` on appeal, `declined` and `offered`; what is `awarded` and `spent` today."""
+    """Awards as `sealed`, and what is `awarded` and `spent` today.
+
+    In between, some were `added` on appeal, `declined`, `revoked`, `offered`, or `kept` though announced by mistake.
+    """
 
     sealed: int
     added: int
     declined: int
+    revoked: int
     offered: int
+    kept: int
     awarded: int
     places: int | None
+    spent_as_sealed: Amount | None
     spent: Amount | None
     money: Amount | None
+
+    @property
+    def has_changed(self) -> bool:
+        return bool(
+            self.added
+            or self.declined
+            or self.revoked
+            or self.offered
+            or self.kept
+            or self.spent != self.spent_as_sealed
+        )
+
+    @property
+    def awards_over(self) -> int:
+        return 0 if self.places is None else max(0, self.awarded - self.places)
+
+    @property
+    def money_over(self) -> Decimal:
+        return Decimal(0) if self.money is None or self.spent is None else max(Decimal(0), self.spent - self.money)
+
+
+@dataclass(frozen=True)
+class RequestTotals:
+    """Access requests. The `late` were answered after their due date."""
+
+    open: int
+    overdue: int
+    answered: int
+    late: int
 
 
 @dataclass(frozen=True)
 class NoticeTotals:
+    """`sent` is when the round's notices went out. So many applicants are `waiting` for a letter.
+
+    Of those, the `untold` have yet to learn their decision; the others wait for the answer to an appeal.
+    """
+
     written: bool
     sent: datetime.date | None
     by: str | None
+    waiting: int
+    untold: int
+    contact_given: bool
 
 
 @dataclass(frozen=True)
@@ -81,10 +125,12 @@ class CurrentRound:
     """`checks` are the results' own, with the blind review and the appeals brought up to date.
 
     `review` is the last one imported, against these results; `review_outdated` says that it only stands for an earlier
-    draft. Dates are ISO.
+    draft. So many appeals and requests were `redated`. Dates are ISO.
     """
 
     appeals: AppealTotals
+    requests: RequestTotals
+    redated: int
     budget: BudgetTotals
     notices: NoticeTotals
     seal: SealNote | None

@@ -83,6 +83,15 @@ def parse_number(text: str, decimal: str | None = None) -> Decimal:
     return value
 
 
+def parse_amount(text: str) -> Decimal:
+    """One typed sum of money. It has no third decimal, so "2,500" and "2.500" are both thousands."""
+    found = readings(text)
+    amount = max((one for one in (found.point, found.comma) if one is not None), key=abs, default=None)
+    if amount is None or amount != round(amount, 2) or found.unit in _MEASURES:
+        raise ValueError(text)
+    return amount
+
+
 def means_blank(text: str) -> bool:
     return fold(text) in _NO_NUMBER
 

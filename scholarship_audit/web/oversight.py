@@ -1,10 +1,9 @@
 """The programme as a whole: monitoring across rounds, the duty checklist, and the keeping of the record."""
 
-import datetime
-
 from flask import Blueprint, request
 from werkzeug.wrappers import Response
 
+from scholarship_audit import clock
 from scholarship_audit.errors import refusal
 from scholarship_audit.law.duties import ATTESTABLE
 from scholarship_audit.report.documents.trends import trends
@@ -81,7 +80,7 @@ def record() -> Response:
         return again(say("Every round’s files are in place."))
 
     def back_up() -> Response:
-        return download(f"record-{datetime.date.today()}.sqlite", download_backup(home=here.home, by=last_signer()))
+        return download(f"record-{clock.today()}.sqlite", download_backup(home=here.home, by=last_signer()))
 
     def destroy() -> Response:
         if typed("name") != typed("round"):

@@ -12,10 +12,13 @@ from flask import abort, g, redirect, request, send_file, url_for
 from jinja2 import ChoiceLoader, DictLoader, Environment
 from werkzeug.wrappers import Response
 
+from scholarship_audit import clock
+from scholarship_audit.casework.explanation import named
 from scholarship_audit.errors import InputError, UnfinishedError, refusal
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.report.documents import pages
+from scholarship_audit.report.sentences.log_words import what_was_done
 from scholarship_audit.setup.start import Upload
 from scholarship_audit.web.desk import desk
 from scholarship_audit.web.run import problems_of
@@ -40,6 +43,8 @@ def environment(language: str) -> Environment:
         "advice": lambda problem: advice(reworded(problem, Words(language)), language),
         "describe": lambda problem: describe(reworded(problem, Words(language)), language),
         "step_for": step,
+        "named": named,
+        "what_was_done": what_was_done,
         "upload_megabytes": UPLOAD_MEGABYTES,
     }
     return own
@@ -68,7 +73,7 @@ def page(template: str, policy: Policy | None = None, status: int = 200, /, **co
     cautions = [one.problem for one in here.cautions]
     here.cautions = []
     shared = {"desk": here, "programme": latest, "policy": policy, "labels": policy and labels_for(policy)}
-    shared |= {"news": news, "cautions": cautions, "problems": problems, "today": datetime.date.today()}
+    shared |= {"news": news, "cautions": cautions, "problems": problems, "today": clock.today()}
     html = environment(words().language).get_template(f"desk/{template}.html").render(shared | context)
     return Response(html, 422 if problems and status == 200 else status, mimetype="text/html")
 
@@ -118,6 +123,12 @@ def typed_date(name: str) -> datetime.date | None:
         return datetime.date.fromisoformat(typed(name)) if typed(name) else None
     except ValueError:
         raise refusal("answer_date", value=typed(name)) from None
+
+
+def required_date(name: str) -> datetime.date:
+    if (day := typed_date(name)) is None:
+        raise refusal("answer_date", value="")
+    return day
 
 
 def signer() -> str:

@@ -1,6 +1,7 @@
 """The list of rounds, and the pages that show one: summary, findings, awards, what if, checks and downloads."""
 
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, abort, request
@@ -10,10 +11,13 @@ from werkzeug.wrappers import Response
 from scholarship_audit.report.documents.governance import report_context
 from scholarship_audit.report.sentences import notice_words, record_words
 from scholarship_audit.setup.settings import settings_of, settings_text
+from scholarship_audit.web.consent import offer_typed, undo_chosen
 from scholarship_audit.web.desk import desk
-from scholarship_audit.web.pages import download, labels_for, last_signer, page, words
+from scholarship_audit.web.pages import BOTH, attempted, download, labels_for, last_signer, page, typed, words
 from scholarship_audit.workflows.appeals import list_appeals
-from scholarship_audit.workflows.browse import RoundView, ranking, round_file, view_round, view_rounds
+from scholarship_audit.workflows.awards import todays_file
+from scholarship_audit.workflows.browse import RoundView, ranking, round_file, unfilled, view_round, view_rounds
+from scholarship_audit.workflows.log import read_log
 from scholarship_audit.workflows.reports import Kind, make_report
 from scholarship_audit.workflows.whatif import what_if
 
@@ -57,10 +61,27 @@ def checks(name: str) -> Response:
     return round_page("checks", view_round(desk().home, name))
 
 
-@pages.get("/rounds/<name>/awards")
+@pages.route("/rounds/<name>/log", methods=BOTH)
+def log(name: str) -> Response:
+    if done := attempted(undo=partial(undo_chosen, name)):
+        return done
+    return round_page("log", view_round(desk().home, name), log=read_log(home=desk().home, round_name=name).lines)
+
+
+@pages.get("/rounds/<name>/today.<any(xlsx, csv):suffix>")
+def today(name: str, suffix: str) -> Response:
+    found, content = todays_file(f".{suffix}", home=desk().home, round_name=name, by=last_signer())
+    return download(f"{found.round} awards {found.date}.{suffix}", content)
+
+
+@pages.route("/rounds/<name>/awards", methods=BOTH)
 def awards(name: str) -> Response:
+    if done := attempted(offer=partial(offer_typed, name, typed("offer_to") or None)):
+        return done
+    view = view_round(desk().home, name)
+    left = unfilled(desk().home, name) if view.current.seal else None
     stretch = ranking(desk().home, name, request.args.get("pool"), request.args.get("page", 1, int))
-    return round_page("awards", view_round(desk().home, name), stretch=stretch, outcomes=notice_words.OUTCOMES)
+    return round_page("awards", view, unfilled=left, stretch=stretch, outcomes=notice_words.OUTCOMES)
 
 
 @pages.get("/rounds/<name>/what-if")
@@ -75,7 +96,10 @@ def scenario(name: str) -> Response:
 def file(name: str, file: str) -> Response:
     if file == "policy.toml":
         return download(file, settings_text(settings_of(view_round(desk().home, name).policy)).encode())
-    return download(f"{name} {file}", round_file(desk().home, name, file, by=last_signer()) or abort(404))
+    content = round_file(desk().home, name, file, by=last_signer()) or abort(404)
+    if file.startswith("awards.") and view_round(desk().home, name).current.seal:
+        file = file.replace(".", f" ({words().say('as sealed')}).")
+    return download(f"{name} {file}", content)
 
 
 @pages.get("/rounds/<name>/reports/<any(full, public, compliance):kind>")

@@ -1,13 +1,16 @@
 """From a draft to a decision that applicants know of: the blind review, the seal and the notices."""
 
 from functools import partial
+from typing import Any
 
 from flask import Blueprint, request, url_for
 from werkzeug.wrappers import Response
 
 from scholarship_audit.blind_review import sampling
-from scholarship_audit.errors import refusal
-from scholarship_audit.report.sentences.record_words import sending_sentences
+from scholarship_audit.report.sentences import letter_words
+from scholarship_audit.report.sentences.letter_words import sending_sentences
+from scholarship_audit.report.sentences.notice_words import contact_line
+from scholarship_audit.web.consent import with_consent
 from scholarship_audit.web.desk import desk
 from scholarship_audit.web.pages import (
     BOTH,
@@ -17,6 +20,7 @@ from scholarship_audit.web.pages import (
     download,
     go,
     last_signer,
+    required_date,
     signer,
     typed,
     typed_date,
@@ -24,10 +28,12 @@ from scholarship_audit.web.pages import (
     words,
 )
 from scholarship_audit.web.rounds import round_page
-from scholarship_audit.workflows.browse import view_round
+from scholarship_audit.workflows.browse import RoundView, view_round
 from scholarship_audit.workflows.finalize import finalize
-from scholarship_audit.workflows.notices import MOST_LETTERS, batches, notices_archive, record_sending, write_notices
+from scholarship_audit.workflows.notices import MOST_LETTERS, check_notice_date, write_notices
+from scholarship_audit.workflows.put_right import set_contact
 from scholarship_audit.workflows.review import import_review, sample_review
+from scholarship_audit.workflows.sending import notices_archive, outbox, record_sending
 
 pages = Blueprint("sealing", __name__)
 
@@ -73,15 +79,18 @@ def seal(name: str) -> Response:
     if done := attempted(seal=sign):
         return done
     view = view_round(here.home, name)
-    return round_page("notices", view, **_batches(name)) if view.current.seal else round_page("seal", view)
+    return _notices_page(view) if view.current.seal else round_page("seal", view)
 
 
 @pages.route("/rounds/<name>/notices", methods=BOTH)
 def notices(name: str) -> Response:
     here = desk()
+    at: dict[str, Any] = {"home": here.home, "round_name": name}
 
     def write() -> Response:
-        given = partial(write_notices, home=here.home, round_name=name, date=typed_date("date"), by=signer())
+        if date := typed_date("date"):
+            check_notice_date(date, **at)
+        given = partial(write_notices, date=date, everybody=bool(typed("everybody")), by=signer(), **at)
         here.start(partial(given, contact=typed("contact")), "notices")
         return go(url_for("starting.running"))
 
@@ -89,17 +98,20 @@ def notices(name: str) -> Response:
         return download(f"{typed('folder')}.zip", notices_archive(here.home, name, typed("folder"), by=last_signer()))
 
     def sent() -> Response:
-        if (day := typed_date("sent")) is None:
-            raise refusal("answer_date", value="")
-        done = record_sending(day, home=here.home, round_name=name, by=signer())
+        done = record_sending(required_date("sent"), folder=typed("folder"), by=signer(), **at)
         promised = done.policy.contact.appeal_days
-        return again(*sending_sentences(done.round, done.date, done.days_left, promised, words()))
+        return again(*sending_sentences(done.letters, done.date, done.days_left, promised, words()))
 
-    if done := attempted(write=write, fetch=fetch, sent=sent):
+    def correct_contact() -> Response | None:
+        return with_consent(partial(set_contact, typed("contact"), reason=typed("reason"), **at))
+
+    if done := attempted(write=write, fetch=fetch, sent=sent, contact=correct_contact):
         return done
     view = view_round(here.home, name)
-    return round_page("notices", view, **_batches(name)) if view.current.seal else go(url_for(".seal", name=name))
+    return _notices_page(view) if view.current.seal else go(url_for(".seal", name=name))
 
 
-def _batches(name: str) -> dict[str, object]:
-    return {"batches": batches(desk().home, name), "most_letters": MOST_LETTERS}
+def _notices_page(view: RoundView) -> Response:
+    found = outbox(home=desk().home, round_name=view.name)
+    context = {"letter_words": letter_words, "contact_line": contact_line, "most_letters": MOST_LETTERS}
+    return round_page("notices", view, outbox=found, **context)

@@ -35,6 +35,7 @@ MESSAGES: dict[Code, str] = {
     "answer_date": message("“{value}” is not a date. Write the year, month and day, as in 2027-03-31."),
     "not_confirmed": message("Tick the box to confirm."),
     "name_not_confirmed": message("To confirm, type the round’s name exactly: {value}"),
+    "no_event": message("Choose the event to undo."),
     "no_ruling": message("Choose the reviewer’s decision."),
 }
 _WEIGHTS = message("There is no rule to award by. Add past decisions, or give each criterion its weight.")
@@ -100,6 +101,16 @@ _INSTEAD: dict[str, str] = {
         "The weights ({weights:list}) are only a proposal. Confirm that the committee has adopted them, or run the "
         "round again with its own."
     ),
+    "reason_needed": message("Give the reason."),
+    "amount_above_largest": message(
+        "{amount:exact} is more than the round’s largest award, {largest:exact}. If it is right, tick the box that "
+        "says so."
+    ),
+    "alternates_wait": message(
+        "The committee refused {value}, and its alternates are waiting: {choices:list}. Choose one of them, or give "
+        "the committee’s reason."
+    ),
+    "told_of_award": message("Say whether {choices:list} may keep the award."),
     "no_reason": message("Give the reviewer’s reason."),
     "nothing_corrected": message("There is no corrected value to accept. Enter one, or choose another decision."),
     "correction_falls_short": message(

@@ -2,6 +2,7 @@
 
 from scholarship_audit.problems import Problem
 from scholarship_audit.wording import (
+    casework_problems,
     desk_problems,
     file_problems,
     govern_problems,
@@ -13,7 +14,7 @@ from scholarship_audit.wording import (
 from scholarship_audit.wording.words import Words
 
 MESSAGES = file_problems.MESSAGES | policy_problems.MESSAGES | round_problems.MESSAGES | record_problems.MESSAGES
-MESSAGES |= govern_problems.MESSAGES | stress_problems.MESSAGES | desk_problems.MESSAGES
+MESSAGES |= govern_problems.MESSAGES | stress_problems.MESSAGES | desk_problems.MESSAGES | casework_problems.MESSAGES
 LONGEST_VALUE = 80
 
 

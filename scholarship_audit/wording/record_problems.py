@@ -66,7 +66,7 @@ MESSAGES: dict[Code, str] = {
     "bad_setting": message("“{value}” should be a column, an equals sign and a value, as in --set grade=82."),
     "letter_of_trial": message("A letter states the actual decision, so it cannot be written with --set."),
     "not_held": message("The record holds no column “{value}”. It has {choices:list}."),
-    "correct_the_mean": message("The record holds only the readers’ mean. Give the corrected mean, as “{value}”."),
+    "correct_the_mean": message("Only the readers’ mean can be corrected. Give the corrected mean, as “{value}”."),
     "corrected_twice": message("This column is given twice. Give it once."),
     "correction_blank": message("Give the value after the equals sign."),
     "typed_not_a_number": message("“{value}” is not a number."),
@@ -76,46 +76,6 @@ MESSAGES: dict[Code, str] = {
     "typed_out_of_range": message("“{value}” is outside the policy’s range, {low:exact} to {high:exact}."),
     "typed_not_positive": message("“{value}” cannot be used here: it must be above zero."),
     "typed_unknown_level": message("“{value}” is not a value that this round knows. Choose {choices:or}."),
-    # Appeals and declines
-    "no_grounds": message("Give the applicant’s grounds for the appeal."),
-    "appeal_already_open": message("Applicant {value} already has an open appeal. Resolve it first."),
-    "no_open_appeal": message("Applicant {value} has no open appeal in round “{round}”."),
-    "no_reason": message("Give the reviewer’s reason with --reason."),
-    "nothing_corrected": message(
-        "There is no corrected value to accept. Give it with --set, or choose another outcome."
-    ),
-    "dismissed_with_changes": message(
-        "A dismissed or withdrawn appeal changes nothing. To accept a value, choose the outcome “corrected”."
-    ),
-    "correction_falls_short": message(
-        "The corrected values do not win an award. To accept them all the same, choose the outcome “corrected”. To "
-        "give an award on other grounds, choose “accommodation”, or “upheld” with --no-correction."
-    ),
-    "values_missing": message("The applicant cannot be scored without {choices:list}. Give it with --set."),
-    "nothing_to_add": message(
-        "Applicant {value} already has an award, so upholding adds nothing. Give a higher --amount, or choose "
-        "another outcome."
-    ),
-    "committee_to_decide": message(
-        "With these values the applicant is eligible, and the committee has to decide. If it gives an award, choose "
-        "“upheld”; if not, give its reason with --reason."
-    ),
-    "no_amounts": message("The awards of this round have no amounts."),
-    "bad_amount": message("“{value}” is not an amount above zero."),
-    "amount_needed": message("The applicant’s file gives no amount. Give the award’s with --amount."),
-    "nothing_to_decline": message("Applicant {value} holds neither an award nor a place on the waiting list."),
-    "offer_not_chosen": message(
-        "--offer-to is only for an award that the committee gave, within its budget. The rule follows its waiting list."
-    ),
-    "committee_chooses": message(
-        "The committee chooses who gets the award. Name them with --offer-to; its alternates include {choices:list}."
-    ),
-    "cannot_be_offered": message("“{value}” is not an eligible applicant without an award in the same competition."),
-    "nobody_to_notify": message("Every applicant of round “{value}” has withdrawn or declined."),
-    "nothing_to_notify": message("Applicant {value} has withdrawn or declined, so there is no decision to announce."),
-    "sent_alone": message(
-        "--sent records a date and writes nothing, so it cannot go with the options that shape the notices."
-    ),
     # Backup and purge
     "backup_exists": message("This file exists, and a backup never replaces one. Choose another name."),
     "record_exists": message(

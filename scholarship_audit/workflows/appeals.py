@@ -2,22 +2,22 @@
 
 import datetime
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from scholarship_audit import clock
-from scholarship_audit.casework.appeals import Ruling, new_appeal, open_appeal_of, resolution
+from scholarship_audit.casework.appeals import Ruling, new_appeal, open_appeal_of, resolving
+from scholarship_audit.casework.consequence import GIVEN, Consent, Consequence
 from scholarship_audit.casework.events import AppealRead, Grounds, Reasons
 from scholarship_audit.casework.explain import explanation
 from scholarship_audit.casework.explanation import Explanation
 from scholarship_audit.casework.state import Appeal
 from scholarship_audit.law.jurisdiction import jurisdiction_of
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.record.access import at_applicant, at_round, standings_in
+from scholarship_audit.record.access import at_applicant, at_round, enact, reread, standings_in
 from scholarship_audit.record.events import append
 from scholarship_audit.record.rounds import all_rounds
 from scholarship_audit.record.typed_values import checked_corrections
-from scholarship_audit.results.current import BudgetTotals
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,12 @@ class Docket:
     policy: Policy
 
 
-@dataclass(frozen=True)
-class Resolution:
-    """An answered appeal, where it leaves the applicant, and the round's budget after it."""
+@dataclass(frozen=True, kw_only=True)
+class Resolution(Consequence):
+    """An answered appeal, and where it leaves the applicant."""
 
     appeal: Appeal
     explanation: Explanation
-    budget: BudgetTotals
 
 
 def open_appeal(
@@ -54,9 +53,10 @@ def open_appeal(
         received = received or clock.today()
         values = checked_corrections(record, round_, claimed)
         given = Grounds(grounds=grounds.strip(), observations=observations.strip(), claimed=values)
-        opened = new_appeal(round_.state, person.id, given, received, jurisdiction_of(round_.policy).due_date(received))
+        due = jurisdiction_of(round_.policy).due_date(received)
+        opened = new_appeal(standings_in(record, round_), person, given, received, due)
         append(record, opened, by=by, round_name=round_.name, applicant=person.id)
-        return Docket((standings_in(record, round_).state.appeals[-1],), round_.policy)
+        return Docket((replace(reread(record, round_).state.appeals[-1], name=person.name),), round_.policy)
 
 
 def resolve_appeal(
@@ -70,27 +70,34 @@ def resolve_appeal(
     observations: str = "",
     accepted: Mapping[str, str] | None = None,
     amount: str | None = None,
+    allow_larger: bool = False,
+    consent: Consent = GIVEN,
 ) -> Resolution:
     """Record a reviewer's decision. Without `accepted` values, "corrected" and "upheld" take those claimed."""
-    with at_applicant(home, applicant, round_name, write=True) as (record, round_, person):
+    with at_applicant(home, applicant, round_name, write=not consent.preview) as (record, round_, person):
         round_.require_seal()
         appeal = open_appeal_of(round_.state, person.id)
         values = checked_corrections(record, round_, accepted)
         if accepted is None and ruling in ("corrected", "upheld"):
             values = appeal.claimed
         given = Reasons(reason=reason.strip(), observations=observations.strip(), accepted=values)
-        resolved = resolution(standings_in(record, round_), person, ruling, given, amount)
-        append(record, resolved, by=by, round_name=round_.name, applicant=person.id)
         standings = standings_in(record, round_)
-        state = standings.state
-        return Resolution(state.appeals[appeal.number - 1], explanation(standings, person, {}), state.budget)
+        plan = resolving(standings, person, ruling, given, amount, allow_larger=allow_larger)
+        done = enact(record, round_, plan, by=by, consent=consent)
+        after = standings.after(plan.steps) if consent.preview else standings_in(record, reread(record, round_))
+        (answered,) = (one for one in after.state.appeals if one.number == appeal.number)
+        return Resolution(**vars(done), appeal=answered, explanation=explanation(after, person, {}))
 
 
 def list_appeals(*, home: Path, round_name: str | None = None) -> Docket:
     """Open appeals by their due dates, so that overdue ones come first; then the resolved ones, latest first."""
     with at_round(home, round_name) as (record, named):
         rounds = [named] if round_name is not None else all_rounds(record)
-        found = [appeal for round_ in rounds for appeal in round_.state.appeals]
+        found = [
+            replace(appeal, name=standings_in(record, round_).name_of(appeal.applicant))
+            for round_ in rounds
+            for appeal in round_.state.appeals
+        ]
     found.sort(key=lambda one: (1, -one.resolved.toordinal()) if one.resolved else (0, one.due.toordinal()))
     return Docket(tuple(found), named.policy)
 
@@ -104,4 +111,6 @@ def show_appeals(
         if restricted:
             appeals = list(round_.state.appeals_in_full.values())
             append(record, AppealRead(), by=by, round_name=round_.name, applicant=person.id)
-        return Docket(tuple(one for one in appeals if one.applicant == person.id), round_.policy)
+        return Docket(
+            tuple(replace(one, name=person.name) for one in appeals if one.applicant == person.id), round_.policy
+        )

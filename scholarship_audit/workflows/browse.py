@@ -6,6 +6,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from scholarship_audit.casework.explanation import Decision
+from scholarship_audit.casework.offers import Unfilled, unfilled_in
+from scholarship_audit.casework.totals import request_totals
 from scholarship_audit.errors import InputError
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.record import store
@@ -21,7 +23,7 @@ PAGE = 50
 
 @dataclass(frozen=True)
 class Programme:
-    """`policy` is the latest round's, and None before the first."""
+    """`policy` is the latest round's, and None before the first. Access requests count among `open_appeals`."""
 
     policy: Policy | None = None
     open_appeals: int = 0
@@ -68,6 +70,7 @@ def programme(home: Path) -> Programme:
     with store.reading(home) as record:
         rounds = all_rounds(record)
         waiting = sum(not appeal.outcome for round_ in rounds for appeal in round_.state.appeals)
+        waiting += sum(request_totals(round_.state).open for round_ in rounds)
         return Programme(rounds[-1].policy if rounds else None, waiting)
 
 
@@ -122,6 +125,12 @@ def _view(record: Record, round_: Round) -> RoundView:
         current=current_of(record, round_),
         files=tuple(round_.files),
     )
+
+
+def unfilled(home: Path, round_name: str) -> Unfilled:
+    """What a sealed round has left to offer."""
+    with at_round(home, round_name, sealed=True) as (record, round_):
+        return unfilled_in(standings_in(record, round_))
 
 
 def language_of(home: Path) -> str:

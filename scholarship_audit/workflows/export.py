@@ -1,15 +1,18 @@
 """Everything that the record holds on one person, for an access request."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from scholarship_audit import clock
 from scholarship_audit.casework.events import Entry, Event
 from scholarship_audit.casework.explain import explanation
+from scholarship_audit.casework.log import log_of
+from scholarship_audit.casework.receipts import open_request_of
 from scholarship_audit.casework.sealed import Applicant
-from scholarship_audit.casework.state import RoundState
+from scholarship_audit.casework.state import Request, RoundState
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.record.access import at_applicant, standings_in
 from scholarship_audit.record.copies import hand_out
@@ -24,20 +27,32 @@ from scholarship_audit.wording.words import Words
 
 @dataclass(frozen=True)
 class Export:
-    """`content` is `document` as JSON, in UTF-8. `scope` is that of `export_scope`, and is not for the applicant."""
+    """`content` is `document` as JSON, in UTF-8. `scope` is that of `export_scope`, and is not for the applicant.
+
+    The JSON and the readable `pdf` were written to `paths`. `request` is the applicant's, if one is open.
+    """
 
     document: dict[str, Any]
     content: bytes
     language: str
     scope: ExportScope
+    pdf: bytes | None
+    paths: tuple[Path, ...]
+    request: Request | None
 
 
 def export_applicant(
-    applicant: str, *, home: Path, round_name: str | None = None, to: Path | None = None, by: str | None = None
+    applicant: str,
+    *,
+    home: Path,
+    round_name: str | None = None,
+    to: Path | None = None,
+    readable: bool = False,
+    by: str | None = None,
 ) -> Export:
     """Gather one person's data, restricted texts included, from each application that is surely theirs.
 
-    The record notes the copy, for the purge.
+    A file `to` has a PDF beside it. Without one, a PDF is made if it is to be `readable`. The record notes the copies.
     """
     with at_applicant(home, applicant, round_name, write=True) as (record, round_, person):
         found = applications_of(record, Application(round_, person))
@@ -50,15 +65,56 @@ def export_applicant(
             "applications": [_application(record, one.round, one.applicant, labels.words) for one in found.own],
         }
         content = to_json(document).encode()
-        for one in found.own:
-            hand_out(record, one.round, "export", content, to, by=by, applicant=one.applicant.id)
-    return Export(document=document, content=content, language=round_.policy.language, scope=scope)
+        pdf = _readable(record, found, labels) if to or readable else None
+        copies: dict[Path | None, bytes] = {to: content}
+        if to and pdf:
+            copies = {to.with_suffix(".json") if to.suffix.lower() == ".pdf" else to: content, _as_pdf(to): pdf}
+        for one, (path, copy) in product(found.own, copies.items()):
+            hand_out(record, one.round, "export", copy, path, by=by, applicant=one.applicant.id, beside=path != to)
+    return Export(
+        document=document,
+        content=content,
+        language=round_.policy.language,
+        scope=scope,
+        pdf=pdf,
+        paths=tuple(filter(None, copies)),
+        request=open_request_of(round_.state, person.id),
+    )
 
 
 def export_scope(applicant: str, *, home: Path, round_name: str | None = None) -> ExportScope:
     """The round and id of the applications that an export `holds`, and of those with the same code `left_out`."""
     with at_applicant(home, applicant, round_name) as (record, round_, person):
         return _scope(applications_of(record, Application(round_, person)))
+
+
+def _as_pdf(path: Path) -> Path:
+    return path if path.suffix.lower() == ".pdf" else path.with_suffix(".pdf")
+
+
+def _readable(record: Record, found: Applications, labels: Labels) -> bytes:
+    from scholarship_audit.report.documents.letters import HeldFile, render_export
+
+    files = []
+    for one in found.own:
+        standings = standings_in(record, one.round)
+        person = one.applicant
+        held = HeldFile(
+            person=person,
+            explanation=explanation(standings, person, {}),
+            appeals=tuple(x for x in standings.state.appeals_in_full.values() if x.applicant == person.id),
+            # The reason for undoing somebody else's entry is theirs.
+            log=tuple(
+                x if x.applicant == person.id else replace(x, applicant=None, reason="")
+                for x in log_of(standings, person)
+            ),
+            answers=tuple(
+                x for sampled in _review(standings.state, person.id) for given in sampled["answers"] for x in given
+            ),
+            configurations=len(one.round.document.comparison),
+        )
+        files.append(held)
+    return render_export(files, labels, clock.today())
 
 
 def _scope(found: Applications) -> ExportScope:
@@ -80,16 +136,18 @@ def _application(record: Record, round_: Round, person: Applicant, words: Words)
         "held": held,
         "rule": dumped(round_.rule),
         "explanation": explanation(standings_in(record, round_), person, {}).to_dict(),
-        "events": [_event(entry) for entry in round_.state.entries if entry.applicant == person.id],
+        "events": [_event(entry, round_.state) for entry in round_.state.entries if entry.applicant == person.id],
         "blind_review": _review(round_.state, person.id),
     }
 
 
-def _event(entry: Entry[Event]) -> dict[str, Any]:
+def _event(entry: Entry[Event], state: RoundState) -> dict[str, Any]:
     """Without a copy's path, which may name somebody else."""
     data = dumped(entry.event)
     personal = data.pop("personal", None) or {}
     personal.pop("path", None)
+    if entry.number in state.undone:
+        data["undone"] = True
     return {"at": entry.stamp, "by": entry.by, "kind": KIND_NAMES[type(entry.event)], **data, **personal}
 
 

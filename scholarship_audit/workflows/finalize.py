@@ -9,7 +9,7 @@ from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.problems import Problem
 from scholarship_audit.progress import Progress, silent
-from scholarship_audit.record.access import at_round, current_of
+from scholarship_audit.record.access import at_round, current_of, reread
 from scholarship_audit.record.applicants import rows_digest
 from scholarship_audit.record.events import append
 from scholarship_audit.record.faults import chain_faults, round_faults
@@ -66,7 +66,7 @@ def finalize(
         )
         seal = append(record, sealed, by=by, round_name=round_.name)
         progress(message("Writing the report"), 1, 2)
-        report = render_report(round_.document, current=current_of(record, round_))
+        report = render_report(round_.document, current=current_of(record, reread(record, round_)))
         file_away(record, round_, {"report.pdf": report}, by=by)
     return Seal(
         policy=round_.policy,

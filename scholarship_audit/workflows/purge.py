@@ -6,7 +6,7 @@ from pathlib import Path
 from scholarship_audit import clock
 from scholarship_audit.casework.events import Purged
 from scholarship_audit.casework.state import CERTIFICATE
-from scholarship_audit.casework.totals import appeal_counts
+from scholarship_audit.casework.totals import appeal_counts, notice_totals, request_totals
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.record.access import at_round, standings_in
@@ -57,6 +57,7 @@ def purge(round_name: str, *, home: Path, by: str) -> Certified:
             lists=tuple(one.name for one in listing),
             inputs=shown.inputs,
             backups=shown.backups,
+            untold=notice_totals(standings_in(record, round_)).untold,
         )
         destroy_personal(record, round_)
         entry = append(record, purged, by=by, round_name=round_.name)
@@ -85,6 +86,8 @@ def _require_due(round_: Round) -> None:
     round_.require_people()
     if waiting := sum(not appeal.outcome for appeal in round_.state.appeals):
         raise round_.refusal("appeals_open", n=waiting)
+    if waiting := request_totals(round_.state).open:
+        raise round_.refusal("requests_open", n=waiting)
     if clock.today() < (due := round_.state.purge_date):
         raise round_.refusal("still_retained", until=due)
 

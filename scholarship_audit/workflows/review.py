@@ -14,7 +14,7 @@ from scholarship_audit.errors import InputError, in_language, refusal
 from scholarship_audit.monitoring.current import as_imported, outdated
 from scholarship_audit.policy.labels import Labels, labels_of
 from scholarship_audit.record import applicants, store
-from scholarship_audit.record.access import current_of, standings_in
+from scholarship_audit.record.access import current_of, reread
 from scholarship_audit.record.copies import hand_out
 from scholarship_audit.record.events import append
 from scholarship_audit.record.rounds import Round, all_rounds, find_round, get_round
@@ -111,7 +111,7 @@ def import_review(
             event = ReviewImported(**vars(review), drawn=len(sample.files["code"]), personal=given)
             event = append(record, event, by=by, round_name=round_.name).event
         labels = labels_of(round_.policy, language)
-        return Imported(round_.name, labels, as_imported(event, event.drawn, standings_in(record, round_).state))
+        return Imported(round_.name, labels, as_imported(event, event.drawn, reread(record, round_).state))
 
 
 def with_review(results: RoundResults, home: Path) -> RoundResults:

@@ -1,6 +1,5 @@
 """Check a record against itself and against the files beside it, and make every decision again."""
 
-import os
 from pathlib import Path
 
 from scholarship_audit.errors import InputError
@@ -20,7 +19,7 @@ def verify(*, home: Path, seal: str | None = None, progress: Progress = silent) 
     """`seal` is a hash from a filed report, or its first 12 characters or more: the chain must hold it."""
     damaged = Problem("record_damaged", str(home / RECORD))
     # The write lock keeps another command from changing the files while they are compared.
-    opened = store.writing if os.access(home / RECORD, os.W_OK) and os.access(home, os.W_OK) else store.reading
+    opened = store.writing if store.is_writable(home) else store.reading
     try:
         with opened(home) as record:
             return _verify(record, seal, progress)

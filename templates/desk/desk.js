@@ -66,6 +66,15 @@ for (const form of document.querySelectorAll("form[data-live]")) {
   }
 }
 
+// A value that was tried on screen is the one that an appeal then claims, or its reviewer accepts.
+for (const tried of document.querySelectorAll("[name^='try:']")) {
+  tried.addEventListener("input", () => {
+    for (const prefix of ["claim", "accept"]) {
+      for (const field of document.getElementsByName(tried.name.replace("try", prefix))) field.value = tried.value || field.defaultValue;
+    }
+  });
+}
+
 async function followProgress(box) {
   try {
     const fresh = (await fetchPage(location.href, { redirect: "manual" })).getElementById(box.id);

@@ -6,20 +6,23 @@ from decimal import Decimal
 import pytest
 
 from scholarship_audit.award.rule import ticket
+from scholarship_audit.casework.consequence import PREVIEW
 from scholarship_audit.workflows.appeals import list_appeals, open_appeal, resolve_appeal, show_appeals
-from scholarship_audit.workflows.decline import decline
 from scholarship_audit.workflows.explain import explain, explanation_letter
 from scholarship_audit.workflows.export import export_applicant
 from scholarship_audit.workflows.notices import write_notices
+from scholarship_audit.workflows.offers import decline
 from scholarship_audit.workflows.verify import verify
 from tests.record.programmes import contents, crowd, draft, ladder, sealed
 
 TIERS = {"money": 7000, "tiers": [{"amount": 4000, "awards": 1}, {"amount": 1000}], "alternates": 3}
 
 
-def appeal(home, applicant, ruling="corrected", reason="", amount=None, **claimed):
+def appeal(home, applicant, ruling="corrected", reason="", amount=None, allow_larger=False, **claimed):
     open_appeal(applicant, home=home, grounds="A transcript was misread", claimed=claimed)
-    return resolve_appeal(applicant, home=home, ruling=ruling, by="Reviewer", reason=reason, amount=amount)
+    return resolve_appeal(
+        applicant, home=home, ruling=ruling, by="Reviewer", reason=reason, amount=amount, allow_larger=allow_larger
+    )
 
 
 def offered(home, applicant, **options):
@@ -181,7 +184,7 @@ def test_declines_go_down_the_list_until_it_ends(home, refused):
     assert offered(home, "ID-01") == ["ID-05"]
     assert offered(home, "ID-05") == ["ID-07"]
     last = decline("ID-02", home=home)
-    assert (last.no_offer, last.budget.awarded) == ("nobody_waits", 3)
+    assert (last.no_offer, last.budget.awarded) == ("list_ended", 3)
     with refused("nothing_to_decline"):
         decline("ID-01", home=home)
 
@@ -197,7 +200,7 @@ def test_freed_money_pays_for_what_fits_and_skips_nobody(home):
     frame = ladder(asked=[3000, 500, 500, 1000, 1500, 1000, 2000, 100, 100, 100, 100, 100])
     sealed(home, frame, budget={"money": 5000, "amount_column": "asked", "alternates": 5})
     assert decline("ID-02", home=home).no_offer == "money_short"
-    appeal(home, "ID-12", "upheld", reason="Fair", amount="9 000 $")
+    appeal(home, "ID-12", "upheld", reason="Fair", amount="9 000 $", allow_larger=True)
     done = decline("ID-01", home=home)
     assert [offer.id for offer in done.offers] == ["ID-05", "ID-06"] and done.budget.spent == 4000 + 9000
 
@@ -206,8 +209,9 @@ def test_a_committee_chooses_among_its_alternates(home, refused):
     frame = ladder(decision=["yes"] * 3 + ["no"] * 6 + ["wait"] * 3)
     who = {"id": "id", "decision": "decision", "awarded": ["yes"], "refused": ["no"], "alternate": ["wait"]}
     sealed(home, frame, decided_by="committee", applicants=who)
-    with refused("committee_chooses"):
-        decline("ID-01", home=home)
+    assert decline("ID-01", home=home, consent=PREVIEW).no_offer == "committee_chooses"
+    with refused("alternates_wait"):
+        decline("ID-01", home=home, offer_to="ID-05")
     with refused("cannot_be_offered"):
         decline("ID-01", home=home, offer_to="ID-02")
     assert offered(home, "ID-01", offer_to="ID-12") == ["ID-12"]

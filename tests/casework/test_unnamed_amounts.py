@@ -2,7 +2,7 @@
 
 import pytest
 
-from scholarship_audit.workflows.decline import decline
+from scholarship_audit.workflows.offers import decline
 from tests.record.programmes import ladder, sealed
 
 

@@ -12,7 +12,9 @@ CONTACT = {"email": "awards@example.org"}
 
 def states(policy, attested=EVERYTHING, overdue=(), sent=None, late=0):
     appeals = {"heard": late, "overdue": 0, "late": late}
-    current = {"seal": {"at": "2030-02-01"}, "notices": {"sent": sent}, "purge_due": "2031-02-01", "purged": None}
+    notices = {"sent": sent, "untold": 0, "contact_given": False}
+    current = {"seal": {"at": "2030-02-01"}, "notices": notices, "purge_due": "2031-02-01", "purged": None}
+    current |= {"requests": {"overdue": 0, "late": 0, "answered": 0}, "redated": 0}
     facts = RoundFacts("2030", policy.decided_by == "rule", stand_in(current | {"appeals": appeals}))
     return {duty.duty: duty.state for duty in checklist(policy, facts, attested, overdue)}
 

@@ -10,15 +10,18 @@ import tempfile
 from pathlib import Path
 
 from scholarship_audit import clock
-from scholarship_audit.record import events, store
+from scholarship_audit.record import store
 from scholarship_audit.simulate.cohort import generate
 from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
 from scholarship_audit.workflows.backup import download_backup
-from scholarship_audit.workflows.decline import decline
 from scholarship_audit.workflows.finalize import finalize
-from scholarship_audit.workflows.notices import record_sending, write_notices
+from scholarship_audit.workflows.notices import write_notices
+from scholarship_audit.workflows.offers import decline
 from scholarship_audit.workflows.purge import purge
+from scholarship_audit.workflows.put_right import set_contact, undo
+from scholarship_audit.workflows.requests import open_request
 from scholarship_audit.workflows.round import run_round
+from scholarship_audit.workflows.sending import record_sending
 from tests.record.programmes import ladder, policy
 
 FIXTURES = Path(__file__).parent / "formats"
@@ -41,11 +44,15 @@ def make(home):
     run_round(ladder(), policy=declared, round_name="sealed", home=home, by="Secretary")
     finalize("sealed", home=home, by="Chair", reason="A fixture")
     write_notices(home=home, letters=False, by="Secretary")
-    record_sending(events.today(), home=home, by="Secretary")
+    record_sending(clock.today(), home=home, by="Secretary")
     decline("ID-01", home=home, by="Secretary")
     open_appeal("ID-12", home=home, grounds="A grade was misread", claimed={"grade": "85"}, by="Secretary")
     resolve_appeal("ID-12", home=home, ruling="corrected", by="Reviewer")
     open_appeal("ID-11", home=home, grounds="Hours were left out", by="Secretary")
+    decline("ID-02", home=home, by="Secretary")
+    undo("ID-02", home=home, reason="Entered on the wrong file", by="Secretary")
+    set_contact("The awards office", home=home, reason="The address was wrong", by="Secretary")
+    open_request("ID-09", home=home, by="Secretary")
     run_round(ladder(), policy=declared, round_name="draft", home=home, by="Secretary")
     return download_backup(home=home, by="Secretary")
 

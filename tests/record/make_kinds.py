@@ -14,16 +14,18 @@ import numpy as np
 import pandas as pd
 import pypdf
 
+from scholarship_audit import clock
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.record import events, store
+from scholarship_audit.record import store
 from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
 from scholarship_audit.workflows.backup import download_backup
-from scholarship_audit.workflows.decline import decline
 from scholarship_audit.workflows.explain import explain
 from scholarship_audit.workflows.finalize import finalize
-from scholarship_audit.workflows.notices import record_sending, write_notices
+from scholarship_audit.workflows.notices import write_notices
+from scholarship_audit.workflows.offers import decline
 from scholarship_audit.workflows.reports import make_report
 from scholarship_audit.workflows.round import run_round
+from scholarship_audit.workflows.sending import record_sending
 from tests.record.make_fixture import FIXTURES, on
 
 APPLICANTS = 60
@@ -85,7 +87,7 @@ def make(kind, home):
     results = run_round(frame, history=history, policy=policy_of(kind), round_name="2026", home=home, by="Secretary")
     finalize("2026", home=home, by="Chair", reason="A fixture", adopt_weights=kind == "rate")
     write_notices(home=home, by="Secretary")
-    record_sending(events.today(), home=home, by="Secretary")
+    record_sending(clock.today(), home=home, by="Secretary")
 
     on("2026-05-11")
     ids = results.awards.groupby("status")["id"].agg(list)

@@ -8,10 +8,11 @@ from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences.record_words import appeal_sentences
 from scholarship_audit.wording.words import Words
 from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
-from scholarship_audit.workflows.decline import decline
 from scholarship_audit.workflows.finalize import finalize
-from scholarship_audit.workflows.notices import record_sending, write_notices
+from scholarship_audit.workflows.notices import write_notices
+from scholarship_audit.workflows.offers import decline
 from scholarship_audit.workflows.purge import check_purge, purge
+from scholarship_audit.workflows.sending import record_sending
 from tests.record.programmes import draft, policy, sealed
 
 

@@ -15,11 +15,11 @@ from scholarship_audit.serial import dumped
 from scholarship_audit.wording.problems import describe
 from scholarship_audit.workflows.appeals import list_appeals, open_appeal, resolve_appeal
 from scholarship_audit.workflows.backup import backup, download_backup, restore
-from scholarship_audit.workflows.decline import decline
 from scholarship_audit.workflows.explain import explain, explanation_letter, find_applicants
 from scholarship_audit.workflows.export import export_applicant
 from scholarship_audit.workflows.finalize import finalize
 from scholarship_audit.workflows.notices import write_notices
+from scholarship_audit.workflows.offers import decline
 from scholarship_audit.workflows.purge import purge
 from scholarship_audit.workflows.round import keep_draft, run_round
 from scholarship_audit.workflows.verify import verify

@@ -49,6 +49,9 @@ def test_it_verifies_and_explains_every_applicant_the_same(frozen):
         if now.policy.budget.money and (now.policy.budget.amount_column or now.policy.budget.places):
             # The first release did not ask the allocator what would have won: see tests/casework/test_explain.py.
             then = {key: value for key, value in then.items() if key not in ("changes", "to_reach_cutoff")}
+        if then["decision"]["corrected"] and then["status"] == "refused":
+            # It forgot the notice's deadline after a correction, even one that changed nothing.
+            then = then | {"deadline": "2026-05-31"}
         assert as_then(now.to_dict(), then) == then
 
 

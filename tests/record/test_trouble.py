@@ -10,14 +10,16 @@ from pathlib import Path
 
 import pytest
 
+from scholarship_audit.cautions import listen
 from scholarship_audit.errors import UnfinishedError
 from scholarship_audit.record import folder, store
-from scholarship_audit.workflows.decline import decline
+from scholarship_audit.workflows.backup import backup, download_backup, restore
 from scholarship_audit.workflows.explain import explain
+from scholarship_audit.workflows.offers import decline
 from scholarship_audit.workflows.verify import verify
 from tests.record.programmes import draft, ladder, sealed
 
-JOBS = ("first", "again", "finalize", "decline", "purge")
+JOBS = ("first", "again", "finalize", "decline", "undo", "purge")
 
 
 @pytest.fixture(scope="module")
@@ -31,14 +33,30 @@ def attempts(tmp_path_factory):
     return {key: [(one.pop("ending"), one) for one in tried] for key, tried in found.items()}
 
 
-@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize("job", [*JOBS, "notices", "put back"])
 @pytest.mark.parametrize("trouble", ["kill", "cut"])
 def test_killed_at_any_moment(attempts, trouble, job):
     (_, before), *killed, (ending, after) = attempts[f"{trouble} {job}"]
     assert ending == 0 and before != after and not after["faults"] and len(killed) >= 3
     assert all(code < 0 and state in (before, after) for code, state in killed)
-    if trouble == "kill" and job != "decline":
+    if trouble == "kill" and job not in ("decline", "undo"):
         assert {state == after for _, state in killed} == {False, True}
+
+
+@pytest.mark.parametrize("trouble", ["kill", "cut"])
+def test_a_killed_backup_is_whole_or_absent_and_never_unknown_to_the_record(attempts, trouble):
+    (_, before), *killed, (ending, after) = attempts[f"{trouble} backup"]
+    assert ending == 0 and after["backups"] == [True] and len(killed) >= 3
+    for _, state in killed:
+        assert not state["faults"] and state["events"] in (before["events"], after["events"])
+        assert state["backups"] == [] or state == after
+
+
+@pytest.mark.parametrize("trouble", ["kill", "cut"])
+def test_a_killed_restore_is_finished_by_the_same_command(attempts, trouble):
+    _, *killed, (ending, after) = attempts[f"{trouble} restore"]
+    assert ending == 0 and not after["faults"] and len(killed) >= 3
+    assert all(state == after for _, state in killed)
 
 
 @pytest.mark.parametrize("job", JOBS)
@@ -80,3 +98,25 @@ def test_a_folder_that_cannot_be_updated_is_reported_and_finished_later(home, mo
         draft(home, ladder(6))
     assert explain("ID-06", home=home).ranked == 6
     assert len((home / "r1" / "awards.csv").read_text().splitlines()) == 7 and not verify(home=home).faults
+
+
+def test_a_record_that_is_read_only_can_be_backed_up(home, tmp_path, monkeypatch):
+    sealed(home)
+    # The tests may run as root, whom no permission stops, so SQLite itself is told.
+    connect = sqlite3.connect
+    original = home / "record.sqlite"
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "access", lambda *_: False)
+        patch.setattr(
+            sqlite3,
+            "connect",
+            lambda path, **more: connect(
+                f"{path.as_uri()}?mode={'ro' if path == original else 'rw'}", uri=True, **more
+            ),
+        )
+        cautions = listen()
+        copy = backup(tmp_path / "backup.sqlite", home=home)
+        assert download_backup(home=home).startswith(b"SQLite")
+    assert {one.problem.code for one in cautions} == {"backup_not_noted"}
+    restore(copy, home=tmp_path / "restored")
+    assert not verify(home=tmp_path / "restored").faults

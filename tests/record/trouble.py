@@ -16,26 +16,61 @@ from pathlib import Path
 
 from scholarship_audit.errors import InputError, UnfinishedError
 from scholarship_audit.record import events, store
-from scholarship_audit.report.documents import letters
+from scholarship_audit.report.documents import letters, notices
 from scholarship_audit.workflows import finalize as sealing
-from scholarship_audit.workflows.decline import decline
+from scholarship_audit.workflows.backup import backup, restore
+from scholarship_audit.workflows.notices import write_notices
+from scholarship_audit.workflows.offers import decline
 from scholarship_audit.workflows.purge import purge
+from scholarship_audit.workflows.put_right import undo
 from scholarship_audit.workflows.round import keep_draft
 from scholarship_audit.workflows.verify import verify
-from tests.record.programmes import contents, crowd, decided, draft, quick_report, sealed
+from tests.record.programmes import contents, crowd, decided, draft, ladder, quick_report, sealed
 
 sealing.render_report = quick_report
 letters.render_certificate = lambda *_: b"%PDF certificate"
 NEW = decided(crowd(150, seed=1))
 KEPT_NO_LONGER = {"privacy": {"retention_months": 0}}
+notices.render_notices = lambda letters, *_: [{one.id: b"%PDF " + one.status.encode() for one, _ in letters}]
+
+
+def declined(home):
+    sealed(home)
+    decline("ID-01", home=home, by="Secretary")
+
+
+def outdated(home):
+    sealed(home, ladder(6))
+    write_notices(home=home, by="Secretary")
+    decline("ID-01", home=home, by="Secretary")
+
+
+def backed_up(home):
+    sealed(home.parent / "original")
+    backup(home.parent / "backup.sqlite", home=home.parent / "original", by="Secretary")
+    home.mkdir()
+
+
+def damaged(home):
+    sealed(home)
+    (home / "r1" / "awards.csv").write_text("edited")
+    (home / "r1" / "results.json").unlink()
+
+
 JOBS = {
     "first": (lambda home: home.mkdir(), lambda home: keep_draft(*NEW, home=home, by="Secretary")),
     "again": (draft, lambda home: keep_draft(*NEW, home=home, by="Secretary")),
     "finalize": (draft, lambda home: sealing.finalize("r1", home=home, by="Chair")),
     "decline": (sealed, lambda home: decline("ID-01", home=home, by="Secretary")),
+    "undo": (declined, lambda home: undo("ID-01", home=home, reason="A slip", by="Secretary")),
+    "notices": (outdated, lambda home: write_notices(home=home, by="Secretary")),
+    "backup": (sealed, lambda home: backup(home.parent / "copies" / "backup.sqlite", home=home, by="Secretary")),
+    "restore": (backed_up, lambda home: restore(home.parent / "backup.sqlite", home=home, by="Secretary")),
+    "put back": (damaged, lambda home: restore(None, home=home, by="Secretary")),
     "purge": (lambda home: sealed(home, **KEPT_NO_LONGER), lambda home: purge("r1", home=home, by="Officer")),
 }
-WRITES = {"execute", "executemany", "mkdir", "fsync", "replace", "unlink", "rmdir"}
+KILLED_ONLY = ("notices", "backup", "restore", "put back")
+WRITES = {"execute", "executemany", "mkdir", "fsync", "replace", "unlink", "rmdir", "backup"}
 DONE, REFUSED, UNFINISHED, CRASHED = 0, 2, 3, 1
 
 
@@ -70,19 +105,40 @@ def state(home):
     files = contents(home)
     # SQLite ignores a journal that was cut off before its header was complete, and reuses it at the next write.
     files.pop("record.sqlite-journal", None)
-    return {"events": kinds, "faults": found, "files": sorted(files), "people": b"Candidate" in files["record.sqlite"]}
+    return {
+        "events": kinds,
+        "faults": found,
+        "files": sorted(name for name in files if not name.endswith(".partial")),
+        "letters": {name: content.decode() for name, content in files.items() if name.startswith("r1/notices/ID")},
+        "people": b"Candidate" in files["record.sqlite"],
+    }
+
+
+def backups(folder):
+    """Whether each backup that bears its name is whole."""
+    found = []
+    for path in (folder / "copies").glob("*.sqlite"):
+        restore(path, home=folder / "restored", by="Secretary")
+        found.append(not verify(home=folder / "restored").faults)
+        shutil.rmtree(folder / "restored")
+    return found
 
 
 def die_at(step):
-    """Be killed just before the step-th call that can write, from the moment that the record first changes."""
+    """Be killed just before the step-th call that can write, from the moment that anything first changes."""
     steps, begun = itertools.count(), []
 
     def watch(frame, event, function):
         if event == "c_call" and function.__name__ in WRITES and not isinstance(function.__self__, str):
-            if getattr(function.__self__, "total_changes", 0):
+            if frame.f_code.co_name == "write_private" or getattr(function.__self__, "total_changes", 0):
                 begun.append(True)
             # Until the commit, one statement is like another.
-            alike = function.__name__ == "execute" and frame.f_code.co_name not in ("append", "writing", "_settle")
+            alike = function.__name__ == "execute" and frame.f_code.co_name not in (
+                "append",
+                "head",
+                "writing",
+                "_settle",
+            )
             if begun and not alike and next(steps) == step:
                 os.kill(os.getpid(), signal.SIGKILL)
 
@@ -105,7 +161,8 @@ def attempts(trouble, name, folder):
     prepare(folder / "start")
 
     def fresh():
-        shutil.rmtree(folder / "home", ignore_errors=True)
+        for name in ("home", "copies"):
+            shutil.rmtree(folder / name, ignore_errors=True)
         return shutil.copytree(folder / "start", folder / "home")
 
     yield {"ending": None, **state(fresh())}
@@ -118,7 +175,11 @@ def attempts(trouble, name, folder):
         home = fresh()
         size = round(3000 * 1.6**step)
         code = ending(start(job, home, die_at(step) if trouble == "kill" else disk_of(size, trouble == "cut")))
-        yield {"ending": code, **state(home)}
+        if name == "restore" and code != DONE:
+            # The same command again must finish the work, unless it was done.
+            again = ending(start(job, home))
+            assert again == DONE or "restored" in state(home)["events"]
+        yield {"ending": code, **state(home), **({"backups": backups(folder)} if name == "backup" else {})}
         if code in (DONE, CRASHED):
             return
 
@@ -127,6 +188,8 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1])
     found = {}
     for trouble, name in itertools.product(("kill", "cut", "full", "race"), JOBS):
+        if trouble not in ("kill", "cut") and name in KILLED_ONLY:
+            continue
         (folder / trouble / name).mkdir(parents=True)
         found[f"{trouble} {name}"] = list(attempts(trouble, name, folder / trouble / name))
     print(json.dumps(found))

@@ -1,120 +1,11 @@
 """The desk in Chromium, by keyboard alone, with axe looking at each page."""
 
-import os
-import shutil
-import threading
-
-import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from scholarship_audit.workflows.explain import explain
 from scholarship_audit.workflows.verify import verify
+from tests.web.browsing import Keyboard, accessible
 from tests.web.visiting import SAMPLES
-
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-LAPTOP, TABLET = {"width": 1366, "height": 768}, {"width": 768, "height": 1024}
-PATIENCE = 180_000
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        reason = "the desk's browser tests need Chromium, and there is no `chromium` on PATH"
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-class Keyboard:
-    """Reaches each control with Tab, as somebody without a mouse must."""
-
-    def __init__(self, page):
-        self.page = page
-
-    def reach(self, control):
-        expect(control).to_have_count(1)
-        target = control.element_handle()
-        for _ in range(150):
-            if target.evaluate("e => e === document.activeElement"):
-                assert target.evaluate("e => getComputedStyle(e).outlineStyle") != "none"
-                return
-            self.page.keyboard.press("Tab")
-        pytest.fail(f"Tab never reaches {control}")
-
-    def field(self, label):
-        return self.page.get_by_label(label).filter(visible=True).first
-
-    def type(self, label, text):
-        self.reach(self.field(label))
-        self.page.keyboard.type(text)
-
-    def tick(self, label):
-        control = self.field(label)
-        if control.get_attribute("type") == "radio":
-            group = control.locator("xpath=ancestor::fieldset[1]")
-            chosen = group.locator("[type=radio]:checked")
-            self.reach(chosen if chosen.count() else group.locator("[type=radio]").first)
-            for _ in range(group.locator("[type=radio]").count()):
-                self.page.keyboard.press("Space" if control.evaluate("e => e.matches(':focus')") else "ArrowDown")
-        else:
-            self.reach(control)
-            self.page.keyboard.press("Space")
-        expect(control).to_be_checked()
-
-    def choose_file(self, label, path):
-        self.reach(self.field(label))
-        with self.page.expect_file_chooser() as chooser:
-            self.page.keyboard.press("Space")
-        chooser.value.set_files(path)
-
-    def enter(self, name, within="main"):
-        self.reach(self.page.locator(within).locator("a, button, summary").filter(has_text=name, visible=True).first)
-        self.page.keyboard.press("Enter")
-
-    def go(self, name, within="main"):
-        with self.page.expect_navigation():
-            self.enter(name, within)
-
-
-@pytest.fixture
-def opened(browser, desk):
-    """A page on a desk that really listens. Nothing may go wrong in its scripts, or be asked of any other address."""
-    faults, stops = [], []
-
-    def open_page(*which):
-        server = desk(*which).server
-        thread = threading.Thread(target=server.serve, daemon=True)
-        thread.start()
-        page = browser.new_page(viewport=LAPTOP)
-        page.set_default_timeout(PATIENCE)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda note: "Content Security Policy" in note.text and faults.append(note.text))
-        page.on("request", lambda request: request.url.startswith(server.origin) or faults.append(request.url))
-        page.on("filechooser", lambda _: None)
-        stops.extend((page.close, server.stop, thread.join))
-        page.goto(server.single_use_link)
-        return page, server
-
-    expect.set_options(timeout=30_000)
-    yield open_page
-    for stop in stops:
-        stop()
-    assert faults == []
-
-
-def accessible(page):
-    found = Axe().run(page).response["violations"]
-    assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found if rule["impact"] in ("serious", "critical")] == []
-    page.set_viewport_size(TABLET)
-    assert page.evaluate("document.documentElement.scrollWidth") <= TABLET["width"]
-    page.set_viewport_size(LAPTOP)
 
 
 def test_from_an_upload_to_a_sealed_round_to_an_upheld_appeal(opened, tmp_path):
@@ -191,8 +82,7 @@ def test_from_an_upload_to_a_sealed_round_to_an_upheld_appeal(opened, tmp_path):
     expect(page.locator("#explanation h2")).to_have_text("With these values: Award granted")
     keys.enter("Open an appeal")
     keys.type("The applicant’s grounds", "The transcript was corrected.")
-    keys.reach(page.locator("[name='claim:GPA']"))
-    page.keyboard.type("4.3")
+    expect(page.locator("[name='claim:GPA']")).to_have_value("4.3")
     accessible(page)
     keys.go("Record the appeal")
 
@@ -203,8 +93,10 @@ def test_from_an_upload_to_a_sealed_round_to_an_upheld_appeal(opened, tmp_path):
     keys.tick("Accept the corrected values")
     keys.type("The reviewer’s name", "Appeals officer")
     accessible(page)
-    keys.go("Record the decision")
-    expect(page.locator(".notice")).to_contain_text("Appeal 1: Upheld.")
+    keys.go("See what the decision does")
+    accessible(page)
+    keys.go("Record it")
+    expect(page.locator(".notice")).to_contain_text("Appeal 1: Upheld")
     with page.expect_download() as letter:
         keys.enter("Explanation letter")
 

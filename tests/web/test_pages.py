@@ -101,7 +101,7 @@ def test_a_dismissal_needs_a_reason_and_accepts_nothing(desk):
     assert "Grounds: <b>Wrong</b>" in visit.text
     assert visit.page.find("input", attrs={"name": "accept:Moyenne"})["value"] == "70.1250"
     assert "Give the reviewer’s reason." in visit.press("resolve", {"ruling": "dismissed"}).text
-    assert "Appeal 1: Dismissed" in visit.press("resolve", {"reason": "No proof"}).text
+    assert "Appeal 1: Dismissed" in visit.press("resolve", {"reason": "No proof"}).agree().text
     assert explain(applicant, home=visit.server.desk.home).decision.corrected == {}
 
 
@@ -109,7 +109,7 @@ def test_an_accommodations_grounds_are_shown_only_on_request(desk):
     visit = desk("bursary")
     applicant = first(visit, "refused")
     visit.look_up(applicant).press("appeal", {"grounds": "A long illness", "by": "Officer"})
-    visit.press("resolve", {"ruling": "accommodation", "reason": "Documented"})
+    visit.press("resolve", {"ruling": "accommodation", "reason": "Documented"}).agree()
     assert status(visit, applicant) == "awarded"
     assert "illness" not in visit.text
     assert "A long illness" in visit.press("reveal").text
@@ -123,8 +123,8 @@ def test_appeals_are_listed_with_what_is_due_first(desk, monkeypatch):
         visit.look_up(applicant).press("appeal", {"grounds": "Unfair", "received": received, "by": "Officer"})
     rows = [row.select("td") for row in visit.open("appeals").page.select("table tr")[1:]]
     assert [(row[0].text, row[-1].text) for row in rows] == [
-        ("00002", "Overdue by 4 days"),
-        ("00001", "Open, 15 days left"),
+        ("00002 (Candidat 0002)", "Overdue by 4 days"),
+        ("00001 (Candidat 0001)", "Open, 15 days left"),
     ]
     assert visit.page.select_one("nav .count").text == "2"
 
@@ -132,8 +132,10 @@ def test_appeals_are_listed_with_what_is_due_first(desk, monkeypatch):
 def test_a_decline_goes_to_the_alternate_that_a_committee_chooses(desk):
     visit = desk("foundation")
     winner, alternate = first(visit, "awarded"), first(visit, "alternate")
-    assert "committee chooses" in visit.look_up(winner).press("decline", {"confirmed": "yes", "by": "Secretary"}).text
-    assert f"now offered to {alternate}" in visit.press("decline", {"offer_to": alternate}).text
+    assert "committee chooses" in visit.look_up(winner).press("decline", {"by": "Secretary"}).text
+    assert alternate in visit.press("yes").press("decline", {"offer_to": alternate}).text
+    assert status(visit, winner) == "awarded"
+    visit.agree()
     assert (status(visit, winner), status(visit, alternate)) == ("declined", "awarded")
 
 

@@ -43,7 +43,7 @@ class Visit:
 
     def press(self, value, typed=()):
         """Send the form that has the button or hidden action `value`, as it stands but for what is `typed`."""
-        button = self.page.find(["button", "input"], value=value, attrs={"name": ["action", "to"]})
+        button = self.page.find(["button", "input"], value=value, attrs={"name": ["action", "to", "agreed", "back"]})
         form = button.find_parent("form")
         data = {button["name"]: value}
         for field in form.select("input[name], select[name], textarea[name]"):
@@ -55,6 +55,10 @@ class Visit:
                 data[field["name"]] = field.get("value", "")
         assert set(dict(typed)) <= {field["name"] for field in form.select("[name]")}
         return self.post(form.get("action", "").partition("#")[0] or self.path, data | dict(typed))
+
+    def agree(self, typed=()):
+        """Send back the page that shows what a form will do."""
+        return self.press(self.page.find("button", attrs={"name": "agreed"})["value"], typed)
 
     def post(self, path, data):
         return self.open(path, method="POST", data=data, headers={"Origin": self.server.origin})

@@ -9,9 +9,10 @@ from scholarship_audit.record import store
 from scholarship_audit.record.access import current_of
 from scholarship_audit.record.rounds import get_round
 from scholarship_audit.serial import dumped
-from scholarship_audit.workflows.decline import decline
 from scholarship_audit.workflows.explain import explain
-from scholarship_audit.workflows.notices import record_sending, write_notices
+from scholarship_audit.workflows.notices import write_notices
+from scholarship_audit.workflows.offers import decline
+from scholarship_audit.workflows.sending import record_sending
 from tests.record.programmes import contents, draft, ladder, sealed
 
 WHO = {
@@ -103,8 +104,12 @@ def test_unsent_notices_are_replaced_and_sent_ones_are_kept(home, clock, refused
     assert explain("ID-06", home=home).deadline is None
     clock("2030-02-15")
     assert write_notices(home=home, only=["ID-06"]).deadline == explain("ID-06", home=home).deadline
+    record_sending(datetime.date(2030, 2, 15), home=home)
     clock("2030-02-20")
-    deadlines = {row["Id"].value: row["Appeal deadline"].value for row in sheet_rows(write_notices(home=home).sheet)}
+    deadlines = {
+        row["Id"].value: row["Appeal deadline"].value
+        for row in sheet_rows(write_notices(home=home, everybody=True).sheet)
+    }
     assert (deadlines["ID-12"], deadlines["ID-06"]) == ("2030-03-02", "2030-03-17")
     assert contents(first.folder) == as_sent
 

@@ -47,7 +47,7 @@ def inventory(labels: Labels) -> Iterator[tuple[list[str], str, bool]]:
         ([people.id, people.person], message("To find an applicant’s file"), True),
         ([*people.names, people.email, people.language], message("Letters and look-ups; never analysed"), True),
         (list(policy.merit), message("To work out the score"), True),
-        (readers, message("Readers’ scores, of which only the average is stored"), False),
+        (readers, message("Readers’ scores, and their average"), False),
         ([*policy.eligibility, people.status], message("To decide who is in the competition"), True),
         ([policy.budget.pool, policy.budget.amount_column], message("To apply the budget"), True),
         (list(policy.groups), message("To compare award rates between groups; never in the score"), True),

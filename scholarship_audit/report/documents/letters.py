@@ -1,21 +1,38 @@
-"""The letter that explains a decision, and the certificate of a purge."""
+"""The letter that explains a decision, the answer to an access request, and the certificate of a purge."""
 
 import datetime
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from scholarship_audit.casework.explanation import Decision, Explanation
+from scholarship_audit.casework.log import Logged
+from scholarship_audit.casework.sealed import Applicant
+from scholarship_audit.casework.state import Appeal
 from scholarship_audit.cautions import caution
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.problems import Problem
 from scholarship_audit.report.documents import pdf
 from scholarship_audit.report.documents.unprintable import lacking, remedies
 from scholarship_audit.report.sentences.explanation_words import account
-from scholarship_audit.report.sentences.notice_words import rights
-from scholarship_audit.report.sentences.record_words import purge_account
+from scholarship_audit.report.sentences.log_words import what_was_done
+from scholarship_audit.report.sentences.notice_words import contact_line, rights
+from scholarship_audit.report.sentences.record_words import appeal_sentences, purge_account
+from scholarship_audit.report.sentences.values import shown
 from scholarship_audit.results.purge import Purge
 
 STYLES = ("letter.css",)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeldFile:
+    """All that is held of one application. `answers` are blind readers': 1 to award, 0 not to, -1 none."""
+
+    person: Applicant
+    explanation: Explanation
+    appeals: tuple[Appeal, ...]
+    log: tuple[Logged, ...]
+    answers: tuple[int, ...]
+    configurations: int
 
 
 def render_explanation(found: Explanation, labels: Labels, today: datetime.date) -> bytes:
@@ -28,7 +45,7 @@ def render_explanation(found: Explanation, labels: Labels, today: datetime.date)
             date=today.isoformat(),
             found=replace(found, decision=addressee),
             account=account(found, labels),
-            rights=rights(found.decision, found.deadline, labels),
+            rights=rights(found.decision, found.deadline, labels, found.contact),
         )
 
     printed = pdf.write(pdf.lay_out(page(found.decision), STYLES))
@@ -39,6 +56,22 @@ def render_explanation(found: Explanation, labels: Labels, today: datetime.date)
         for problem in (nameless(found.decision), *remedies(lacking(found.decision.name, printed.missing))):
             caution(problem, labels.policy.language)
     return pdf.print_page(page(addressee), labels, STYLES)
+
+
+def render_export(files: Sequence[HeldFile], labels: Labels, today: datetime.date) -> bytes:
+    """Make the readable answer to an access request. Each application is labelled by its own round's policy."""
+    labelled = [(held, Labels(held.explanation.policy, labels.words)) for held in files]
+    return pdf.render(
+        "letters/export.html",
+        labels,
+        styles=STYLES,
+        date=today.isoformat(),
+        files=[(held, own, account(held.explanation, own)) for held, own in labelled],
+        contact=contact_line(labels, files[0].explanation.contact),
+        shown=shown,
+        appeal_sentences=appeal_sentences,
+        what_was_done=what_was_done,
+    )
 
 
 def printable_addressee(decision: Decision, missing: Collection[str]) -> Decision:

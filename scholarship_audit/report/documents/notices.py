@@ -64,7 +64,7 @@ def merge_sheet(letters: Sequence[Letter], files: Mapping[str, str], words: Word
         SheetColumn(say("Decision"), [notice.headline for notice in notices]),
         SheetColumn(say("Amount"), [decision.amount for decision in decisions], MONEY),
         SheetColumn(say("Date"), [notice.date.isoformat() for notice in notices]),
-        SheetColumn(say("Appeal deadline"), [notice.deadline.isoformat() for notice in notices]),
+        SheetColumn(say("Appeal deadline"), [str(notice.deadline or "") for notice in notices]),
         SheetColumn(say("Subject"), [notice.subject for notice in notices]),
         SheetColumn(say("Message"), [texts[notice] for notice in notices]),
         SheetColumn(say("Letter"), [files.get(decision.id, "") for decision in decisions]),

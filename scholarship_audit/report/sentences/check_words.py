@@ -152,7 +152,13 @@ def describe(check: Check, labels: Labels) -> str:
     words = labels.words
     sentences = [finding(check, labels)]
     if check.check == "budget":
-        if check.crossed:
+        if check.as_sealed is not None:
+            sentences.append(
+                words.say("That is today’s count; the round was sealed with {n:count}.", n=check.as_sealed)
+            )
+        if check.crossed and check.status == "watch":
+            sentences.append(words.say("What was added since the seal exceeds the budget."))
+        elif check.crossed:
             sentences.append(words.say("This is outside the budget."))
     elif check.excuse in _EXCUSES:
         sentences.append(words.say(_EXCUSES[check.excuse], **_named(check, labels)))

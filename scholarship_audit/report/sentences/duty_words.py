@@ -41,12 +41,13 @@ _WHY = {
     "not_due": message("Not due until {date:date}."),
     "notices_sent": message("The notices are recorded as sent on {date:date}."),
     "not_sent": message("No date of sending is recorded. Write the letters and record it with the notices command."),
+    "untold": message("Applicants who are not recorded as told of today’s decision: {count:count}."),
     "facts_sealed": message(
         "Each applicant’s data and points were sealed on {date:date}; the explain command gives them."
     ),
-    "late": message("Appeals that are overdue or were answered late: {count:count}."),
-    "in_time": message("Appeals answered, all by their due date: {count:count}. Access requests are not tracked."),
-    "no_requests": message("No appeal has fallen due. Access requests are not tracked."),
+    "late": message("Appeals and access requests that are overdue or were answered late: {count:count}."),
+    "in_time": message("Appeals and access requests answered, all by their due date: {count:count}."),
+    "no_requests": message("No appeal or access request has fallen due."),
 }
 
 
@@ -70,6 +71,8 @@ def evidence(duty: Duty, labels: Labels) -> str:
     text = labels.words.say(_WHY[duty.why], officer=privacy.officer, months=privacy.retention_months, **fields)
     if duty.why in ("kept_too_long", "not_due"):
         return " ".join([text, *before_purge(labels)])
+    if duty.redated:
+        text += " " + labels.words.say("Dates of receipt that were corrected: {n:count}.", n=duty.redated)
     return text
 
 

@@ -1,14 +1,15 @@
 """An explanation in sentences, the same for the terminal, the letter and the page. Imports nothing heavy."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from scholarship_audit.award.explain import Change, Value
+from scholarship_audit.award.explain import Change
 from scholarship_audit.casework.explanation import Explanation
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import EXACT, Criterion, exact
 from scholarship_audit.report.sentences.notice_words import is_automated, outcome, who_decided
+from scholarship_audit.report.sentences.values import quoted, settings_shown, shown
 
 
 @dataclass(frozen=True)
@@ -63,20 +64,6 @@ def account(found: Explanation, labels: Labels) -> Account:
     )
 
 
-def shown(column: str, value: Value | Decimal, labels: Labels) -> str:
-    return labels.group(column, value) if isinstance(value, str) else labels.words.number(value)
-
-
-def quoted(column: str, value: Value | Decimal, labels: Labels) -> str:
-    """For a value inside a sentence, where a level would run into the words around it."""
-    text = shown(column, value, labels)
-    return labels.words.say("“{text}”", text=text) if isinstance(value, str) else text
-
-
-def settings_shown(values: Mapping[str, Value], labels: Labels) -> list[str]:
-    return [f"{labels.column(column)} = {quoted(column, value, labels)}" for column, value in values.items()]
-
-
 def _cautions(found: Explanation, labels: Labels) -> Iterator[str]:
     say, today = labels.words.say, found.decision
     if not found.sealed:
@@ -93,7 +80,7 @@ def _cautions(found: Explanation, labels: Labels) -> Iterator[str]:
     if found.policy.decided_by == "committee" and (found.status, found.amount) == (today.status, today.amount):
         yield say("The committee decides this round, so a different score does not by itself change its decision.")
     if today.status == "awarded" and (not found.awarded or (found.amount or 0) < (today.amount or 0)):
-        yield say("A correction never takes away an award, or any part of one.")
+        yield say("A correction alone takes away no award, nor any part of one.")
 
 
 def _conditions(found: Explanation, labels: Labels) -> Iterator[str]:
@@ -156,7 +143,7 @@ def _standing(found: Explanation, labels: Labels) -> Iterator[str]:
     short = found.score is not None and found.cutoff is not None and found.score < found.cutoff
     kept = found.awarded and found.decision.corrected and is_automated(found.decision) and not found.tried
     if kept and (short or found.failed):
-        yield say("A correction never takes away an award, or any part of one.")
+        yield say("A correction alone takes away no award, nor any part of one.")
     if found.score is None:
         return
     fields = {"score": found.score, "rank": found.rank, "n": found.ranked}
@@ -190,7 +177,7 @@ def _cutoff(found: Explanation, score: Decimal, labels: Labels) -> Iterator[str]
     without = found.status in ("refused", "alternate")
     if without and score < cutoff:
         yield say("The score is short of it by {short:exact}.", short=EXACT.subtract(cutoff, score))
-    elif found.tried and found.awarded and score < cutoff and found.decision.via != "appeal":
+    elif found.tried and found.awarded and score < cutoff and found.decision.via in ("round", "offer"):
         yield say("The score would have been enough all the same, since nobody who was refused would rank higher.")
     if found.lottery == "award":
         yield labels.words.count(

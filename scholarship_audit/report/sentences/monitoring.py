@@ -11,9 +11,10 @@ from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import check_words
 from scholarship_audit.report.sentences.record_words import budget_sentences
 from scholarship_audit.results.checks import WORST_FIRST, Check, worst
-from scholarship_audit.results.current import BudgetTotals, CurrentRound
+from scholarship_audit.results.current import BudgetTotals, CurrentRound, MonitoredRound
 from scholarship_audit.results.document import Document
 from scholarship_audit.results.review import ImportedReview
+from scholarship_audit.wording.words import Words
 
 MOST_SHOWN = 5
 
@@ -94,10 +95,13 @@ class MonitoringChapter:
     def topics(self) -> list[Topic]:
         return topics(self.checks, self.labels)
 
+    def award_counts(self, rounds: Sequence[MonitoredRound]) -> list[tuple[str, list[int]]]:
+        return award_counts(rounds, self.labels.words)
+
     @property
     def budget_changes(self) -> list[str]:
         budget = self.budget
-        return list(budget_sentences(budget, self.labels)) if budget and (budget.added or budget.declined) else []
+        return list(budget_sentences(budget, self.labels)) if budget and budget.has_changed else []
 
     def having(self, status: str) -> list[Topic]:
         return [topic for topic in self.topics if topic.status == status]
@@ -116,3 +120,14 @@ class MonitoringChapter:
                 watched,
             )
         return words.say("Monitoring: no check calls for action")
+
+
+def award_counts(rounds: Sequence[MonitoredRound], words: Words) -> list[tuple[str, list[int]]]:
+    """A row of awards by round; or, once any has changed, one as sealed and one of today."""
+    sealed = [one.awarded for one in rounds]
+    if not any(one.budget.has_changed for one in rounds):
+        return [(words.say("Awards"), sealed)]
+    return [
+        (words.say("Awards as sealed"), sealed),
+        (words.say("Awards today"), [one.budget.awarded for one in rounds]),
+    ]

@@ -1,14 +1,18 @@
 """What a notice of decision says: the result, who decided, and the applicant's rights. Imports nothing heavy."""
 
 import datetime
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
+from scholarship_audit.casework.batches import Contents
 from scholarship_audit.casework.explanation import Decision, Status
+from scholarship_audit.casework.state import Appeal
 from scholarship_audit.law.jurisdiction import jurisdiction_of
 from scholarship_audit.policy.automation import score_sets_amounts
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.report.sentences.values import settings_shown
 from scholarship_audit.wording.words import message
 
 OUTCOMES: dict[Status, str] = {
@@ -18,6 +22,7 @@ OUTCOMES: dict[Status, str] = {
     "ineligible": message("Not eligible"),
     "withdrawn": message("Application withdrawn"),
     "declined": message("Declined by the applicant"),
+    "revoked": message("Award revoked"),
 }
 _NEWS: dict[Status, str] = {
     "awarded": message("We are pleased to offer you an award."),
@@ -27,8 +32,13 @@ _NEWS: dict[Status, str] = {
     ),
     "refused": message("We regret that we cannot offer you an award in this round."),
     "ineligible": message("We regret that your application was not eligible in this round."),
+    "revoked": message("We regret that your award has been revoked."),
 }
-NOTIFIED = tuple(_NEWS)
+_ANSWERS = {
+    "upheld": message("Your appeal, received on {received:date}, is upheld."),
+    "corrected": message("Following your appeal, received on {received:date}, your information has been corrected."),
+    "dismissed": message("Your appeal, received on {received:date}, is dismissed."),
+}
 
 
 @dataclass(frozen=True)
@@ -42,11 +52,16 @@ class Rights:
 
 @dataclass(frozen=True)
 class Notice:
-    """All of a letter but its addressee, so that many applicants share one."""
+    """All of a letter but its addressee, so that many applicants share one.
+
+    One that only gives the `answer` to an appeal has no `deadline`, and of the `rights` only the contact.
+    """
 
     language: str
     date: datetime.date
-    deadline: datetime.date
+    deadline: datetime.date | None
+    title: str
+    answer: tuple[str, ...]
     subject: str
     headline: str
     news: str
@@ -58,28 +73,61 @@ class Notice:
         """The body of an e-mail."""
         rights = self.rights
         listed = "\n".join((rights.lead, *(f"• {item}" for item in rights.items)))
-        parts = (self.news, " ".join(self.decided), listed, rights.deadline, rights.contact, rights.law)
+        parts = (*self.answer, self.news, " ".join(self.decided), listed, rights.deadline, rights.contact, rights.law)
         return "\n\n".join(filter(None, parts))
 
 
-def notice(decision: Decision, round_name: str, date: datetime.date, labels: Labels, contact: str = "") -> Notice:
+def notice(decision: Decision, round_name: str, contents: Contents, labels: Labels, contact: str = "") -> Notice:
     say = labels.words.say
-    deadline = date + datetime.timedelta(labels.policy.contact.appeal_days)
-    news = say(_NEWS[decision.status])
-    if decision.amount is not None:
-        news = say("We are pleased to offer you an award of {amount}.", amount=labels.money(decision.amount))
+    deadline = contents.date + datetime.timedelta(labels.policy.contact.appeal_days)
+    headline = outcome(decision.status, decision.amount, labels)
+    if contents.answer_only:
+        news = say("The decision on your application has not changed: “{outcome}”.", outcome=headline)
+        own_rights = Rights(lead="", items=(), deadline="", contact=contact_line(labels, contact), law="")
+    else:
+        news = say(_NEWS[decision.status])
+        own_rights = rights(decision, deadline, labels, contact)
+        if decision.amount is not None:
+            news = say("We are pleased to offer you an award of {amount}.", amount=labels.money(decision.amount))
+    subject = message("{programme}: decision on your application ({round})")
+    if contents.answer:
+        subject = message("{programme}: answer to your appeal ({round})")
     return Notice(
         language=labels.words.language,
-        date=date,
-        deadline=deadline,
-        subject=say(
-            "{programme}: decision on your application ({round})", programme=labels.programme, round=round_name
-        ),
-        headline=outcome(decision.status, decision.amount, labels),
+        date=contents.date,
+        deadline=None if contents.answer_only else deadline,
+        title=say("Answer to your appeal") if contents.answer else say("Notice of decision"),
+        answer=tuple(_answer(contents.answer, labels)) if contents.answer else (),
+        subject=say(subject, programme=labels.programme, round=round_name),
+        headline=headline,
         news=news,
-        decided=who_decided(decision, labels),
-        rights=rights(decision, deadline, labels, contact),
+        decided=() if contents.answer_only else who_decided(decision, labels),
+        rights=own_rights,
     )
+
+
+def _answer(appeal: Appeal, labels: Labels) -> Iterator[str]:
+    """The outcome, who reviewed it and why. An accommodation's reason is restricted, and comes here blank."""
+    say = labels.words.say
+    outcome = say(_ANSWERS[appeal.outcome or ""], received=appeal.received)
+    yield (
+        outcome
+        + " "
+        + say("It was reviewed by {reviewer} on {date:date}.", reviewer=appeal.reviewer, date=appeal.resolved)
+    )
+    if appeal.accepted:
+        yield say("Values accepted: {text}", text=labels.words.join(settings_shown(appeal.accepted, labels)))
+    if appeal.reason:
+        yield say("Reviewer’s reason: {text}", text=appeal.reason)
+
+
+def contact_line(labels: Labels, contact: str) -> str:
+    """Whom to write to: the `contact` that stands in for the policy's, or else that one."""
+    office = labels.policy.contact
+    stated = contact or ", ".join(filter(None, (labels.text(office.name), office.email, office.phone, office.address)))
+    if not stated:
+        return labels.words.say("Contact the office that took your application.")
+    return labels.words.say("Contact: {contact}", contact=stated)
 
 
 def outcome(status: Status, amount: Decimal | None, labels: Labels) -> str:
@@ -89,7 +137,7 @@ def outcome(status: Status, amount: Decimal | None, labels: Labels) -> str:
 
 
 def is_automated(decision: Decision) -> bool:
-    return decision.decided_by == "rule" and decision.via != "appeal"
+    return decision.decided_by == "rule" and decision.via in ("round", "offer") and decision.status != "revoked"
 
 
 def amount_is_automated(decision: Decision, policy: Policy) -> bool:
@@ -101,6 +149,11 @@ def who_decided(decision: Decision, labels: Labels) -> tuple[str, ...]:
     """An award on appeal never says on what ground: an accommodation is nobody else's business."""
     if decision.status == "declined":
         texts = [message("The applicant gave up the award or the place on the waiting list.")]
+    elif decision.status == "revoked":
+        decided = labels.words.say("This was decided by a person, after the round.")
+        return decided, labels.words.say("Reason: {text}", text=decision.reason)
+    elif decision.via == "kept":
+        texts = [message("This award was announced by mistake, and the programme has chosen to honour it.")]
     elif decision.via == "appeal":
         texts = [message("This award was granted on appeal, by a person who reviewed the application.")]
     elif decision.status == "withdrawn":
@@ -137,7 +190,7 @@ def who_decided(decision: Decision, labels: Labels) -> tuple[str, ...]:
             )
         ]
     if decision.via == "offer" and decision.status == "awarded":
-        texts.append(message("The award became available after the round, when an offer was declined."))
+        texts.append(message("The award became available after the round."))
     if decision.corrected and is_automated(decision) and decision.status != "declined":
         texts.append(message("The information that a reviewer corrected on appeal has been taken into account."))
     if decision.raised:
@@ -156,8 +209,6 @@ def rights(decision: Decision, deadline: datetime.date | None, labels: Labels, c
             policy.contact.appeal_days,
         )
     automated = is_automated(decision) or amount_is_automated(decision, policy)
-    office = policy.contact
-    stated = contact or ", ".join(filter(None, (labels.text(office.name), office.email, office.phone, office.address)))
     return Rights(
         lead=say("You have the right:"),
         items=(
@@ -169,8 +220,6 @@ def rights(decision: Decision, deadline: datetime.date | None, labels: Labels, c
             say("to appeal, and give your observations to a person who can review the decision."),
         ),
         deadline=until,
-        contact=say("Contact: {contact}", contact=stated)
-        if stated
-        else say("Contact the office that took your application."),
+        contact=contact_line(labels, contact),
         law=labels.words.choose(jurisdiction_of(policy).notice) if automated else "",
     )

@@ -1,12 +1,12 @@
 """Appeals, declines, the budget and a purge in sentences, for the terminal and the page. Imports nothing heavy."""
 
-import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from scholarship_audit.casework.state import Appeal
+from scholarship_audit.casework.explanation import named
+from scholarship_audit.casework.state import Appeal, Request
 from scholarship_audit.policy.labels import Labels
-from scholarship_audit.report.sentences.explanation_words import settings_shown
+from scholarship_audit.report.sentences.values import settings_shown
 from scholarship_audit.results.current import BudgetTotals
 from scholarship_audit.results.export import ApplicationId, ExportScope
 from scholarship_audit.results.purge import Purge
@@ -15,15 +15,25 @@ from scholarship_audit.wording.words import Words, message
 
 APPEAL_OUTCOMES = {
     "upheld": message("Upheld"),
-    "corrected": message("Data corrected, decision unchanged"),
+    "corrected": message("Data corrected, no award added"),
     "dismissed": message("Dismissed"),
     "withdrawn": message("Appeal withdrawn"),
 }
 NO_OFFER = {
     "no_award": message("The applicant has left the waiting list. No award was freed."),
-    "beyond_budget": message("That award had been added on appeal, on top of the budget, so it is not passed on."),
-    "nobody_waits": message("Nobody is left on the waiting list, so the award is not offered again."),
+    "beyond_budget": message("That award had been added on top of the budget, so it is not passed on."),
+    "no_place": message("The awards that remain fill the budget, so no offer is made."),
+    "list_ended": message("The next in line is not on the waiting list. What is free is kept until you offer it."),
+    "nobody_waits": message("No eligible applicant is left to offer the award to."),
+    "committee_chooses": message("The committee chooses who gets the award. It is kept until you offer it."),
     "money_short": message("The money that is left does not cover the next alternate’s amount, so no offer is made."),
+}
+_CHANGES = {
+    "added": message("added on appeal: {n:count}"),
+    "declined": message("declined: {n:count}"),
+    "revoked": message("revoked: {n:count}"),
+    "offered": message("offered since: {n:count}"),
+    "kept": message("kept after a slip: {n:count}"),
 }
 _APPEAL_TEXTS = {
     "grounds": message("Grounds: {text}"),
@@ -68,9 +78,11 @@ def appeal_sentences(appeal: Appeal, labels: Labels) -> Iterator[str]:
         state=state,
         number=appeal.number,
         round=appeal.round,
-        applicant=appeal.applicant,
+        applicant=named(appeal.applicant or "", appeal.name),
     )
     yield say("Received on {received:date}; the answer is due by {due:date}.", received=appeal.received, due=appeal.due)
+    if appeal.redated:
+        yield say("The date of receipt was corrected.")
     if appeal.late:
         yield say("It came after the deadline in the notice. The reviewer decides whether to hear it.")
     if appeal.resolved:
@@ -109,25 +121,35 @@ def verified_sentences(found: Verification, words: Words) -> Iterator[str]:
         yield words.say("No fault was found. Each seal must be the one printed in the filed report.")
 
 
+def request_state(request: Request, words: Words) -> str:
+    if request.answered:
+        return words.say("Answered on {date:date}", date=request.answered)
+    return appeal_state(None, request.days_left, words)
+
+
 def budget_sentences(budget: BudgetTotals, labels: Labels) -> Iterator[str]:
+    """Today's awards and money, beside those that were sealed."""
     say = labels.words.say
-    yield say(
-        "Awards in this round: {awarded:count} (sealed: {sealed:count}; added on appeal: {added:count}; declined: "
-        "{declined:count}; offered again: {offered:count}).",
-        awarded=budget.awarded,
-        sealed=budget.sealed,
-        added=budget.added,
-        declined=budget.declined,
-        offered=budget.offered,
-    )
-    if budget.places is not None and budget.awarded > budget.places:
-        yield say("The budget provided for {places:count}.", places=budget.places)
+    changes = [say(text, n=getattr(budget, key)) for key, text in _CHANGES.items() if getattr(budget, key)]
+    if changes:
+        text = message("Awards today: {awarded:count} ({sealed:count} as sealed; {changes}).")
+        yield say(text, awarded=budget.awarded, sealed=budget.sealed, changes=", ".join(changes))
+    else:
+        yield say("Awards today: {awarded:count}, as sealed.", awarded=budget.awarded)
     spent = labels.money(budget.spent)
     money = labels.money(budget.money)
     if budget.spent is not None and budget.money is not None:
         yield say("They come to {spent}, against a budget of {money}.", spent=spent, money=money)
     elif budget.spent is not None:
         yield say("They come to {spent}.", spent=spent)
+    if budget.awards_over:
+        yield say(
+            "The budget provided for {places:count}, and is exceeded by {over:count}.",
+            over=budget.awards_over,
+            places=budget.places,
+        )
+    if budget.money_over:
+        yield say("The budget is exceeded by {over}.", over=labels.money(budget.money_over))
 
 
 def purge_account(purge: Purge, words: Words) -> PurgeAccount:
@@ -201,7 +223,7 @@ def places_to_note(purge: Purge, words: Words) -> Iterator[str]:
 def export_sentences(scope: ExportScope, words: Words) -> Iterator[str]:
     """Which applications an export holds and which it leaves out, for whoever sends it."""
 
-    def named(applications: Sequence[ApplicationId]) -> list[str]:
+    def listed(applications: Sequence[ApplicationId]) -> list[str]:
         shown = [words.say("{id} in round {round}", id=one.id, round=one.round) for one in applications[:_MOST_NAMED]]
         return shown if len(applications) <= _MOST_NAMED else [*shown, words.say("others")]
 
@@ -209,23 +231,11 @@ def export_sentences(scope: ExportScope, words: Words) -> Iterator[str]:
         "The export holds the application {applications:list}.",
         "The export holds the applications {applications:list}.",
         len(scope.holds),
-        applications=named(scope.holds),
+        applications=listed(scope.holds),
     )
     if scope.left_out:
         yield words.say(
             "Left out, with the same code but perhaps somebody else’s: {applications:list}. "
             "Export separately any that is this person’s.",
-            applications=named(scope.left_out),
-        )
-
-
-def sending_sentences(
-    round_name: str, date: datetime.date, days_left: int | None, promised: int, words: Words
-) -> Iterator[str]:
-    """`days_left` is what applicants had to appeal once their notices were sent, of the days `promised`."""
-    yield words.say("Recorded: the notices of round {round} were sent on {date:date}.", round=round_name, date=date)
-    if days_left is not None and days_left < promised:
-        yield words.say(
-            "They went out after their date, so their deadline leaves less than the policy’s {days:count} days.",
-            days=promised,
+            applications=listed(scope.left_out),
         )

@@ -53,8 +53,10 @@ def awards_workbook(results: RoundDocument, applicants: Cohort, ranked: pd.DataF
     note = say("Confidential.") if len(refused) <= MOST_REFUSED else say(
         "The first {n:count} only. awards.csv has them all.", n=MOST_REFUSED
     )  # fmt: skip
+    as_sealed = say("Confidential. Final only once the round is sealed.") + "\n"
+    as_sealed += say("This is the list as sealed, without later declines or appeals. Pay from today’s list instead.")
     sheets = [
-        sheet(say("Awards"), ranked[status == "awarded"], say("Confidential. Final only once the round is sealed.")),
+        sheet(say("Awards"), ranked[status == "awarded"], as_sealed),
         sheet(say("Alternates"), ranked[status == "alternate"], say("In the order in which an award is offered.")),
         sheet(say("Not awarded"), refused[:MOST_REFUSED], note),
     ]

@@ -1,0 +1,118 @@
+"""What a plan does, by name and in totals: shown before it is recorded, and again afterwards."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from scholarship_audit.casework.explanation import Decision
+from scholarship_audit.casework.letters import Post
+from scholarship_audit.casework.log import Logged, logged
+from scholarship_audit.casework.plan import NoOffer, Plan
+from scholarship_audit.casework.standings import Standings
+from scholarship_audit.policy.model import Policy
+from scholarship_audit.results.current import BudgetTotals
+
+
+@dataclass(frozen=True)
+class Consent:
+    """A `preview` records nothing. With a `digest`, only what that preview showed is recorded."""
+
+    preview: bool = False
+    digest: str | None = None
+
+
+GIVEN = Consent()
+PREVIEW = Consent(preview=True)
+
+
+@dataclass(frozen=True)
+class Shift:
+    """One applicant, before and after.
+
+    They then `need_letter`; and an `unsent_letter` to them, which was true, no longer is. They were `told` of an award,
+    and it may be `undecided` whether they keep it.
+    """
+
+    before: Decision
+    after: Decision
+    need_letter: bool
+    unsent_letter: bool
+    told: bool
+    undecided: bool
+
+    @property
+    def has_moved(self) -> bool:
+        return (self.before.status, self.before.amount) != (self.after.status, self.after.amount)
+
+    @property
+    def loses(self) -> bool:
+        is_less = (self.after.amount or 0) < (self.before.amount or 0)
+        return self.before.status == "awarded" and (self.after.status != "awarded" or is_less)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Consequence:
+    """The events that are `added` and `undone`, the `shifts` of those concerned, and the budget `before` and after."""
+
+    policy: Policy = field(repr=False)
+    round: str
+    added: tuple[Logged, ...]
+    undone: tuple[Logged, ...]
+    shifts: tuple[Shift, ...]
+    before: BudgetTotals
+    budget: BudgetTotals
+    no_offer: NoOffer | None
+    would_not_win: bool
+
+    @property
+    def offers(self) -> tuple[Decision, ...]:
+        gains = (shift.after for shift in self.shifts if shift.has_moved and shift.before.status != "awarded")
+        return tuple(one for one in gains if (one.status, one.via) == ("awarded", "offer"))
+
+    @property
+    def undecided(self) -> tuple[Decision, ...]:
+        return tuple(shift.before for shift in self.shifts if shift.undecided)
+
+    @property
+    def digest(self) -> str:
+        """Changes if anything does that somebody agreed to."""
+        people = [
+            (shift.after.id, shift.before.status, shift.after.status, shift.after.amount) for shift in self.shifts
+        ]
+        events = [one.event for one in self.added]
+        return hashlib.sha256(repr((people, events, self.budget)).encode()).hexdigest()[:16]
+
+
+def consequence(before: Standings, plan: Plan) -> Consequence:
+    """Work out what a plan would do. Nothing is recorded."""
+    after = before.after(plan.steps)
+    known = len(before.state.entries)
+    added = after.state.entries[known:]
+    undone = [
+        one for one in before.state.entries if one.number in after.state.undone.keys() - before.state.undone.keys()
+    ]
+    concerned = dict.fromkeys(entry.applicant for entry in (*undone, *added) if entry.applicant)
+    then = Post(before)
+    now = Post(after)
+    shifts = []
+    for person in map(before.person, concerned):
+        unsent = then.unsent(person)
+        shift = Shift(
+            before=before.decision(person),
+            after=after.decision(person),
+            need_letter=bool(now.owed(person)),
+            unsent_letter=bool(unsent and then.holds(unsent, person) and not now.holds(unsent, person)),
+            told=then.told_of_award(person),
+            undecided=person.id in plan.undecided,
+        )
+        shifts.append(shift)
+    return Consequence(
+        policy=before.policy,
+        round=before.round.name,
+        added=tuple(logged(after, entry) for entry in added),
+        undone=tuple(logged(before, entry) for entry in undone),
+        shifts=tuple(shifts),
+        before=before.state.budget,
+        budget=after.state.budget,
+        no_offer=plan.no_offer,
+        would_not_win=plan.would_not_win,
+    )

@@ -1,0 +1,25 @@
+"""What a command is about to record."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from scholarship_audit.casework.events import Step
+
+# Why nothing was offered: it was an alternate who left; the award was on top of the budget; no place is free; the list
+# or all the eligible have run out; the money has; or it is for the committee to say.
+NoOffer = Literal[
+    "no_award", "beyond_budget", "no_place", "list_ended", "nobody_waits", "money_short", "committee_chooses"
+]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The `steps`, in order. They cannot be recorded while it is `undecided` whether somebody keeps an award.
+
+    A winner `would_not_win` with the values that these steps accept.
+    """
+
+    steps: tuple[Step, ...]
+    no_offer: NoOffer | None = None
+    undecided: tuple[str, ...] = ()
+    would_not_win: bool = False

@@ -1,0 +1,131 @@
+"""Which offers would have been made, had a slip not been."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from scholarship_audit.award.allocator import Purse
+from scholarship_audit.casework.events import Offered, Undone
+from scholarship_audit.casework.offers import free, in_line, is_waiting, offers_to
+from scholarship_audit.casework.sealed import Applicant
+from scholarship_audit.casework.standings import Standings
+from scholarship_audit.casework.state import Move
+
+_HELD = ("awarded", "offer")
+
+
+@dataclass(frozen=True)
+class Reconsidered:
+    """The numbers of the offers that have `lapsed`, and those that are `due` in their place.
+
+    An offer that ought to lapse is `blocked` where a later event, about this applicant, builds on it.
+    """
+
+    lapsed: list[int]
+    due: dict[str, Offered]
+    blocked: str | None = None
+
+
+def reconsider(standings: Standings, slip: Move) -> Reconsidered:
+    """Take a slip out, and make the offers since then again."""
+    without = standings.after([(None, Undone((slip.number,), None))])
+    heirs = _heirs(standings.state.moves, slip)
+    period = _Period(without, slip.number)
+    # After an earlier undo, an older offer may have come to rest on this slip.
+    earlier = [move.number for move in without.state.moves if move.kind == "offer" and move.number < slip.number]
+    while earlier and period.is_overdrawn and not period.blocked:
+        period = _Period(without, earlier.pop())
+    if period.is_overdrawn and period.blocked:
+        return Reconsidered([], {}, period.blocked)
+    if standings.policy.decided_by == "committee":
+        purse = period.purse()
+        own = (move for move in period.open.values() if move.number not in heirs)
+        stay = [move for move in own if purse.consider(move.standing.pool, move.standing.amount)]
+        return Reconsidered([move.number for move in period.open.values() if move not in stay], {})
+    due = period.due(heirs)
+    # An appeal's values are in the offer that followed it, so that one is made anew.
+    stay = [
+        move for who, move in period.open.items() if who in due and (who != slip.applicant or slip.kind != "appeal")
+    ]
+    return Reconsidered(
+        lapsed=[move.number for move in period.open.values() if move not in stay],
+        due={who: offer for who, offer in due.items() if period.open.get(who) not in stay},
+    )
+
+
+@dataclass(frozen=True)
+class _Period:
+    """The moves from the event `start` on."""
+
+    standings: Standings
+    start: int
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        return [move for move in self.standings.state.moves if move.number >= self.start]
+
+    @cached_property
+    def open(self) -> dict[str, Move]:
+        """The offers that nothing builds on, by applicant."""
+        last = self.standings.state.moved
+        return {move.applicant: move for move in self.moves if move.kind == "offer" and last[move.applicant] is move}
+
+    @cached_property
+    def bare(self) -> Standings:
+        """The standings without those."""
+        return self.standings.after([(None, Undone(tuple(move.number for move in self.open.values()), None))])
+
+    @property
+    def blocked(self) -> str | None:
+        """Somebody who holds one of the other offers."""
+        last = self.standings.state.moved
+        built_on = (move.applicant for move in self.moves if move.kind == "offer" and move.applicant not in self.open)
+        return next((who for who in built_on if (last[who].standing.status, last[who].standing.via) == _HELD), None)
+
+    @property
+    def is_overdrawn(self) -> bool:
+        """By the round's own awards and offers. What people chose to add is no reason to take one of those back."""
+        return free(self.bare, exceptions_from=0).is_overdrawn
+
+    def purse(self) -> Purse:
+        return free(self.bare, exceptions_from=self.start)
+
+    def due(self, heirs: set[int]) -> dict[str, Offered]:
+        """What the rule would have offered by now. The slip's own `heirs` are no cause for that."""
+        bare = self.bare
+        causes = [move for move in self.moves if move.kind != "kept"]
+        causes = [move for move in causes if move.kind != "offer" or move.number not in heirs]
+        if not causes:
+            return {}
+        purse = self.purse()
+        if bare.policy.budget.tiers:
+            passed_on = sum(move.kind == "offer" for move in self.moves) - len(self.open)
+            one_for_one = sum(move.on_request or move.awards < 0 for move in causes) - passed_on
+            purse.limit(max(one_for_one, sum(move.number not in heirs for move in self.open.values())))
+        unlisted = (one for one in map(bare.person, self.open) if bare.of(one).status == "refused")
+        furthest = max((bare.position(one) for one in unlisted if self._went_past_the_list), default=None)
+
+        def is_within_reach(one: Applicant) -> bool:
+            return is_waiting(bare, one) or (furthest is not None and bare.position(one) <= furthest)
+
+        apart = [[pool] for pool in dict.fromkeys(move.standing.pool for move in self.moves)]
+        offers: dict[str, Offered] = {}
+        for pools in apart if purse.money is None else [list(bare.pools)]:
+            offers |= offers_to(bare, purse, in_line(bare, purse, pools), as_far_as=is_within_reach)
+        return offers
+
+    @property
+    def _went_past_the_list(self) -> bool:
+        return any(move.on_request for move in self.moves)
+
+
+def _heirs(moves: list[Move], slip: Move) -> set[int]:
+    """The events by which what a slip freed was handed down. An offer is recorded straight after its cause."""
+    found = {slip.number}
+    holders = set()
+    for move in moves:
+        if move.kind == "offer" and not move.on_request and move.number - 1 in found:
+            holders.add(move.applicant)
+            found.add(move.number)
+        elif move.awards < 0 and move.applicant in holders:
+            found.add(move.number)
+    return found

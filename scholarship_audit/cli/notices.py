@@ -1,0 +1,129 @@
+"""`notices`: who needs a letter, writing those, and recording that they were sent."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scholarship_audit.cli.console import ACT, DEFAULT_HOME, HomeOption, progress_bar, refusing
+from scholarship_audit.cli.typed import ByOption, LastSealed, columns, day, paragraph
+from scholarship_audit.errors import refusal
+from scholarship_audit.wording.words import Words
+
+if TYPE_CHECKING:
+    from scholarship_audit.workflows.notices import Notices
+
+app = typer.Typer()
+
+
+@app.command()
+def notices(
+    round_name: LastSealed = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="ID", help="For this applicant. May be repeated.")] = None,
+    everybody: Annotated[bool, typer.Option("--all", help="For everybody, even those who have theirs.")] = False,
+    date: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="The day they will be sent, if not today.")
+    ] = None,
+    contact: Annotated[str, typer.Option(metavar="TEXT", help="Instead of the policy's contact, from now on.")] = "",
+    pdf: Annotated[bool, typer.Option("--pdf/--no-pdf", help="Letters, besides the mail-merge sheet.")] = True,
+    listing: Annotated[bool, typer.Option("--list", help="Show who needs a letter, and write nothing.")] = False,
+    sent: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Record the day they were sent.")] = None,
+    folder: Annotated[str | None, typer.Option(metavar="NAME", help="With --sent: this folder's alone.")] = None,
+    home: HomeOption = DEFAULT_HOME,
+    by: ByOption = None,
+) -> None:
+    """Write to those who need a letter, or record that the letters were sent."""
+    from scholarship_audit.workflows.browse import language_of
+    from scholarship_audit.workflows.notices import write_notices
+
+    words = Words(language_of(home))
+    is_shaped = only or everybody or date or contact or not pdf
+    with refusing(words.language) as cautions:
+        if listing and (is_shaped or sent is not None):
+            raise refusal("list_alone")
+        if folder is not None and sent is None:
+            raise refusal("folder_without_sent")
+        if sent is not None and is_shaped:
+            raise refusal("sent_alone")
+        if sent is not None:
+            _record_sending(sent, round_name, folder, home, by, words)
+        elif listing:
+            _list(round_name, home, words)
+        else:
+            with progress_bar(words.language) as progress:
+                done = write_notices(
+                    home=home,
+                    round_name=round_name,
+                    only=only or (),
+                    everybody=everybody,
+                    date=None if date is None else day(date),
+                    contact=contact,
+                    letters=pdf,
+                    by=by,
+                    progress=progress,
+                )
+            _show_written(done, pdf, words)
+    if cautions:
+        raise typer.Exit(ACT)
+
+
+def _show_written(done: "Notices", pdf: bool, words: Words) -> None:
+    from scholarship_audit.workflows.notices import MOST_LETTERS
+
+    say = words.say
+    if not done.applicants:
+        paragraph(say("Nobody needs a letter.") + " " + say("To write everybody’s again, add --all."))
+        return
+    if done.letters:
+        paragraph(
+            words.count(
+                "{n:count} letter is in {path}.", "{n:count} letters are in {path}.", done.letters, path=done.folder
+            )
+        )
+    elif pdf:
+        paragraph(say("Above {n:count} applicants, only the mail-merge sheet is written.", n=MOST_LETTERS))
+    paragraph(say("Mail-merge sheet: {path}", path=done.sheet))
+    if done.deadline:
+        paragraph(say("The deadline for an appeal is {date:date}.", date=done.deadline))
+    if not done.has_contact:
+        paragraph(say("The policy has no contact, so the notices name none. Write them again with --contact."))
+    if done.is_new:
+        command = f'scholarship-audit notices --round "{done.round}" --sent today'
+        typer.echo(say("Once they are sent, record the date: {command}", command=command))
+
+
+def _record_sending(
+    typed: str, round_name: str | None, folder: str | None, home: Path, by: str | None, words: Words
+) -> None:
+    from scholarship_audit.report.sentences.letter_words import sending_sentences
+    from scholarship_audit.workflows.sending import record_sending
+
+    done = record_sending(day(typed), home=home, round_name=round_name, folder=folder, by=by)
+    for sentence in sending_sentences(done.letters, done.date, done.days_left, done.policy.contact.appeal_days, words):
+        paragraph(sentence)
+    command = f'scholarship-audit undo --event {done.number} --reason "…"'
+    typer.echo(words.say("If that is wrong: {command}", command=command))
+
+
+def _list(round_name: str | None, home: Path, words: Words) -> None:
+    from scholarship_audit.report.sentences import letter_words
+    from scholarship_audit.workflows.sending import outbox
+
+    say = words.say
+    found = outbox(home=home, round_name=round_name)
+    if found.others:
+        paragraph(letter_words.others_waiting(found.others + len(found.waiting), words), bold=True)
+    elif found.waiting:
+        rows = [(one.decision.who, say(letter_words.OWED[one.owed]), str(one.written or "—")) for one in found.waiting]
+        columns([(say("Needs a letter"), say("Why"), say("Letter dated")), *rows])
+    else:
+        paragraph(say("Nobody needs a letter."), bold=True)
+    for batch in found.batches:
+        typer.echo()
+        paragraph(f"{home / batch.folder} · {letter_words.batch_state(batch, words)}", bold=True)
+        paragraph(
+            " · ".join(
+                filter(None, (letter_words.batch_title(batch, words), letter_words.batch_addressees(batch, words)))
+            ),
+            "  ",
+        )

@@ -1,0 +1,113 @@
+"""`awards`, `decline`, `revoke` and `offer`: who holds an award today."""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scholarship_audit.cli.consent import show_next, with_consent
+from scholarship_audit.cli.console import DEFAULT_HOME, HomeOption, LanguageOption, refusing
+from scholarship_audit.cli.typed import (
+    ByOption,
+    IdArgument,
+    LargerOption,
+    LastSealed,
+    ReasonOption,
+    RoundOption,
+    YesOption,
+    columns,
+    paragraph,
+)
+
+app = typer.Typer()
+
+
+@app.command()
+def awards(
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it, as .csv or .xlsx.")] = None,
+    round_name: LastSealed = None,
+    home: HomeOption = DEFAULT_HOME,
+    by: ByOption = None,
+    language: LanguageOption = None,
+) -> None:
+    """Give today's winners and amounts: the list to pay from."""
+    from scholarship_audit.casework.explanation import named
+    from scholarship_audit.policy.labels import labels_of
+    from scholarship_audit.report.sentences.record_words import budget_sentences
+    from scholarship_audit.workflows.awards import todays_file, todays_list
+
+    with refusing(language):
+        if out:
+            found, _ = todays_file(out.suffix, home=home, round_name=round_name, to=out, by=by)
+        else:
+            found = todays_list(home=home, round_name=round_name)
+    labels = labels_of(found.policy, language)
+    say = labels.words.say
+    paragraph(say("Awards of round {round} on {date:date}", round=found.round, date=found.date), bold=True)
+    if not out and found.winners:
+        money = cache(labels.money)
+        head = (say("Applicant"), say("Amount") if found.budget.spent is not None else "")
+        rows = [(named(row["id"], row["name"]), row["amount"] and money(row["amount"])) for row in found.winners]
+        columns([head, *rows], right=(1,))
+    paragraph(" ".join(budget_sentences(found.budget, labels)))
+    if out:
+        typer.echo(say("Today’s list: {path}", path=out))
+
+
+@app.command()
+def decline(
+    applicant: IdArgument,
+    round_name: RoundOption = None,
+    offer_to: Annotated[str | None, typer.Option(metavar="ID", help="Whom the committee chose, if it decides.")] = None,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why it chose somebody other than an alternate.")] = "",
+    home: HomeOption = DEFAULT_HOME,
+    by: ByOption = None,
+    language: LanguageOption = None,
+    yes: YesOption = False,
+) -> None:
+    """Record that a winner or an alternate declined, and offer what is free to the next alternate."""
+    from scholarship_audit.workflows.offers import decline
+
+    work = partial(decline, applicant, home=home, round_name=round_name, offer_to=offer_to, reason=reason, by=by)
+    with refusing(language):
+        show_next(with_consent(work, yes=yes, language=language), language)
+
+
+@app.command()
+def revoke(
+    applicant: IdArgument,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. The applicant’s letter gives it.")],
+    round_name: RoundOption = None,
+    home: HomeOption = DEFAULT_HOME,
+    by: ByOption = None,
+    language: LanguageOption = None,
+    yes: YesOption = False,
+) -> None:
+    """Take back an award that rested on false values, and offer it to the next alternate."""
+    from scholarship_audit.workflows.offers import revoke
+
+    work = partial(revoke, applicant, home=home, round_name=round_name, reason=reason, by=by)
+    with refusing(language):
+        show_next(with_consent(work, yes=yes, language=language), language)
+
+
+@app.command()
+def offer(
+    applicant: Annotated[str | None, typer.Argument(metavar="[ID]", help="To this applicant alone.")] = None,
+    round_name: LastSealed = None,
+    amount: Annotated[str | None, typer.Option(metavar="NUMBER", help="The committee’s, if it decides.")] = None,
+    allow_larger: LargerOption = False,
+    reason: ReasonOption = "",
+    home: HomeOption = DEFAULT_HOME,
+    by: ByOption = None,
+    language: LanguageOption = None,
+    yes: YesOption = False,
+) -> None:
+    """Offer whatever is free, past the end of the waiting list too."""
+    from scholarship_audit.workflows.offers import offer
+
+    work = partial(offer, applicant, home=home, round_name=round_name, reason=reason, by=by)
+    with refusing(language):
+        done = with_consent(partial(work, amount=amount, allow_larger=allow_larger), yes=yes, language=language)
+    show_next(done, language)

@@ -1,0 +1,60 @@
+"""An award is declined or revoked, and what is free is offered."""
+
+from pathlib import Path
+
+from scholarship_audit.casework.amounts import typed_amount
+from scholarship_audit.casework.consequence import GIVEN, Consent, Consequence
+from scholarship_audit.casework.offers import declining, offering, revoking
+from scholarship_audit.record.access import at_applicant, at_either, enact, standings_in
+
+
+def decline(
+    applicant: str,
+    *,
+    home: Path,
+    round_name: str | None = None,
+    offer_to: str | None = None,
+    reason: str = "",
+    by: str | None = None,
+    consent: Consent = GIVEN,
+) -> Consequence:
+    """Record that a winner or an alternate declined. `offer_to` is the committee's choice, and `reason` its reason."""
+    with at_applicant(home, applicant, round_name, write=not consent.preview) as (record, round_, person):
+        round_.require_seal()
+        plan = declining(standings_in(record, round_), person, offer_to, reason.strip())
+        return enact(record, round_, plan, by=by, consent=consent)
+
+
+def revoke(
+    applicant: str,
+    *,
+    home: Path,
+    reason: str,
+    round_name: str | None = None,
+    by: str | None = None,
+    consent: Consent = GIVEN,
+) -> Consequence:
+    """Take an award back, and offer it on. The applicant's letter gives the reason."""
+    with at_applicant(home, applicant, round_name, write=not consent.preview) as (record, round_, person):
+        round_.require_seal()
+        plan = revoking(standings_in(record, round_), person, reason.strip())
+        return enact(record, round_, plan, by=by, consent=consent)
+
+
+def offer(
+    applicant: str | None = None,
+    *,
+    home: Path,
+    round_name: str | None = None,
+    amount: str | None = None,
+    allow_larger: bool = False,
+    reason: str = "",
+    by: str | None = None,
+    consent: Consent = GIVEN,
+) -> Consequence:
+    """Offer what is free, to one applicant or to all whom it reaches. Only a committee sets an `amount`."""
+    with at_either(home, applicant, round_name, write=not consent.preview) as (record, round_, person):
+        round_.require_seal()
+        standings = standings_in(record, round_)
+        worth = typed_amount(standings, amount, allow_larger=allow_larger)
+        return enact(record, round_, offering(standings, person, worth, reason.strip()), by=by, consent=consent)
