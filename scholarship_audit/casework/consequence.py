@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 
+from scholarship_audit.casework.events import AppealResolved, Declined, Kept, Offered, Revoked
 from scholarship_audit.casework.explanation import Decision
 from scholarship_audit.casework.letters import Post
 from scholarship_audit.casework.log import Logged, logged
@@ -10,6 +11,8 @@ from scholarship_audit.casework.plan import NoOffer, Plan
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.results.current import BudgetTotals
+
+_DECISIONS = (AppealResolved, Declined, Revoked, Offered, Kept)
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,8 @@ def consequence(before: Standings, plan: Plan) -> Consequence:
     undone = [
         one for one in before.state.entries if one.number in after.state.undone.keys() - before.state.undone.keys()
     ]
-    concerned = dict.fromkeys(entry.applicant for entry in (*undone, *added) if entry.applicant)
+    decisions = (entry for entry in (*undone, *added) if isinstance(entry.event, _DECISIONS))
+    concerned = dict.fromkeys(entry.applicant for entry in decisions if entry.applicant)
     then = Post(before)
     now = Post(after)
     shifts = []

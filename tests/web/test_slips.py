@@ -100,7 +100,7 @@ def test_the_wrong_applicant_is_declined_and_the_alternate_has_been_told(secreta
     one.page.get_by_label("Yes, even if").check()
     accessible(one.page)
     one.press("Record it")
-    one.agrees("no longer the one", "exceeded by 1")
+    one.agrees("The result has changed", "exceeded by 1")
     one.sees("Undone by event")
     assert one.holders == ["Ann", "Bob", "Cy", "Di", "Søren"]
     one.page.goto(f"{one.server.link}monitoring")
