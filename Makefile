@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PANGO := from scholarship_audit.report.pdf import engine; engine()
+PANGO := from scholarship_audit.report.documents.pdf import engine; engine()
 
 .PHONY: demo test lint pango
 

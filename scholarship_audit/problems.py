@@ -23,6 +23,7 @@ Code = Literal[
     "policy_too_low", "policy_twice", "policy_two_roles", "policy_undecided", "policy_undecided_column",
     "policy_unknown_key", "policy_unreadable", "policy_value", "policy_weight_column", "policy_weight_kind",
     "policy_weight_missing", "policy_weight_sign", "policy_whole_number",
+    "policy_shares_sum",
     # A round
     "awarded_but_ineligible", "demo_in_programme", "file_in_use", "ignored_in_round", "no_budget", "no_merit",
     "no_points", "no_rule", "nobody_competes", "round_folder", "rule_not_a_sum", "rule_not_learned",

@@ -11,7 +11,7 @@ from scholarship_audit.policy.model import Budget, Policy
 
 def read_pools(columns: Columns, policy: Policy, name: str, active: Mask, *, current: bool) -> pd.Categorical:
     """Each applicant's pool. A history may have pools that have no places today, and each keeps its own level."""
-    places = policy.budget.places
+    places = policy.budget.pools
     members = policy.groups[name].members if name in policy.groups else {}
     pools = columns.named(name, {pool: members.get(pool, ()) for pool in places})
     if current:

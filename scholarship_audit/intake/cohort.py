@@ -31,7 +31,7 @@ class Cohort:
         outcome    int8: 1 success, 0 failure, -1 not known
         round      categorical text; the file's name where a history comes in several files without that column
         language   "en", "fr" or ""
-        pool       categorical, spelt as in budget.places; after those, in a history, any pool that has no places today
+        pool       categorical, spelt as in budget.pools; after those, in a history, any pool that has no places today
         amount     float64, NaN if blank; in a round, that is only beside a committee's refusal or alternate
         fails_condition  bool, for a round's applicants: ineligible by a condition, and not by their status
 

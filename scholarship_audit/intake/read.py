@@ -52,7 +52,7 @@ def examine(tables: Sequence[Table], policy: Policy, kind: FileKind) -> tuple[Co
     if not getattr(policy.applicants, key):
         problems.insert(0, Problem("policy_missing_key", details={"key": f"applicants.{key}"}))
     years = [cohort for cohort, _ in read]
-    cohort = in_order(join(years, [table.file for table in tables], list(policy.budget.places)))
+    cohort = in_order(join(years, [table.file for table in tables], list(policy.budget.pools)))
     if kind == "history" and policy.outcome and "outcome" not in cohort.facts:
         problems.append(Problem("column_missing", tables[0].file, column=policy.outcome.column))
     return cohort, problems
@@ -60,7 +60,7 @@ def examine(tables: Sequence[Table], policy: Policy, kind: FileKind) -> tuple[Co
 
 def _applicants(source: TableSource, policy: Policy) -> Reading:
     try:
-        return examine([open_table(source, policy, policy.file.sheet, "applicants")], policy, "applicants")
+        return examine(applicant_tables(source, policy), policy, "applicants")
     except InputError as error:
         return None, list(error.problems)
 
@@ -71,6 +71,11 @@ def _history(source: HistorySource, policy: Policy) -> Reading:
         return None, problems or [Problem("no_rows")]
     cohort, found = examine(tables, policy, "history")
     return None if problems else cohort, problems + found
+
+
+def applicant_tables(source: TableSource, policy: Policy) -> list[Table]:
+    """A table for each sheet of a round's applicants."""
+    return [open_table(source, policy, sheet, "applicants") for sheet in policy.file.sheets or (policy.file.sheet,)]
 
 
 def history_tables(source: HistorySource, policy: Policy) -> tuple[list[Table], list[Problem]]:

@@ -35,6 +35,8 @@ def contradictions(policy: Policy) -> Iterator[Problem]:
         yield from _condition(policy, name, condition)
     yield from _budget(policy.budget)
     yield from _weights(policy)
+    if policy.rule.shares is not None and (total := sum(policy.rule.shares.values())) != 100:
+        yield _problem("policy_shares_sum", "rule.shares", total)
 
 
 def _problem(code: Code, key: str, value: object = None, **details: Any) -> Problem:

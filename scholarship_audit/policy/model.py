@@ -61,7 +61,9 @@ class Section(BaseModel):
 
 class File(Section):
     sheet: Value | None = None
+    sheets: Values = ()
     history_sheets: Values = ()
+    lacking: Values = ()
     decimal: Literal[".", ","] | None = None
 
 
@@ -103,6 +105,7 @@ class Column(Section):
     reference: Value | None = None
     transform: Literal["log"] | None = None
     range: tuple[Decimal, Decimal] | None = None
+    earlier_ranges: tuple[tuple[Decimal, Decimal], ...] = ()
 
     @property
     def is_category(self) -> bool:
@@ -112,6 +115,7 @@ class Column(Section):
 class Merit(Column):
     better: Literal["higher", "lower"] = "higher"
     cap: Decimal | None = None
+    scale: tuple[Decimal, Decimal] | None = None
     points: dict[str, Decimal] = {}
     readers: tuple[str, ...] = ()
     barrier: Text | None = None
@@ -135,6 +139,7 @@ class Condition(Section):
     range: tuple[Decimal, Decimal] | None = None
     allowed: Values = ()
     excluded: Values = ()
+    ticked: Literal["any", "all"] | None = None
 
     def admits(self, value: float | Decimal | str) -> bool:
         """Whether a value meets the condition. Both limits are included."""
@@ -167,18 +172,25 @@ class Budget(Section):
     tiers: tuple[Tier, ...] = ()
     pool: str | None = None
     places: dict[str, Count] = {}
+    pool_money: dict[str, Money] = {}
     min_rate: Share | None = None
     max_rate: Share | None = None
     alternates: Count | None = None
     currency: Annotated[str, Field(pattern="^[A-Z]{3}$")] = "CAD"
 
     @property
+    def pools(self) -> tuple[str, ...]:
+        """Those that have places or money of their own."""
+        return tuple(self.places | self.pool_money)
+
+    @property
     def is_set(self) -> bool:
-        return (self.rate, self.awards, self.money) != (None, None, None) or bool(self.tiers or self.places)
+        return (self.rate, self.awards, self.money) != (None, None, None) or bool(self.tiers or self.pools)
 
 
 class RuleSettings(Section):
     weights: dict[str, Decimal | dict[str, Decimal]] | None = None
+    shares: dict[str, Annotated[Decimal, Field(ge=0)]] | None = None
     cutoff: Decimal | None = None
 
 
@@ -227,6 +239,7 @@ class Policy(Section):
     paper: Literal["letter", "a4"] | None = None
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     file: File = Field(default_factory=File)
+    headings: dict[str, Values] = {}
     applicants: Applicants = Field(default_factory=Applicants)
     groups: dict[str, Group] = {}
     merit: dict[str, Merit] = {}

@@ -66,6 +66,7 @@ class Table:
     separator: str | None = None
     skipped: tuple[int, ...] = ()
     problems: tuple[Problem, ...] = ()
+    hidden: bool = False
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -119,7 +120,7 @@ def _from_file(
     columns = _factorised(body.rows(), places)
     rows = np.setdiff1d(np.arange(header.index + 2, body.last + 1), body.left_out, assume_unique=True)
     notes = (header.index + 1, grid.sheet, sheets, grid.separator, tuple(body.skipped), tuple(body.problems))
-    return Table(path.name, sha256, header.names, columns, rows, *notes)
+    return Table(path.name, sha256, header.names, columns, rows, *notes, hidden=grid.hidden)
 
 
 def _bytes_of(path: Path) -> bytes:

@@ -44,6 +44,7 @@ MESSAGES: dict[Code, str] = {
     "policy_weight_kind": message(
         "{key} does not suit the column. A number takes one weight; a category needs points for each of its levels."
     ),
+    "policy_shares_sum": message("The shares add up to {value}. Make them add up to 100."),
     "policy_open_tier": message(
         "{key}: only the last tier may leave out awards, and only if the budget gives money, rate or awards."
     ),
