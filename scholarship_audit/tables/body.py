@@ -16,8 +16,8 @@ from scholarship_audit.problems import Code, Problem
 from scholarship_audit.tables import limits
 from scholarship_audit.tables.cells import text_of
 from scholarship_audit.tables.failed_cells import has_failed
-from scholarship_audit.tables.grid import BrokenRowError, Grid, Header, Row, is_number
-from scholarship_audit.tables.numbers import means_blank, readings
+from scholarship_audit.tables.grid import BrokenRowError, Grid, Header, Row
+from scholarship_audit.tables.numbers import is_number, means_blank, readings
 from scholarship_audit.tables.problems import and_more
 
 # A "foot" is a total or a note only if no applicant follows it.
@@ -42,7 +42,7 @@ class Body:
         self.length = max([len(header.names), *(length for length, _ in lengths.most_common(1))])
         self.last = header.index + 1
         self.left_out: list[int] = []
-        self.skipped: list[int] = []
+        self.skipped = list(range(header.row + 1, self.last + 1))
         self._too_long: list[tuple[int, int]] = []
         self._too_short: list[tuple[int, int]] = []
         self._foot: list[tuple[int, Row]] = []
@@ -52,7 +52,7 @@ class Body:
 
     def rows(self) -> Iterator[Row]:
         length, lead, unusual = self.length, self.named[0], _UNUSUAL.match
-        title = self.header.names[lead]
+        titles = {line[lead] for line in (self.header.names, *self.header.lines)}
         padded = length > len(self.header.names)
         # The first row, and any after one that was held back, gets a closer look whatever it starts with.
         number = self.last
@@ -64,7 +64,7 @@ class Body:
                     or number == wary
                     or not row[-1]
                     or padded
-                    or row[lead] == title
+                    or row[lead] in titles
                     or unusual(str(row[lead]))
                 ):
                     if self._holds_back(number, row):
@@ -132,6 +132,8 @@ class Body:
         if not any(row):
             return "empty"
         if number == self.header.index + 2 and _gives_units(row):
+            return "skipped"
+        if self.header.lines and tuple(map(text_of, row)) in self.header.lines:  # one export pasted under another
             return "skipped"
         names = self.header.names
         first = str(next(filter(None, row))).strip()

@@ -2,6 +2,7 @@
 
 import datetime
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -51,6 +52,21 @@ class Cells:
     @classmethod
     def blank(cls, rows: int) -> Self:
         return cls(np.zeros(rows, dtype=np.int32), [""])
+
+    @classmethod
+    def stacked(cls, columns: Sequence["Cells"]) -> Self:
+        """One column under the other."""
+        seen: dict[Cell, int] = {}
+        codes = []
+        for column in columns:
+            renumbered = [seen.setdefault(cell, len(seen)) for cell in column.distinct]
+            codes.append(np.array(renumbered, dtype=np.int32)[column.codes])
+        return cls(np.concatenate(codes), list(seen))
+
+    def take(self, rows: NDArray[np.bool_]) -> "Cells":
+        """Some of the rows, and only the cells that they hold."""
+        codes, kept = pd.factorize(self.codes[rows])
+        return Cells(codes.astype(np.int32), [self.distinct[code] for code in kept])
 
     @cached_property
     def texts(self) -> list[str]:

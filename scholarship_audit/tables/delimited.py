@@ -18,8 +18,8 @@ SEPARATORS = ",;\t|"
 
 def delimited_grids(data: bytes, file: str) -> list[Grid]:
     """The file split at each separator that it may have. The header tells which is right."""
-    # By its byte-order mark, else as UTF-8, else as Windows-1252. A statistical guess garbles some short files.
-    text = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    # By its byte-order mark, else as the first of these that fits. Statistical guesses garble some Windows-1252 files.
+    text = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "windows-1252", "mac-roman"]).unicode_markup or ""
     if text.count("\0", 0, 200) > 2 or re.match(r"\s*(%PDF|<(\?xml|!doctype|html|table))", text, re.IGNORECASE):
         raise refusal("file_format", file=file)
     for end in range(limits.LINE_CHARACTERS, len(text), limits.LINE_CHARACTERS):

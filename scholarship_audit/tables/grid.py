@@ -10,7 +10,8 @@ from scholarship_audit.policy.names import heading_key
 from scholarship_audit.problems import Code
 from scholarship_audit.tables import limits
 from scholarship_audit.tables.cells import Cell, text_of
-from scholarship_audit.tables.numbers import readings
+from scholarship_audit.tables.numbers import is_number
+from scholarship_audit.tables.surveys import Line, survey_headings
 
 Row = list[Cell]
 
@@ -43,11 +44,22 @@ class BrokenRowError(Exception):
 
 @dataclass(frozen=True)
 class Header:
-    """`index` counts from 0. `matches` is how many of the wanted names it holds."""
+    """`index` is its last row, counted from 0. A survey's has several `lines`, and `aliases` for each column."""
 
     index: int
-    names: tuple[str, ...]
-    matches: int
+    names: Line
+    lines: tuple[Line, ...] = ()
+    aliases: tuple[Line, ...] = ()
+
+    @property
+    def row(self) -> int:
+        """Its first row, as a spreadsheet numbers it."""
+        return self.index + 2 - max(1, len(self.lines))
+
+    @cached_property
+    def keys(self) -> set[str]:
+        """Every name that a column goes by, as a heading key."""
+        return {heading_key(name) for names in (self.names, *self.aliases) for name in names if name}
 
     @property
     def width(self) -> int:
@@ -60,7 +72,7 @@ def find_header(grid: Grid, wanted: Collection[str]) -> Header | None:
     rows: list[list[str]] = []
     matches: list[int] = []
     for row in grid.top:
-        rows.append([text_of(cell[:500] if isinstance(cell, str) else cell) for cell in row])
+        rows.append(_texts(row))
         matches.append(len(keys.intersection(heading_key(text) for text in rows[-1] if text)))
         if matches[-1] > max(1, len(keys) / 2) and not any(map(is_number, rows[-1])):
             break
@@ -70,15 +82,19 @@ def find_header(grid: Grid, wanted: Collection[str]) -> Header | None:
         index = next(i for i, n in enumerate(words) if n >= 0.75 * max(words))
     else:
         return None
+    rows += map(_texts, grid.top[len(rows) : index + 3])
+    for first in range(index + 1):
+        if survey := survey_headings(rows[first : first + 3]):
+            return Header(first + len(survey.lines) - 1, survey.names, survey.lines, survey.aliases)
     names = rows[index]
     above = rows[index - 1] if index else []
     if sum(map(bool, above)) > 1:  # a header on two rows, with some names on the upper one alone
         names = [name or (above[i] if i < len(above) and above[i] not in names else "") for i, name in enumerate(names)]
-    return Header(index, tuple(names), len(keys.intersection(map(heading_key, names))))
+    return Header(index, tuple(names))
 
 
-def is_number(text: str) -> bool:
-    return readings(text)[:2] != (None, None)
+def _texts(row: Row) -> list[str]:
+    return [text_of(cell[:500] if isinstance(cell, str) else cell) for cell in row]
 
 
 def _words(row: list[str]) -> int:

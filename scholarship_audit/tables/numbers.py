@@ -96,6 +96,10 @@ def means_blank(text: str) -> bool:
     return fold(text) in _NO_NUMBER
 
 
+def is_number(text: str) -> bool:
+    return readings(text)[:2] != (None, None)
+
+
 def readings(text: str) -> Readings:
     text = " ".join(text.translate(_PLAIN).lower().split())
     if bracketed := re.fullmatch(r"\(([^-+()]*)\)([^()]*)", text):  # an accountant's negative

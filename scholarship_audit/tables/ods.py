@@ -12,6 +12,7 @@ from scholarship_audit.tables.grid import Grid, Row
 from scholarship_audit.tables.sheet import PERCENT, Choice, Room, Sheets, as_formatted, merged_down
 
 _TABLE, _OFFICE, _TEXT = (f"{{urn:oasis:names:tc:opendocument:xmlns:{n}:1.0}}" for n in ("table", "office", "text"))
+_STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 _RESULTS = {f"{_OFFICE}{kind}value" for kind in ("", "string-", "boolean-", "date-", "time-")}
 
 
@@ -20,6 +21,7 @@ class _Sheet:
     """`filled` holds (first row, repeats, cells) for the rows that have a value."""
 
     name: str
+    hidden: bool
     filled: list[tuple[int, int, Row]] = field(default_factory=list)
     merges: list[tuple[int, int, int]] = field(default_factory=list)
     next_row: int = 0
@@ -58,20 +60,28 @@ class _Sheet:
 
 def ods_sheets(archive: ZipFile, file: str, choose: Choice) -> Sheets:
     sheets: list[_Sheet] = []
+    hiding: set[str] = set()
     room = Room(file)
     with archive.open("content.xml") as content:
         for event, element in iterparse(content, ("start", "end")):
             if element.tag == _TABLE + "table":
                 if event == "start":
-                    sheets.append(_Sheet(element.get(_TABLE + "name", "")))
+                    hidden = element.get(_TABLE + "style-name") in hiding
+                    sheets.append(_Sheet(element.get(_TABLE + "name", ""), hidden))
                 else:
                     room.take(sheets[-1].name, sheets[-1].height, sheets[-1].width)
             elif event == "end" and element.tag == _TABLE + "table-row":
                 sheets[-1].add(element, room)
                 element.clear()
+            elif event == "end" and element.tag == _STYLE + "style" and _hides(element):
+                hiding.add(element.get(_STYLE + "name", ""))
     names = [sheet.name for sheet in sheets]
     chosen = choose(names)
-    return tuple(names), [Grid(s.rows, s.name, height=s.height) for s in sheets if s.name in chosen]
+    return tuple(names), [Grid(s.rows, s.name, hidden=s.hidden, height=s.height) for s in sheets if s.name in chosen]
+
+
+def _hides(style: Element) -> bool:
+    return any(settings.get(_TABLE + "display") == "false" for settings in style.iterfind(_STYLE + "table-properties"))
 
 
 def _value(cell: Element) -> Cell:

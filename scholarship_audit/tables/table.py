@@ -15,19 +15,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scholarship_audit.errors import InputError, refusal
-from scholarship_audit.policy.names import fold, heading_key, nearest
+from scholarship_audit.errors import refusal
+from scholarship_audit.policy.names import fold, heading_key
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.tables import limits
 from scholarship_audit.tables.body import Body
 from scholarship_audit.tables.cells import Cell, Cells, as_cell, text_of
+from scholarship_audit.tables.choice import OtherNames, Sought, best_grid, named_sheets
 from scholarship_audit.tables.delimited import delimited_grids
-from scholarship_audit.tables.grid import (
-    Grid,
-    Header,
-    Row,
-    find_header,
-)
+from scholarship_audit.tables.grid import Header, Row, find_header
+from scholarship_audit.tables.surveys import Line
 from scholarship_audit.tables.workbook import OLE, ZIP, workbook_grids
 
 TableSource = str | PathLike[str] | pd.DataFrame
@@ -53,6 +50,9 @@ class Table:
 
     `skipped` gives the rows under the header that are no applicants, other than empty ones. `problems` are rows that
     could not be split into these columns; whoever uses a table must report them.
+
+    A column also goes by its `aliases`, such as a survey's code; and a name stands for each of its `other_names`.
+    A table that `joins` several sheets has the rows of each in turn.
     """
 
     file: str
@@ -67,6 +67,9 @@ class Table:
     skipped: tuple[int, ...] = ()
     problems: tuple[Problem, ...] = ()
     hidden: bool = False
+    aliases: tuple[Line, ...] = ()
+    other_names: OtherNames = field(default_factory=dict)
+    joins: tuple["Table", ...] = ()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -77,10 +80,35 @@ class Table:
         cells = (str(cell) for column in self.columns.values() for cell in column.distinct[:200])
         return self.separator == "," and not any(re.fullmatch(r"\W*[\d.]+,\d\d?\W*", cell) for cell in cells)
 
+    @property
+    def parts(self) -> tuple["Table", ...]:
+        """The sheets that it joins, or else itself."""
+        return self.joins or (self,)
+
+    @cached_property
+    def part_of(self) -> NDArray[np.intp]:
+        """Which of its `parts` each row is from."""
+        return np.repeat(np.arange(len(self.parts)), [len(part) for part in self.parts])
+
     def places(self, name: str) -> list[int]:
-        """Where the columns of this name are. Punctuation matters only if it tells two of them apart."""
-        loose = [i for i in self.columns if heading_key(self.header[i]) == heading_key(name)]
-        return [i for i in loose if fold(self.header[i]) == fold(name)] or loose
+        """Where the columns of this name are, or of any of its other names."""
+        names = (name, *self.other_names.get(name, ()))
+        return list(dict.fromkeys(place for one in names for place in self.headed(one)))
+
+    def headed(self, name: str) -> list[int]:
+        """Where the columns with this very heading or alias are. Punctuation matters only if it tells two apart."""
+        for key in (fold, heading_key):
+            wanted = key(name)
+            found = [place for place in self.columns if key(self.header[place]) == wanted]
+            if not found and self.aliases:
+                found = [place for place in self.columns if wanted in map(key, filter(None, self.aliases[place]))]
+            if found:
+                return found
+        return []
+
+    def heading(self, name: str) -> str:
+        """What the file calls a column, if it has it."""
+        return next((self.header[place] for place in self.places(name)), name)
 
     def column(self, name: str) -> Cells | None:
         places = self.places(name)
@@ -88,39 +116,67 @@ class Table:
 
 
 def read_table(
-    source: TableSource, wanted: Collection[str] = (), sheet: str | None = None, needed: Collection[str] = ()
+    source: TableSource,
+    wanted: Collection[str] = (),
+    sheet: str | None = None,
+    needed: Collection[str] = (),
+    other_names: OtherNames | None = None,
 ) -> Table:
     """The table that has most of the `wanted` columns, and only those; or with none wanted, every named column.
 
     If several sheets have all that are `needed` (by default, all that are wanted), `sheet` must say which to read.
     """
+    sought = Sought(wanted, needed or wanted, other_names or {})
     if isinstance(source, pd.DataFrame):
-        return _from_frame(source, wanted)
+        return _from_frame(source, sought)
     try:
-        return _from_file(source, wanted, needed, sheet)
+        return _from_file(source, sought, sheet)
     except MemoryError:
         raise refusal("out_of_memory", file=Path(source).name) from None
 
 
-def _from_file(
-    source: str | PathLike[str], wanted: Collection[str], needed: Collection[str], sheet: str | None
-) -> Table:
-    path = Path(source)
-    data = source.content if isinstance(source, Upload) else _bytes_of(path)
+def likely_sheets(source: str | PathLike[str], sought: Sought, among: Collection[str]) -> dict[str, bool]:
+    """Those `among` a workbook's sheets that could hold the table, and whether each is hidden."""
+    chosen = list(among)[: limits.SHEETS]
+    _, grids = workbook_grids(_content(source), Path(source).name, lambda _: chosen)
+    headers = [(grid, find_header(grid, sought.names)) for grid in grids]
+    return {grid.sheet or "": grid.hidden for grid, header in headers if header and sought.may_be_in(grid, header)}
+
+
+def _from_file(source: str | PathLike[str], sought: Sought, sheet: str | None) -> Table:
+    file = Path(source).name
+    data = _content(source)
     if data.startswith((ZIP, OLE)):
-        sheets, grids = workbook_grids(data, path.name, lambda names: _named(names, sheet, path.name))
+        sheets, grids = workbook_grids(data, file, lambda names: named_sheets(names, sheet, file))
     else:
         sheets = ()
-        grids = delimited_grids(data, path.name)
+        grids = delimited_grids(data, file)
     sha256 = hashlib.sha256(data).hexdigest()
     del data
-    grid, header = _choose(grids, wanted, needed or wanted, path.name)
-    places = _kept(header.names, wanted, path.name)
-    body = Body(grid, header, path.name)
+    grid, header = best_grid(grids, sought, file)
+    places = _kept(header, sought, file)
+    body = Body(grid, header, file)
     columns = _factorised(body.rows(), places)
-    rows = np.setdiff1d(np.arange(header.index + 2, body.last + 1), body.left_out, assume_unique=True)
-    notes = (header.index + 1, grid.sheet, sheets, grid.separator, tuple(body.skipped), tuple(body.problems))
-    return Table(path.name, sha256, header.names, columns, rows, *notes, hidden=grid.hidden)
+    return Table(
+        file=file,
+        sha256=sha256,
+        header=header.names,
+        columns=columns,
+        rows=np.setdiff1d(np.arange(header.index + 2, body.last + 1), body.left_out, assume_unique=True),
+        header_row=header.row,
+        sheet=grid.sheet,
+        sheets=sheets,
+        separator=grid.separator,
+        skipped=tuple(body.skipped),
+        problems=tuple(body.problems),
+        hidden=grid.hidden,
+        aliases=header.aliases,
+        other_names=sought.other_names,
+    )
+
+
+def _content(source: str | PathLike[str]) -> bytes:
+    return source.content if isinstance(source, Upload) else _bytes_of(Path(source))
 
 
 def _bytes_of(path: Path) -> bytes:
@@ -137,43 +193,15 @@ def _bytes_of(path: Path) -> bytes:
     return data
 
 
-def _named(names: list[str], sheet: str | None, file: str) -> list[str]:
-    """The sheets to look at. One policy serves several files, so a workbook's only sheet may have any name."""
-    if sheet is None and len(names) > limits.SHEETS:
-        raise refusal("too_many_sheets", file=file, limit=limits.SHEETS)
-    if sheet is None or len(names) == 1:
-        return names
-    if found := [name for name in names if fold(name) == fold(sheet)]:
-        return found
-    problem = Problem("sheet_missing", file, value=sheet, details={"choices": names}, suggestion=nearest(sheet, names))
-    raise InputError([problem])
-
-
-def _choose(grids: list[Grid], wanted: Collection[str], needed: Collection[str], file: str) -> tuple[Grid, Header]:
-    found = [(grid, header) for grid in grids if (header := find_header(grid, wanted))]
-    if not found:
-        raise refusal("file_empty", file=file)
-
-    def fit(candidate: tuple[Grid, Header]) -> tuple[int, ...]:
-        grid, header = candidate
-        body = [row for row in grid.top[header.index + 1 :] if any(row)]
-        regular = sum(len(row) >= header.width for row in body) * (header.width > 1)
-        size = grid.height * header.width if grid.sheet else regular * header.width
-        complete = bool(body) and set(map(heading_key, needed)) <= set(map(heading_key, header.names))
-        return complete, complete and not grid.hidden, header.matches, size
-
-    best = max(found, key=fit)
-    rivals = [grid.sheet for grid, header in found if fit((grid, header))[:2] == fit(best)[:2]]
-    if best[0].sheet and needed and fit(best)[0] and len(rivals) > 1:
-        raise refusal("sheet_ambiguous", file=file, choices=rivals)
-    return best
-
-
-def _kept(names: tuple[str, ...], wanted: Collection[str], file: str) -> list[int]:
-    if len(names) > limits.COLUMNS:
+def _kept(header: Header, sought: Sought, file: str) -> list[int]:
+    if len(header.names) > limits.COLUMNS:
         raise refusal("too_many_columns", file=file, limit=limits.COLUMNS)
-    keys = set(map(heading_key, wanted))
-    return [i for i, name in enumerate(names) if name and (not keys or heading_key(name) in keys)]
+    kept = []
+    for place, name in enumerate(header.names):
+        names = (name, *header.aliases[place]) if header.aliases else (name,)
+        if name and (not sought.keys or sought.keys.intersection(map(heading_key, names))):
+            kept.append(place)
+    return kept
 
 
 def _factorised(rows: Iterator[Row], places: list[int]) -> dict[int, Cells]:
@@ -187,7 +215,7 @@ def _factorised(rows: Iterator[Row], places: list[int]) -> dict[int, Cells]:
     return {place: Cells(np.concatenate(codes[place]), list(seen[place])) for place in places}
 
 
-def _from_frame(frame: pd.DataFrame, wanted: Collection[str]) -> Table:
+def _from_frame(frame: pd.DataFrame, sought: Sought) -> Table:
     file = "DataFrame"
     if len(frame) > limits.ROWS:
         raise refusal("too_many_rows", file=file, limit=limits.ROWS)
@@ -197,7 +225,7 @@ def _from_frame(frame: pd.DataFrame, wanted: Collection[str]) -> Table:
     filled = np.flatnonzero(frame.notna().any(axis=1))
     columns = {}
     digest = hashlib.sha256()
-    for place in _kept(header, wanted, file):
+    for place in _kept(Header(0, header), sought, file):
         series = frame.iloc[filled, place]
         if str(series.dtype).lower() == "float32":  # 28.06 would otherwise widen to 28.059999465942383
             series = series.astype(str).astype(float)
@@ -208,4 +236,4 @@ def _from_frame(frame: pd.DataFrame, wanted: Collection[str]) -> Table:
             cells = [*cells, ""]
         columns[place] = Cells(codes.astype(np.int32), cells)
         digest.update(repr((header[place], cells)).encode() + codes.astype("<i4").tobytes())
-    return Table(file, digest.hexdigest(), header, columns, filled + 2)
+    return Table(file, digest.hexdigest(), header, columns, filled + 2, other_names=sought.other_names)

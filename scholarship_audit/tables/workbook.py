@@ -6,6 +6,7 @@ from zipfile import ZipFile
 from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.tables import limits
 from scholarship_audit.tables.sheet import Choice, Sheets, TooLargeError
+from scholarship_audit.tables.xlsx_parts import Parts
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -29,10 +30,10 @@ def _sheets(data: bytes, file: str, choose: Choice) -> Sheets:
     with ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
             raise TooLargeError
-        if "xl/workbook.xml" in archive.namelist():
+        if (parts := Parts(archive)).is_workbook:
             from scholarship_audit.tables.xlsx import xlsx_sheets
 
-            return xlsx_sheets(data, archive, file, choose)
+            return xlsx_sheets(data, parts, file, choose)
         if "content.xml" in archive.namelist():
             from scholarship_audit.tables.ods import ods_sheets
 

@@ -1,7 +1,6 @@
 """Excel workbooks. Calamine reads the values; it neither bounds a sheet's size nor tells 85% from 0.85."""
 
 import io
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import repeat
 from typing import Any
-from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
@@ -28,7 +27,9 @@ from scholarship_audit.tables.sheet import (
     telling_format,
     with_uncalculated,
 )
-from scholarship_audit.tables.xlsx_formulas import awaits_calculation, column_number, may_lack_results, uncalculated
+from scholarship_audit.tables.xlsx_cells import column_number, placed_cells
+from scholarship_audit.tables.xlsx_formulas import awaits_calculation, may_lack_results, uncalculated
+from scholarship_audit.tables.xlsx_parts import Parts
 
 _CELL = rb"<(?:\w+:)?c"
 _PLACE = rb"""\br=["']([A-Za-z]+)(\d+)["']"""
@@ -45,29 +46,33 @@ class _Survey:
     columns: int = 0
     cells: int = 0
     may_lack_results: bool = False
+    has_unplaced: bool = False
     # By row, then column, counted from 0.
     formats: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
 
 
-def xlsx_sheets(data: bytes, archive: ZipFile, file: str, choose: Choice) -> Sheets:
-    parts = _parts(archive)
-    formats = _formats(archive)
+def xlsx_sheets(data: bytes, parts: Parts, file: str, choose: Choice) -> Sheets:
+    archive = parts.archive
+    formats = _formats(parts.styles)
     room = Room(file)
-    lengths = _string_lengths(archive)
+    lengths = _string_lengths(archive, parts.strings)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     about = {sheet.name: sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
     grids, text = [], 0
     for name in choose(list(about)):
-        survey = _survey(archive, parts[name], formats)
+        part = parts.sheets[name]
+        survey = _survey(archive, part, formats)
         room.take(name, survey.rows, survey.columns)
+        if survey.has_unplaced and formats:
+            survey.formats = _counted_formats(archive, part, formats)
         # A text is stored once, however many cells show it.
         if survey.cells * max(lengths, default=0) > limits.UNPACKED_BYTES - text:
-            text += sum(lengths[int(i)] for piece in _pieces(archive, parts[name]) for i in _SHARED.findall(piece))
+            text += sum(lengths[int(i)] for piece in _pieces(archive, part) for i in _SHARED.findall(piece))
             if text > limits.UNPACKED_BYTES:
                 raise TooLargeError
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         merges = [(first[0], last[0], first[1]) for first, last in sheet.merged_cell_ranges]
-        formulas = _uncalculated(archive, parts[name]) if survey.may_lack_results else []
+        formulas = _uncalculated(parts, part) if survey.may_lack_results else []
         rows = partial(_merged_rows, sheet, survey, formulas, merges)
         grids.append(Grid(rows, name, hidden=about[name].visible != SheetVisibleEnum.Visible, height=sheet.height))
     return tuple(about), grids
@@ -80,9 +85,19 @@ def _merged_rows(
     return merged_down(with_uncalculated(rows, formulas, survey.columns) if formulas else rows, merges)
 
 
-def _uncalculated(archive: ZipFile, name: str) -> list[tuple[int, int]]:
+def _uncalculated(parts: Parts, name: str) -> list[tuple[int, int]]:
+    with parts.archive.open(name) as sheet:
+        return list(uncalculated(sheet, awaited=awaits_calculation(parts.workbook)))
+
+
+def _counted_formats(archive: ZipFile, name: str, formats: dict[bytes, str]) -> dict[int, dict[int, str]]:
+    """The formats of a sheet whose cells do not all give their place."""
+    found: dict[int, dict[int, str]] = defaultdict(dict)
     with archive.open(name) as sheet:
-        return list(uncalculated(sheet, awaited=awaits_calculation(_xml(archive, "xl/workbook.xml"))))
+        for row, column, cell in placed_cells(sheet):
+            if form := formats.get(cell.get("s", "0").encode()):
+                found[row][column] = form
+    return found
 
 
 def _rows(sheet: CalamineSheet, formats: dict[int, dict[int, str]]) -> Iterator[Row]:
@@ -99,35 +114,14 @@ def _rows(sheet: CalamineSheet, formats: dict[int, dict[int, str]]) -> Iterator[
         yield row
 
 
-def _xml(archive: ZipFile, name: str) -> Element:
-    if name not in archive.namelist():
-        return Element("absent")
-    if archive.getinfo(name).file_size > limits.SETTINGS_BYTES:
-        raise TooLargeError
-    return fromstring(archive.read(name))
-
-
-def _parts(archive: ZipFile) -> dict[str, str]:
-    """Each sheet's file within the archive."""
-    targets = {link.get("Id"): link.attrib["Target"] for link in _xml(archive, "xl/_rels/workbook.xml.rels")}
-    stored = {name.lower(): name for name in archive.namelist()}
-    parts = {}
-    for sheet in _xml(archive, "xl/workbook.xml").iterfind("{*}sheets/{*}sheet"):
-        link = next(value for key, value in sheet.items() if key.endswith("}id"))
-        parts[sheet.attrib["name"]] = stored.get(posixpath.join("xl", targets[link]).lstrip("/").lower(), "")
-    return parts
-
-
-def _formats(archive: ZipFile) -> dict[bytes, str]:
+def _formats(styles: Element) -> dict[bytes, str]:
     """The styles whose number format matters, by their number."""
-    styles = _xml(archive, "xl/styles.xml")
     own = {f.get("numFmtId"): telling_format(f.get("formatCode", "")) for f in styles.iterfind("{*}numFmts/*")}
     forms = ((_BUILT_IN | own).get(style.get("numFmtId")) for style in styles.iterfind("{*}cellXfs/*"))
     return {b"%d" % number: form for number, form in enumerate(forms) if form}
 
 
-def _string_lengths(archive: ZipFile) -> list[int]:
-    name = next((name for name in archive.namelist() if name.lower() == "xl/sharedstrings.xml"), None)
+def _string_lengths(archive: ZipFile, name: str | None) -> list[int]:
     if name is None:
         return []
     lengths = [0]
@@ -165,6 +159,7 @@ def _survey(archive: ZipFile, name: str, formats: dict[bytes, str]) -> _Survey:
             survey.columns = max(survey.columns, *map(column_number, set(letters)))
             survey.cells += len(places)
         if _UNPLACED.search(piece):  # some exporters leave a cell's place to be counted
+            survey.has_unplaced = True
             for i, between in enumerate(_ROW.split(piece)):
                 if i % 2:
                     row = int(between or row + 1)

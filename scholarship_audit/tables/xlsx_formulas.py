@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from typing import IO
-from xml.etree.ElementTree import Element, iterparse
+from xml.etree.ElementTree import Element
+
+from scholarship_audit.tables.xlsx_cells import placed_cells
 
 # A formula's end, then no result, an empty one or 0.
 _NO_RESULT = re.compile(rb"(?:f>|/>)\s*(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v>0?</(?:\w+:)?v>)?\s*</(?:\w+:)?c>")
@@ -22,26 +24,7 @@ def awaits_calculation(workbook: Element) -> bool:
 
 def uncalculated(sheet: IO[bytes], *, awaited: bool) -> Iterator[tuple[int, int]]:
     """The row and column, from 0, of each formula without a result."""
-    row = 0
-    for _, element in iterparse(sheet):
-        if element.tag.rpartition("}")[2] != "row":
-            continue
-        row = int(element.get("r", row + 1))
-        column = 0
-        for cell in element:
-            letters = cell.get("r", "").rstrip("0123456789")
-            column = column_number(letters.encode()) if letters else column + 1
-            if _lacks_result(cell, awaited):
-                yield row - 1, column - 1
-        element.clear()
-
-
-def column_number(letters: bytes) -> int:
-    """1 for column A, 27 for AA."""
-    number = 0
-    for letter in letters.upper():
-        number = number * 26 + letter - ord("A") + 1
-    return number
+    return ((row, column) for row, column, cell in placed_cells(sheet) if _lacks_result(cell, awaited))
 
 
 def _lacks_result(cell: Element, awaited: bool) -> bool:
