@@ -16,6 +16,10 @@ Code = Literal[
     "stands_apart", "too_many_columns", "too_many_groups", "too_many_levels", "too_many_rows", "too_many_sheets",
     "typed_apart", "typed_error", "uncalculated", "unknown_decision", "unknown_group", "unknown_outcome",
     "unknown_pool", "unknown_status", "workbook_damaged", "workbook_too_large",
+    # Exports, sheets and earlier years
+    "answers_unclear", "column_two_names", "id_on_two_sheets", "mixed_scales", "off_earlier_scale",
+    "person_on_two_sheets", "reference_not_stated", "scales_differ", "sheet_unread", "sheet_unsure",
+    "typed_other_scale",
     # The policy
     "folder_missing", "policy_choice", "policy_encoding", "policy_excludes", "policy_exists", "policy_group_condition",
     "policy_key_misplaced", "policy_key_too_late", "policy_list", "policy_missing_key", "policy_needs", "policy_number",

@@ -4,14 +4,15 @@ from collections.abc import Collection, Mapping
 from decimal import Decimal
 
 from scholarship_audit.errors import InputError
-from scholarship_audit.intake.several import is_doubtful
+from scholarship_audit.intake.several import is_doubtful, unlisted_answers
 from scholarship_audit.policy.labels import Labels
-from scholarship_audit.policy.model import Policy
-from scholarship_audit.policy.names import fold, heading_key, level_key, nearest
+from scholarship_audit.policy.model import Condition, Policy
+from scholarship_audit.policy.names import Listed, fold, heading_key, nearest
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.tables.failed_cells import has_failed
 from scholarship_audit.tables.numbers import NO, YES, AmbiguousNumberError, parse_amount, parse_number
+from scholarship_audit.tables.scores import read_score
 from scholarship_audit.wording.words import LANGUAGES, Words
 
 Corrections = dict[str, float | str]
@@ -48,8 +49,9 @@ def pool_of(value: str, policy: Policy) -> str | None:
     """The pool that a value of the pool column stands for."""
     group = policy.groups.get(policy.budget.pool or "")
     members = group.members if group else {}
-    pools = (p for p in policy.budget.places if level_key(value) in map(level_key, (p, *members.get(p, ()))))
-    return next(pools, None)
+    pools = {held: pool for pool in reversed(policy.budget.pools) for held in (pool, *members.get(pool, ()))}
+    found = Listed(pools).find(value)
+    return None if found is None else pools[found]
 
 
 def typed_column(name: str, policy: Policy) -> str:
@@ -91,9 +93,7 @@ def _number(column: str, text: str, rule: Rule, policy: Policy) -> float:
     except AmbiguousNumberError:
         raise _refusal("typed_ambiguous", column, text) from None
     except ValueError:
-        if fold(text) not in YES | NO:
-            raise _refusal("typed_not_a_number", column, text) from None
-        number = Decimal(fold(text) in YES)
+        number = _in_words(column, text, policy)
     limits = typed_range(column, policy)
     if limits and not limits[0] <= number <= limits[1]:
         raise _refusal("typed_out_of_range", column, text, low=limits[0], high=limits[1])
@@ -108,24 +108,45 @@ def _number(column: str, text: str, rule: Rule, policy: Policy) -> float:
     return float(number)
 
 
+def _in_words(column: str, text: str, policy: Policy) -> Decimal:
+    """A yes or a no, or a score such as "4 - Very good" or "8/10"."""
+    if fold(text) in YES | NO:
+        return Decimal(fold(text) in YES)
+    score = read_score(text.removesuffix("!"))
+    if score is None or column == policy.budget.amount_column:
+        raise _refusal("typed_not_a_number", column, text)
+    limits = typed_range(column, policy)
+    if limits and score.out_of and score.out_of != limits[1]:
+        raise _refusal("typed_other_scale", column, text, low=limits[0], high=limits[1])
+    return score.value
+
+
 def _level(column: str, text: str, rule: Rule, policy: Policy) -> str:
     if column == policy.budget.pool and pool_of(text, policy) is None:
-        raise _unknown(column, text, policy.budget.places)
+        raise _unknown(column, text, policy.budget.pools)
     for criterion in rule.criteria:
         if criterion.column == column and criterion.levels:
             text = _among(column, text, criterion.levels)
     if condition := policy.eligibility.get(column):
-        listed = (*condition.allowed, *condition.excluded)
-        if condition.excluded or condition.admits(text) or is_doubtful(text, listed):
-            text = _among(column, text, listed)
+        text = _answer(column, text, condition)
+    return text
+
+
+def _answer(column: str, text: str, condition: Condition) -> str:
+    """A condition's value, refused wherever it would stop a round."""
+    listed = (*condition.allowed, *condition.excluded)
+    if (found := Listed(listed).find(text)) is not None:
+        return found
+    unlisted = [] if condition.admits(text) else unlisted_answers(text, condition)
+    if any(condition.excluded or is_doubtful(answer, listed) for answer in unlisted):
+        raise _unknown(column, text, listed)
     return text
 
 
 def _among(column: str, text: str, levels: Collection[str]) -> str:
-    for level in levels:
-        if level_key(level) == level_key(text):
-            return level
-    raise _unknown(column, text, levels)
+    if (level := Listed(levels).find(text)) is None:
+        raise _unknown(column, text, levels)
+    return level
 
 
 def _unknown(column: str, text: str, levels: Collection[str]) -> InputError:

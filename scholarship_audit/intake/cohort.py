@@ -1,6 +1,7 @@
 """Validated applicants: what intake hands to everything else."""
 
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import Self
 
 import numpy as np
@@ -8,6 +9,31 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from scholarship_audit.results.inputs import Source, Stray
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """A year of a history whose `rows` of a column were brought from an `earlier` scale onto that of `today`.
+
+    `round` is the value of the round column, or None where the file or sheet is the year.
+    """
+
+    column: str
+    file: str
+    round: str | None
+    earlier: tuple[Decimal, Decimal]
+    today: tuple[Decimal, Decimal]
+    rows: int
+
+
+@dataclass(frozen=True)
+class OutOf:
+    """Under a file's `heading`, the scores of the policy's `column` are written as so many out of `top`."""
+
+    column: str
+    file: str
+    heading: str
+    top: Decimal
 
 
 @dataclass(frozen=True)
@@ -30,6 +56,7 @@ class Cohort:
         alternate  bool, if the policy lists values for it
         outcome    int8: 1 success, 0 failure, -1 not known
         round      categorical text; the file's name where a history comes in several files without that column
+        sheet      categorical text, where a round's applicants are on several sheets
         language   "en", "fr" or ""
         pool       categorical, spelt as in budget.pools; after those, in a history, any pool that has no places today
         amount     float64, NaN if blank; in a round, that is only beside a committee's refusal or alternate
@@ -44,6 +71,8 @@ class Cohort:
     sources: tuple[Source, ...] = field(default=())
     strays: tuple[Stray, ...] = field(default=())
     reviews: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    conversions: tuple[Conversion, ...] = ()
+    out_of: tuple[OutOf, ...] = ()
 
     def __len__(self) -> int:
         return len(self.facts)

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from scholarship_audit.intake.number_column import Numbers, read_numbers
-from scholarship_audit.policy.names import level_key, nearest, without_point
+from scholarship_audit.policy.names import Listed, nearest, without_point
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.results.inputs import Stray
 from scholarship_audit.tables.cells import Cells
@@ -23,6 +23,14 @@ Floats = NDArray[np.float64]
 UNKNOWN = -1
 
 
+class Fault(NamedTuple):
+    """What is wrong with some rows of a column."""
+
+    code: Code
+    rows: Mask
+    details: Mapping[str, Any]
+
+
 class Columns:
     """A column that the file lacks reads as blank, and has no faults of its own. So does a cell that has failed."""
 
@@ -33,6 +41,7 @@ class Columns:
         self.reviews: dict[str, list[Floats]] = {}
         self.everyone: Mask = np.ones(len(table), dtype=bool)
         self._numbers: dict[str, Numbers] = {}
+        self._converted: dict[str, tuple[Floats, list[Fault]]] = {}
         self._flagged: dict[str, Mask] = {}
         self._failures_noted: dict[str, Mask] = {}
 
@@ -49,6 +58,7 @@ class Columns:
         """Note a fault in these rows, unless their cell has one already. `near` are the values that would do."""
         if not rows.any() or not self.has(name):
             return
+        rows = rows & np.array([bool(part.places(name)) for part in self.table.parts])[self.table.part_of]
         before = self.faulty(name)
         self._flagged[name] = before | rows
         self._note(code, name, rows & ~before, near, details)
@@ -71,25 +81,24 @@ class Columns:
 
     def _note(self, code: Code, name: str, rows: Mask, near: Collection[str], details: Mapping[str, Any]) -> None:
         found = np.flatnonzero(rows)
-        file = self.table.file
-        heading = self.table.header[self.table.places(name)[0]]
+        if not len(found):
+            return
         cells = self._as_saved(name)
         for index in found[:PROBLEMS_OF_A_KIND]:
             value = cells.text(index)
-            own = {key: int(v[index]) if isinstance(v, np.ndarray) else v for key, v in details.items()}
-            row = int(self.table.rows[index])
+            part = self.table.parts[self.table.part_of[index]]
             self.problems.append(
                 Problem(
                     code=code,
-                    file=file,
-                    row=row,
-                    column=heading,
+                    file=part.file,
+                    row=int(self.table.rows[index]),
+                    column=part.heading(name),
                     value=value,
-                    details=own,
+                    details={key: v.item(index) if isinstance(v, np.ndarray) else v for key, v in details.items()},
                     suggestion=nearest(value, near),
                 )
             )
-        self.problems += and_more(code, file, heading, len(found))
+        self.problems += and_more(code, self.table.file, part.heading(name), len(found))
 
     def set_aside(self, name: str, values: Floats, rows: Mask) -> None:
         """Note a history's numbers that stand apart. They stop nothing."""
@@ -103,16 +112,40 @@ class Columns:
 
     def numbers(self, name: str, limits: tuple[Decimal, Decimal] | None, among: Mask) -> Floats:
         """NaN where blank or at fault. Faults are noted only `among` the rows that matter."""
+        values, faults = self._converted.get(name) or self._read(name)
+        for fault in faults:
+            self.flag(fault.code, name, fault.rows & among, **fault.details)
+        values = values.copy()
+        if limits:
+            self.keep_within(name, values, limits, among, "out_of_range")
+        return values
+
+    def _read(self, name: str) -> tuple[Floats, list[Fault]]:
         cells = self.cells(name)
         if name not in self._numbers:
             self._numbers[name] = read_numbers(cells, self.decimal, assume_point=self.table.writes_points)
         read = self._numbers[name]
+        faults = [Fault(code, np.isin(cells.codes, wrong), {}) for code, wrong in read.faults.items()]
+        return read.values[cells.codes], faults
+
+    def read_rows(self, name: str, rows: Mask) -> tuple[Floats, list[Fault]]:
+        """The numbers of some rows, read without regard to the units of the others, and their faults."""
+        cells = self.cells(name).take(rows)
+        read = read_numbers(cells, self.decimal, assume_point=self.table.writes_points)
+        faults = []
         for code, wrong in read.faults.items():
-            self.flag(code, name, np.isin(cells.codes, wrong) & among)
-        values = read.values[cells.codes]
-        if limits:
-            self.keep_within(name, values, limits, among, "out_of_range")
-        return values
+            at_fault = rows.copy()
+            at_fault[rows] = np.isin(cells.codes, wrong)
+            faults.append(Fault(code, at_fault, {}))
+        return read.values[cells.codes], faults
+
+    def read_as(self, name: str, values: Floats, faults: list[Fault]) -> None:
+        """Have `numbers` give these values, and note these faults, in place of the file's."""
+        self._converted[name] = values, faults
+
+    def out_of(self, name: str) -> Decimal | None:
+        """10 for a column of scores such as "8/10", once its numbers have been read as they stand."""
+        return self._numbers[name].out_of if name in self._numbers else None
 
     def keep_within(self, name: str, values: Floats, limits: tuple[Decimal, Decimal], among: Mask, code: Code) -> None:
         """Blank the values outside a range, and note those `among` the rows that matter."""
@@ -120,19 +153,22 @@ class Columns:
         self.flag(code, name, outside & among, low=limits[0], high=limits[1])
         values[outside] = np.nan
 
-    def levels(self, name: str) -> pd.Categorical:
-        """The texts as the file spells them, missing where blank."""
+    def levels(self, name: str, read_as: Iterable[str] | None = None) -> pd.Categorical:
+        """The texts as the file spells them, or as each distinct cell is to be `read_as`; missing where blank."""
         cells = self.cells(name)
-        codes, texts = pd.factorize(np.array([without_point(text) or None for text in cells.texts], dtype=object))
+        spelt = [without_point(text) or None for text in (cells.texts if read_as is None else read_as)]
+        codes, texts = pd.factorize(np.array(spelt, dtype=object))
         return pd.Categorical.from_codes(codes[cells.codes], pd.Index(texts, dtype=str))
 
     def meanings(self, name: str, lists: Iterable[Iterable[str]]) -> NDArray[np.intp]:
         """Which of the lists holds each row's value, or UNKNOWN. The first one wins."""
         known: dict[str, int] = {}
         for meaning, values in enumerate(lists):
-            known = {level_key(value): meaning for value in values} | known
+            for value in values:
+                known.setdefault(value, meaning)
         cells = self.cells(name)
-        return np.array([known.get(level_key(text), UNKNOWN) for text in cells.texts], dtype=np.intp)[cells.codes]
+        found = map(Listed(known).find, cells.texts)
+        return np.array([UNKNOWN if value is None else known[value] for value in found], dtype=np.intp)[cells.codes]
 
     def blank(self, name: str) -> Mask:
         cells = self.cells(name)

@@ -40,7 +40,8 @@ def read_levels(columns: Columns, name: str, code: Code, limit: int) -> pd.Categ
     distinct = len(columns.cells(name).distinct)
     if distinct <= 10 * limit:
         return columns.levels(name)
-    columns.problems.append(Problem(code, columns.table.file, column=name, details={"n": distinct, "limit": limit}))
+    details = {"n": distinct, "limit": limit}
+    columns.problems.append(Problem(code, columns.table.file, column=columns.table.heading(name), details=details))
     return pd.Categorical.from_codes(np.full(len(columns.table), -1), pd.Index([], dtype=str))
 
 

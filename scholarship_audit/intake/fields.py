@@ -1,11 +1,12 @@
 """The columns that a policy names, and which of them a history or a round's file must have."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import nearest
 from scholarship_audit.problems import Problem
+from scholarship_audit.tables.choice import Sought
 from scholarship_audit.tables.table import Table
 
 FileKind = Literal["history", "applicants"]
@@ -45,7 +46,21 @@ def fields_of(policy: Policy, kind: FileKind) -> list[Field]:
         (who.email, "email", False),
         (who.language, "language", False),
     ]
-    return [Field(name, role, required) for name, role, required in named if name]
+    # A history is nothing without its decisions.
+    spared = set() if current else set(policy.file.lacking) - {who.decision}
+    return [Field(name, role, required and name not in spared) for name, role, required in named if name]
+
+
+def sought_in(policy: Policy, *kinds: FileKind) -> Sought:
+    """The columns to look for in a file of any of these kinds."""
+    required = ({field.name for field in fields_of(policy, kind) if field.required} for kind in kinds)
+    wanted = {field.name for field in fields_of(policy, kinds[0])}
+    return Sought(wanted=wanted, needed=set.intersection(*required), other_names=policy.headings)
+
+
+def under_headings(table: Table, policy: Policy) -> Table:
+    """The table, in which each of the policy's columns also goes by its other names."""
+    return table if table.other_names == policy.headings else replace(table, other_names=policy.headings)
 
 
 def heading_problems(table: Table, policy: Policy, kind: FileKind) -> list[Problem]:
@@ -53,17 +68,28 @@ def heading_problems(table: Table, policy: Policy, kind: FileKind) -> list[Probl
     required = {field.name for field in fields if field.required}
     for name, merit in policy.merit.items():
         # Past years may have had fewer readers, or have kept only their mean.
-        if merit.readers and not any(map(table.places, (name, *merit.readers))):
+        names = (name, *merit.readers)
+        may_lack = name in policy.file.lacking or set(merit.readers) <= set(policy.file.lacking)
+        if not may_lack and not any(map(table.places, names)):
             required.update(merit.readers)
     spare = [heading for place, heading in enumerate(table.header) if heading and place not in table.columns]
     problems = []
     for name in dict.fromkeys(field.name for field in fields):
         places = table.places(name)
         if len(places) > 1:
-            problems.append(Problem("column_twice", table.file, table.header_row, name))
+            problems.append(_twice(table, name))
         elif not places and name in required:
             problems.append(Problem("column_missing", table.file, column=name, suggestion=nearest(name, spare)))
     if not table.columns:
         found = ", ".join(spare)
         return [Problem("no_header", table.file, value=found, details={"names": sorted(required)[:3]}), *problems]
     return problems if len(table) or table.problems else [*problems, Problem("no_rows", table.file)]
+
+
+def _twice(table: Table, name: str) -> Problem:
+    """The problem with a name that fits several columns: they have one heading, or are two of its other names."""
+    for one in (name, *table.other_names.get(name, ())):
+        if len(table.headed(one)) > 1:
+            return Problem("column_twice", table.file, table.header_row, one)
+    headings = [table.header[place] for place in table.places(name)]
+    return Problem("column_two_names", table.file, table.header_row, value=name, details={"headings": headings})

@@ -36,6 +36,9 @@ def read_identity(columns: Columns, who: Applicants, *, unique: bool) -> dict[st
     if who.language and columns.has(who.language):
         cells = columns.cells(who.language)
         facts["language"] = np.array([_language(text) for text in cells.texts], dtype=object)[cells.codes]
+    if columns.table.joins:
+        sheets = pd.Categorical([part.sheet or part.file for part in columns.table.joins])
+        facts["sheet"] = sheets[columns.table.part_of]
     if who.round and columns.has(who.round):
         facts["round"] = columns.levels(who.round)
     return facts
@@ -52,7 +55,7 @@ def _require_ids(columns: Columns, name: str, texts: list[str]) -> None:
     keys = [text.lower() if text.isascii() else fold(text) for text in texts]
     if len(set(keys)) < len(columns.table):
         same = pd.factorize(np.array(keys, dtype=object))[0][columns.cells(name).codes]
-        _flag_repeats(columns, "repeated_id", name, same, columns.everyone)
+        _flag_repeats(columns, ("repeated_id", "id_on_two_sheets"), name, same, columns.everyone)
 
 
 def require_one_each(columns: Columns, name: str, people: NDArray[np.object_], active: Mask) -> None:
@@ -60,13 +63,20 @@ def require_one_each(columns: Columns, name: str, people: NDArray[np.object_], a
     codes, distinct = pd.factorize(people)
     keys = [fold(person).replace(" ", "").replace("-", "").lstrip("0") for person in distinct.tolist()]
     same = pd.factorize(np.array(keys, dtype=object))[0][codes]
-    _flag_repeats(columns, "person_twice", name, same, active & (people != ""))
+    _flag_repeats(columns, ("person_twice", "person_on_two_sheets"), name, same, active & (people != ""))
 
 
-def _flag_repeats(columns: Columns, code: Code, name: str, same: NDArray[np.intp], among: Mask) -> None:
-    _, first, inverse = np.unique(np.where(among, same, -1), return_index=True, return_inverse=True)
-    earlier = columns.table.rows[first[inverse]]
-    columns.flag(code, name, among & (earlier != columns.table.rows), first=earlier)
+def _flag_repeats(columns: Columns, codes: tuple[Code, Code], name: str, same: NDArray[np.intp], among: Mask) -> None:
+    """Flag each row that is the `same` as an earlier one. The second code is for one on another sheet."""
+    table = columns.table
+    _, firsts, inverse = np.unique(np.where(among, same, -1), return_index=True, return_inverse=True)
+    first = firsts[inverse]
+    repeated = among & (first != np.arange(len(table)))
+    elsewhere = table.part_of[first] != table.part_of
+    columns.flag(codes[0], name, repeated & ~elsewhere, first=table.rows[first])
+    if table.joins:
+        sheets = np.array([part.sheet or part.file for part in table.joins], dtype=object)
+        columns.flag(codes[1], name, repeated & elsewhere, first=table.rows[first], sheet=sheets[table.part_of[first]])
 
 
 def _language(text: str) -> str:

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from scholarship_audit.policy.names import fold
 from scholarship_audit.problems import Code
 from scholarship_audit.tables.cells import Cells
 from scholarship_audit.tables.numbers import NO, YES, Readings, means_blank, readings
+from scholarship_audit.tables.scores import Score, read_score
 
 # Nearly every cell of a clean file: it has one meaning, and float() finds it.
 _SIMPLE = re.compile(r"-?\d{1,12}(?:([.,])\d\d?)?", re.ASCII)
@@ -20,11 +22,16 @@ _OUTNUMBERED = 20
 
 @dataclass(frozen=True)
 class Numbers:
-    """A value for each distinct cell, NaN if it is blank or at fault; and the cells at fault, by problem code."""
+    """A value for each distinct cell, NaN if it is blank or at fault; and the cells at fault, by problem code.
+
+    `out_of` is 10 for scores such as "8/10". `worded` says that some are like "4 - Very good", as codes can be too.
+    """
 
     values: NDArray[np.float64]
     faults: dict[Code, list[int]]
     marks: frozenset[str]
+    out_of: Decimal | None = None
+    worded: bool = False
 
 
 def read_numbers(cells: Cells, decimal: str | None = None, *, assume_point: bool = False) -> Numbers:
@@ -58,17 +65,54 @@ def read_numbers(cells: Cells, decimal: str | None = None, *, assume_point: bool
         if value is None:
             code: Code = "not_a_number" if not found.is_ambiguous else "mixed_marks" if said else "ambiguous_number"
             faults.setdefault(code, []).append(i)
+    scores = _read_scores(cells, values, faults)
+    out_of = _keep_one_scale(cells, values, scores, faults)
     _read_answers(cells, values, faults)
-    if odd := _odd_units(cells, values, {i: found.unit for i, found in typed.items() if found.unit}):
+    units = {i: found.unit for i, found in typed.items() if found.unit}
+    units |= dict.fromkeys(scores, "points")
+    if odd := _odd_units(cells, values, units):
         faults["mixed_units"] = odd
     array = np.array(values, dtype=float) + 0.0  # no negative zero
     array[[i for wrong in faults.values() for i in wrong]] = np.nan
-    return Numbers(array, faults, shown)
+    worded = any(score.out_of is None for score in scores.values())
+    return Numbers(array, faults, shown, out_of=out_of, worded=worded)
 
 
 def _as_shown(value: float) -> float:
     """To a spreadsheet's 15 digits, so that a formula's 28.499999999999996 is the 28.5 that everybody saw."""
     return float(f"{value:.15g}")
+
+
+def _read_scores(cells: Cells, values: list[float], faults: dict[Code, list[int]]) -> dict[int, Score]:
+    """Of the cells that are no plain number, those that are a score."""
+    unread = faults.pop("not_a_number", [])
+    scores = {i: score for i in unread if (score := read_score(cells.texts[i]))}
+    for i, score in scores.items():
+        values[i] = float(score.value)
+    if len(scores) < len(unread):
+        faults["not_a_number"] = [i for i in unread if i not in scores]
+    return scores
+
+
+def _keep_one_scale(
+    cells: Cells, values: list[float], scores: dict[int, Score], faults: dict[Code, list[int]]
+) -> Decimal | None:
+    """What most of the scores are out of. Those out of another number are at fault, as is a number above it."""
+    tops = {i: score.out_of for i, score in scores.items() if score.out_of}
+    if not tops:
+        return None
+    counts = cells.counts
+    rows: Counter[Decimal] = Counter()
+    for i, top in tops.items():
+        rows[top] += counts[i]
+    usual = max(sorted(rows), key=rows.__getitem__)
+    above = [i for i, value in enumerate(values) if i not in tops and value > usual]
+    if counts[above].sum() > rows[usual]:  # a "3/4" among hours is a fraction or a date
+        faults["mixed_scales"] = list(tops)
+        return None
+    if odd := [i for i, top in tops.items() if top != usual] + above:
+        faults["mixed_scales"] = odd
+    return usual
 
 
 def _read_answers(cells: Cells, values: list[float], faults: dict[Code, list[int]]) -> None:

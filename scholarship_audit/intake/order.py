@@ -10,7 +10,7 @@ from pandas.api.types import union_categoricals
 
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.levels import spell
-from scholarship_audit.policy.names import NOT_STATED, level_key
+from scholarship_audit.policy.names import NOT_STATED, answers_key
 
 _ABSENT = {"outcome": np.int8(-1), "amount": np.nan}
 
@@ -27,7 +27,15 @@ def join(years: Sequence[Cohort], names: Sequence[str], places: Sequence[str]) -
     groups = _stacked([year.groups for year in years])
     sources = tuple(source for year in years for source in year.sources)
     strays = tuple(stray for year in years for stray in year.strays)
-    joined = Cohort(values=values, groups=groups, facts=_stacked(facts), sources=sources, strays=strays)
+    joined = Cohort(
+        values=values,
+        groups=groups,
+        facts=_stacked(facts),
+        sources=sources,
+        strays=strays,
+        conversions=tuple(conversion for year in years for conversion in year.conversions),
+        out_of=tuple(marked for year in years for marked in year.out_of),
+    )
     return _with_pools(_with_rounds(joined), places)
 
 
@@ -62,7 +70,7 @@ def in_order(cohort: Cohort) -> Cohort:
     if keys and keys[0].max(initial=-1) == len(facts) - 1:
         return cohort.take(np.argsort(keys[0]))
     last = [name for name in ("name", "email", "language") if name in facts]
-    rest = [name for name in facts.columns if name not in ("id", "row", *last)]
+    rest = [name for name in facts.columns if name not in ("id", "row", "sheet", *last)]
     columns = [frame[name] for frame in (cohort.values, cohort.groups, facts[rest + last]) for name in frame.columns]
     # Folding the keys into one number is several times quicker than a sort by each in turn.
     rank = np.zeros(len(facts), dtype=np.int64)
@@ -80,7 +88,7 @@ def in_order(cohort: Cohort) -> Cohort:
 def _ranks(column: "pd.Series[Any]") -> NDArray[np.intp]:
     """From 0, equal for equal values."""
     if column.dtype == "category":
-        ranks = _text_ranks([level_key(level) for level in column.cat.categories])
+        ranks = _text_ranks([answers_key(level) for level in column.cat.categories])
         return np.append(ranks + 1, 0)[column.cat.codes.to_numpy()]
     if pd.api.types.is_numeric_dtype(column):
         return pd.factorize(column, sort=True)[0] + 1

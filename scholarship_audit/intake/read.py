@@ -7,14 +7,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from scholarship_audit.errors import InputError
+from scholarship_audit.cautions import caution
+from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.intake.cohort import Cohort
-from scholarship_audit.intake.fields import FileKind, fields_of
+from scholarship_audit.intake.fields import FileKind, fields_of, sought_in, under_headings
 from scholarship_audit.intake.levels import harmonise
 from scholarship_audit.intake.order import in_order, join
+from scholarship_audit.intake.sheets import unread_sheets
 from scholarship_audit.intake.validate import validate
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.policy.names import fold
 from scholarship_audit.problems import Problem
+from scholarship_audit.tables.joined import joined, named_by_sheet
 from scholarship_audit.tables.table import Table, TableSource, read_table
 
 HistorySource = TableSource | Sequence[TableSource]
@@ -40,12 +44,15 @@ def read_round(applicants: TableSource, history: HistorySource | None, policy: P
 
 def open_table(source: TableSource, policy: Policy, sheet: str | None, *kinds: FileKind) -> Table:
     """The policy's columns, from the sheet that could be a file of any of these kinds."""
-    needed = set.intersection(*({field.name for field in fields_of(policy, kind) if field.required} for kind in kinds))
-    return read_table(source, {field.name for field in fields_of(policy, kinds[0])}, sheet, needed)
+    sought = sought_in(policy, *kinds)
+    return read_table(source, sought.wanted, sheet, sought.needed, sought.other_names)
 
 
 def examine(tables: Sequence[Table], policy: Policy, kind: FileKind) -> tuple[Cohort, list[Problem]]:
-    """What can be read, and what is wrong with the rest."""
+    """What can be read, and what is wrong with the rest. A round's tables are one round; a history's, a year each."""
+    tables = [under_headings(table, policy) for table in tables]
+    if kind == "applicants":
+        tables = [joined(named_by_sheet(tables), [field.name for field in fields_of(policy, kind)])]
     read = [validate(table, policy, kind) for table in tables]
     problems = [problem for _, found in read for problem in found]
     key = "id" if kind == "applicants" else "decision"
@@ -53,16 +60,24 @@ def examine(tables: Sequence[Table], policy: Policy, kind: FileKind) -> tuple[Co
         problems.insert(0, Problem("policy_missing_key", details={"key": f"applicants.{key}"}))
     years = [cohort for cohort, _ in read]
     cohort = in_order(join(years, [table.file for table in tables], list(policy.budget.pools)))
-    if kind == "history" and policy.outcome and "outcome" not in cohort.facts:
-        problems.append(Problem("column_missing", tables[0].file, column=policy.outcome.column))
+    outcome = policy.outcome.column if kind == "history" and policy.outcome else None
+    if outcome and "outcome" not in cohort.facts and outcome not in policy.file.lacking:
+        problems.append(Problem("column_missing", tables[0].file, column=outcome))
     return cohort, problems
 
 
 def _applicants(source: TableSource, policy: Policy) -> Reading:
     try:
-        return examine(applicant_tables(source, policy), policy, "applicants")
+        tables = applicant_tables(source, policy)
     except InputError as error:
         return None, list(error.problems)
+    cohort, problems = examine(tables, policy, "applicants")
+    for problem in unread_sheets(source, tables, policy):
+        if problem.code == "sheet_unread":
+            caution(problem, policy.language)
+        else:
+            problems.append(problem)
+    return cohort, problems
 
 
 def _history(source: HistorySource, policy: Policy) -> Reading:
@@ -74,8 +89,16 @@ def _history(source: HistorySource, policy: Policy) -> Reading:
 
 
 def applicant_tables(source: TableSource, policy: Policy) -> list[Table]:
-    """A table for each sheet of a round's applicants."""
-    return [open_table(source, policy, sheet, "applicants") for sheet in policy.file.sheets or (policy.file.sheet,)]
+    """A table for each sheet of a round's applicants. `unread_sheets` tells whether others could hold some too."""
+    named = list({fold(sheet): sheet for sheet in policy.file.sheets}.values())
+    first = open_table(source, policy, next(iter(named), policy.file.sheet), "applicants")
+    if len(first.sheets) > 1:
+        return named_by_sheet([first, *(open_table(source, policy, sheet, "applicants") for sheet in named[1:])])
+    # A lone sheet under another name may hold them all. Under one of their names, it is only a part.
+    absent = [sheet for sheet in named if fold(sheet) != fold(first.sheet or "")]
+    if 0 < len(absent) < len(named):
+        raise refusal("sheet_missing", file=first.file, value=absent[0], choices=list(first.sheets))
+    return [first]
 
 
 def history_tables(source: HistorySource, policy: Policy) -> tuple[list[Table], list[Problem]]:

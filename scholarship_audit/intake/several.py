@@ -3,10 +3,29 @@
 import re
 from collections.abc import Collection, Iterable
 
-from scholarship_audit.policy.names import level_key, misspells
+from scholarship_audit.policy.model import Condition
+from scholarship_audit.policy.names import Listed, level_key, misspells, ticked_in, without_point
 from scholarship_audit.tables.numbers import means_blank
 
 _BETWEEN = re.compile(r"""[;,|/+&\n\r\t•·()\[\]"]|(?<!\w)'|'(?!\w)|\s(?:[-–—]|and|or|et|ou)\s""", re.IGNORECASE)
+
+
+def as_listed(cell: str, listed: Listed, *, ticked: bool) -> str:
+    """A cell with its boxes in the order that the policy lists them. `ticked` boxes may also be a line each."""
+    text = " ".join(cell.split())
+    if ticked and listed.find(text) is None:
+        text = "; ".join(filter(None, map(str.strip, cell.splitlines())))
+    found = listed.find(text)
+    return without_point(text) if found is None or level_key(found) == level_key(text) else found
+
+
+def unlisted_answers(text: str, condition: Condition) -> list[str]:
+    """What a condition neither allows nor excludes in a cell: the whole of it, or else some of its ticked boxes."""
+    listed = (*condition.allowed, *condition.excluded)
+    keys = set(map(level_key, listed))
+    if level_key(text) in keys:
+        return []
+    return [answer for answer in ticked_in(text, listed) if answer not in keys] if condition.ticked else [text]
 
 
 def is_doubtful(cell: str, allowed: Collection[str]) -> bool:

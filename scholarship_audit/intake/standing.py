@@ -54,7 +54,7 @@ def read_decisions(columns: Columns, who: Applicants, *, decided: bool) -> Decis
 def blanks_for_refusals(columns: Columns, name: str, decision: NDArray[np.int8], undecided: Mask) -> None:
     """A list that only marks its winners would read as a history in which everybody won."""
     if columns.has(name) and (undecided & columns.blank(name)).any() and (decision == 1).any() and 0 not in decision:
-        columns.problems.append(Problem("blank_refusals", columns.table.file, column=name))
+        columns.problems.append(Problem("blank_refusals", columns.table.file, column=columns.table.heading(name)))
 
 
 def read_outcome(columns: Columns, outcome: Outcome, among: Mask) -> NDArray[np.int8]:

@@ -10,9 +10,9 @@ import pandas as pd
 
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.columns import UNKNOWN, Columns
-from scholarship_audit.intake.fields import FileKind, fields_of
+from scholarship_audit.intake.fields import FileKind, fields_of, under_headings
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.policy.names import level_key, nearest
+from scholarship_audit.policy.names import answers_key, nearest
 from scholarship_audit.tables.numbers import NO, YES
 from scholarship_audit.tables.table import Table
 
@@ -44,7 +44,7 @@ class ColumnSummary:
 def kind_of_file(table: Table, policy: Policy) -> FileKind:
     """A history has decisions. So has a committee's provisional list, but with ids, and for a single round."""
     who = policy.applicants
-    columns = Columns(table, None)
+    columns = Columns(under_headings(table, policy), None)
     if not who.decision or not columns.has(who.decision):
         return "applicants" if who.id or not who.decision else "history"
     cells = columns.cells(who.decision)
@@ -58,6 +58,7 @@ def kind_of_file(table: Table, policy: Policy) -> FileKind:
 
 
 def summarise_columns(table: Table, cohort: Cohort, policy: Policy, kind: FileKind) -> list[ColumnSummary]:
+    table = under_headings(table, policy)
     spare = unused_headings(table)
     summaries = []
     for field in fields_of(policy, kind):
@@ -82,10 +83,10 @@ def unused_headings(table: Table) -> list[str]:
 def content_digest(cohort: Cohort) -> str:
     """The same for any two files that read alike, whatever their format, order and spelling."""
     digest = hashlib.sha256()
-    for frame in (cohort.values, cohort.groups, cohort.facts.drop(columns="row")):
+    for frame in (cohort.values, cohort.groups, cohort.facts.drop(columns=["row", "sheet"], errors="ignore")):
         for name, column in frame.items():
             if column.dtype == "category":
-                keys = np.array([*map(level_key, column.cat.categories), ""], dtype=object)
+                keys = np.array([*map(answers_key, column.cat.categories), ""], dtype=object)
                 cells = "\0".join(keys[column.cat.codes.to_numpy()]).encode()
             elif pd.api.types.is_numeric_dtype(column):
                 cells = np.nan_to_num(column.to_numpy("<f8"), nan=np.inf).tobytes()

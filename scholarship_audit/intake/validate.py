@@ -8,10 +8,12 @@ import pandas as pd
 from scholarship_audit.intake.budget_columns import read_amounts, read_pools
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.columns import UNKNOWN, Columns, Mask
-from scholarship_audit.intake.conditions import failing, guard_choices, question_failures
+from scholarship_audit.intake.conditions import failing, guard_choices, question_commas, question_failures, read_answers
 from scholarship_audit.intake.criteria import if_apart, read_levels, read_values, readers_of
 from scholarship_audit.intake.fields import FileKind, fields_of, heading_problems
 from scholarship_audit.intake.identity import read_identity, require_one_each
+from scholarship_audit.intake.out_of import marked_out_of
+from scholarship_audit.intake.scales import convert_scales
 from scholarship_audit.intake.standing import (
     ACTIVE,
     IGNORED,
@@ -23,6 +25,7 @@ from scholarship_audit.intake.standing import (
     read_outcome,
 )
 from scholarship_audit.policy.model import Column, Merit, Policy
+from scholarship_audit.policy.names import is_not_stated
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.results.inputs import Source
 from scholarship_audit.tables import limits
@@ -36,6 +39,7 @@ def validate(table: Table, policy: Policy, kind: FileKind) -> tuple[Cohort, list
     read = read_decisions(columns, who, decided=not current or policy.decided_by == "committee")
     standing = read.standing
     stated = standing.copy()
+    conversions = [] if current else convert_scales(columns, policy, standing == ACTIVE)
     values = _apply_conditions(columns, policy, read, current)
     facts: dict[str, Any] = {"row": table.rows, **read_identity(columns, who, unique=current)}
     if current and policy.eligibility:
@@ -78,12 +82,20 @@ def validate(table: Table, policy: Policy, kind: FileKind) -> tuple[Cohort, list
         values=frames[0],
         groups=frames[1],
         facts=frames[2],
-        sources=(Source(role=kind, file=table.file, sha256=table.sha256, rows=len(table)),),
+        sources=tuple(Source(role=kind, file=part.file, sha256=part.sha256, rows=len(part)) for part in table.parts),
         strays=tuple(sorted(columns.strays, key=lambda stray: stray.row)),
         reviews=reviews if current else {},
+        conversions=tuple(conversions),
+        out_of=tuple(marked_out_of(columns, policy)),
     )
-    in_order = sorted(columns.problems, key=lambda problem: (problem.code == "and_more", problem.row or 0))
-    return cohort, heading_problems(table, policy, kind) + in_order
+    of_headings = [problem for part in table.parts for problem in heading_problems(part, policy, kind)]
+    return cohort, of_headings + _in_order(columns.problems, table)
+
+
+def _in_order(problems: list[Problem], table: Table) -> list[Problem]:
+    """By sheet, then by row."""
+    sheets: dict[str | None, int] = {part.file: place for place, part in enumerate(table.parts)}
+    return sorted(problems, key=lambda one: (one.code == "and_more", sheets.get(one.file, 0), one.row or 0))
 
 
 def _flag_failed_cells(columns: Columns, policy: Policy, kind: FileKind, active: Mask) -> None:
@@ -108,9 +120,13 @@ def _apply_conditions(columns: Columns, policy: Policy, read: Decisions, current
         column = policy.columns.get(name) or Column(kind="category" if condition.allowed else "number")
         column = column.model_copy(update={"range": condition.range or column.range})
         values[name] = read_values(columns, name, column, active, if_apart(policy, name, current=current))
+        if condition.allowed and column.is_category and len(values[name].categories):
+            values[name] = read_answers(columns, name, condition)
         fails = active & failing(condition, values[name])
         if condition.allowed:
             question_failures(columns, name, condition, fails, current=current)
+        if condition.ticked:
+            question_commas(columns, name, condition, active & ~fails)
         if current:
             guard_choices(columns, next(iter(readers_of(columns, column)), name), read, fails)
         standing[fails] = INELIGIBLE
@@ -138,10 +154,14 @@ def _require_score(columns: Columns, policy: Policy, name: str, merit: Merit, va
 
 
 def _groups(columns: Columns, policy: Policy, name: str) -> pd.Categorical:
+    """Each row's group. It is missing where not stated, unless `members` has a group for those words."""
     members = policy.groups[name].members
-    if not members:
-        return read_levels(columns, name, "too_many_groups", limits.GROUPS)
+    if not members or not columns.has(name):
+        groups = read_levels(columns, name, "too_many_groups", limits.GROUPS)
+        stated = [group for group in groups.categories if not is_not_stated(group)]
+        return groups.set_categories(pd.Index(stated, dtype=str))
     groups = columns.named(name, members)
+    cells = columns.cells(name)
     listed = [value for values in members.values() for value in values]
-    columns.flag("unknown_group", name, groups.isna() & ~columns.blank(name), listed)
+    columns.flag("unknown_group", name, groups.isna() & ~cells.where(list(map(is_not_stated, cells.texts))), listed)
     return groups

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from scholarship_audit.policy.names import level_key
+from scholarship_audit.policy.names import level_key, ticked_in
 
 UNDECIDED = "undecided"
 
@@ -142,9 +142,18 @@ class Condition(Section):
     ticked: Literal["any", "all"] | None = None
 
     def admits(self, value: float | Decimal | str) -> bool:
-        """Whether a value meets the condition. Both limits are included."""
+        """Whether a value meets the condition. Both limits are included.
+
+        Intake and corrections put a listed cell's boxes in the policy's order first. Doing so here would change the
+        replay of rounds that were sealed with such a cell ruled out.
+        """
         if self.allowed:
-            return level_key(str(value)) in map(level_key, self.allowed)
+            allowed = set(map(level_key, self.allowed))
+            key = level_key(str(value))
+            if not self.ticked or key in allowed or key in map(level_key, self.excluded):
+                return key in allowed
+            verdicts = [answer in allowed for answer in ticked_in(key, (*self.allowed, *self.excluded))]
+            return any(verdicts) if self.ticked == "any" else all(verdicts)
         number = Decimal(str(value))
         return (self.min is None or number >= self.min) and (self.max is None or number <= self.max)
 

@@ -3,6 +3,7 @@
 import difflib
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 NOT_STATED = "(not stated)"
@@ -10,6 +11,23 @@ OTHER_LEVELS = "(other)"
 
 
 _SAME = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("’‘ʼ", "'") | {"œ": "oe", "æ": "ae"})
+# Microsoft Forms writes a semicolon between ticked boxes, Qualtrics a comma, and Google Forms a comma and a space.
+_BETWEEN_BOXES = [re.compile(between) for between in (r"[;|]", r"(?<!\d),(?! )|,(?![\d ])", ", ")]
+# "None", "N/A", "Undeclared" and "Unsure" are left out: each is a real answer to some question.
+_NOT_STATED = re.compile(
+    r"(?:i |i'd |i would |would )?(?:prefer(?:s|red)?|rather|choose|chose) (?:not(?: to)?|to not)"
+    r"(?: (?:say|answer|respond|reply|disclose|state|specify|share|(?:self[- ])?identify)\b.*)?"
+    r"|(?:i )?(?:do not|don't|did not) (?:wish|want) to (?:say|answer|respond|disclose|state|(?:self[- ])?identify)\b.*"
+    r"|(?:i )?(?:declined?|refused?)(?: to (?:say|answer|respond|disclose|state|specify|(?:self[- ])?identify))?"
+    r"|not[- ](?:stated|specified|disclosed|reported|provided|given|known|answered|recorded|available|collected)"
+    r"|(?:(?:race|ethnicity|race and ethnicity|gender|sex) )?unknown|unspecified|undisclosed|unreported|unstated"
+    r"|no (?:answer|response|reply|data)|missing|(?:i )?(?:don't|do not) know|\?+"
+    r"|(?:je )?(?:prefere(?:rais)? ne pas|ne (?:souhaite|veux|veut|desire) pas) (?:le |l'|me |se |m'|s'|y )?"
+    r"(?:repondre|dire|preciser|divulguer|indiquer|declarer|prononcer|identifier)\b.*"
+    r"|non[- ](?:declare|precise|specifie|renseigne|indique|divulgue|communique|disponible|connu|repondu)e?"
+    r"|inconnue?|(?:sans|aucune|pas de) reponse|refus(?:e? de repondre)?|(?:je )?ne sai[st] pas|ne se prononce pas"
+    r"|nsp|n\. ?d"
+)
 
 
 def fold(name: str) -> str:
@@ -41,6 +59,58 @@ def without_point(text: str) -> str:
 def level_key(text: str) -> str:
     """The key under which two cells are the same group, level or decision."""
     return without_point(fold(text))
+
+
+def has_separator(text: str) -> bool:
+    """Whether a cell could hold several ticked boxes."""
+    return ";" in text or "," in text or "|" in text
+
+
+def answers_in(text: str) -> list[str]:
+    """The keys of a cell's ticked boxes, sorted. Only its surest separator counts, and never a slash."""
+    key = level_key(text)
+    bare = key.strip(";| ")
+    parts = next((between.split(bare) for between in _BETWEEN_BOXES if between.search(bare)), [bare])
+    return sorted(filter(None, map(level_key, parts))) or [key]
+
+
+def answers_key(text: str) -> str:
+    """A looser key than `level_key`, under which "White;Hispanic" and "Hispanic, White" are one."""
+    return ";".join(answers_in(text)) if has_separator(text) else level_key(text)
+
+
+def ticked_in(text: str, listed: Iterable[str]) -> list[str]:
+    """The keys of a cell's answers, where a listed value that has commas of its own is one answer."""
+    answers = Counter(answers_in(text))
+    whole = []
+    for value in sorted(listed, key=lambda value: (-value.count(","), value)):
+        pieces = Counter(answers_in(value))
+        if "," in value and pieces <= answers:
+            answers -= pieces
+            whole.append(level_key(value))
+    return [*whole, *answers]
+
+
+class Listed:
+    """Values that a policy lists, which a cell may hold with its ticked boxes in another order."""
+
+    def __init__(self, values: Iterable[str]) -> None:
+        last_first = list(values)[::-1]
+        self._as_written = {level_key(value): value for value in last_first}
+        self._in_any_order = {answers_key(value): value for value in last_first}
+
+    def find(self, text: str) -> str | None:
+        """The value that a cell holds. If it is listed in two orders, each stays itself."""
+        if not self._as_written:
+            return None
+        return self._as_written.get(level_key(text), self._in_any_order.get(answers_key(text)))
+
+
+def is_not_stated(text: str) -> bool:
+    """Whether a cell gives no group: it is blank, or says "Prefer not to say", "Inconnu" or the like."""
+    key = re.sub(r"\(e\)|[·.-]e\b", "", fold(text)).replace("n/d", "n.d")
+    parts = [part.strip(" .()[]") for part in re.split(r"[/;,]| or | ou ", key) if part.strip()]
+    return all(map(_NOT_STATED.fullmatch, parts))
 
 
 def misspells(text: str, value: str) -> bool:

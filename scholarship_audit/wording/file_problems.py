@@ -33,11 +33,12 @@ MESSAGES: dict[Code, str] = {
         "remove it from the policy."
     ),
     "sheet_missing": message(
-        "There is no sheet “{value}”. For sheet or history_sheets, under [file] in the policy, choose {choices:or}."
+        "There is no sheet “{value}”. For sheet, sheets or history_sheets, under [file] in the policy, choose "
+        "{choices:or}."
     ),
     "sheet_ambiguous": message(
-        "Sheets {choices:list} all have the policy’s columns. Under [file] in the policy, name one with sheet, or the "
-        "history’s with history_sheets."
+        "Sheets {choices:list} all have the policy’s columns. Under [file] in the policy, name one with sheet, "
+        "several to read together with sheets, or the history’s with history_sheets."
     ),
     "open_quote": message(
         "A cell starts with a quotation mark, but does not end with one. Remove it, or save the file again from a "
@@ -108,7 +109,8 @@ MESSAGES: dict[Code, str] = {
     ),
     "several_answers": message(
         "“{value}” would make this applicant ineligible, but it holds an eligible answer among others. Keep the one "
-        "that counts, or list the whole cell under allowed or excluded in the policy’s condition."
+        "that counts, or list the whole cell under allowed or excluded in the policy’s condition. If one eligible "
+        "answer is always enough, set ticked to any there."
     ),
     "alternate_but_ineligible": message(
         "The committee names this applicant as an alternate, but they fail this condition. Correct the decision, the "
@@ -169,6 +171,47 @@ MESSAGES: dict[Code, str] = {
     "typed_apart": message(
         "“{value}” is far from this round’s values, which run from {low:exact} to {high:exact}. Correct it; or, if it "
         "is right, confirm it by typing “{value}!”."
+    ),
+    "answers_unclear": message(
+        "“{value}” could be one answer or several, and eligibility depends on which. Put a semicolon between its "
+        "answers; or, if it is one answer, say in the condition whether it is eligible."
+    ),
+    "column_two_names": message(
+        "Columns {headings:list} are names for the same thing, “{value}”, and only one can be read. Remove or rename "
+        "those that do not count."
+    ),
+    "id_on_two_sheets": message(
+        "The id “{value}” is also on sheet “{sheet}”, in row {first}. Delete one of the rows, or correct the id."
+    ),
+    "person_on_two_sheets": message(
+        "“{value}” is also on sheet “{sheet}”, in row {first}, so one person could win twice. Delete one of the rows, "
+        "or mark it as withdrawn. If they are two people, correct or clear this cell."
+    ),
+    "mixed_scales": message(
+        "“{value}” is not marked out of the same number as the rest of its column. Write them all on one scale."
+    ),
+    "scales_differ": message(
+        "These scores are out of {top:exact}, but those under “{other}” in {other_file} are out of {other_top:exact}. "
+        "Write them all on one scale. If a past year had another scale, give it as earlier_ranges in the policy."
+    ),
+    "off_earlier_scale": message(
+        "“{value}” is outside {low:exact} to {high:exact}, the scale of this year’s other values. Correct it."
+    ),
+    "reference_not_stated": message(
+        "“{value}” means that no group was stated, so the others cannot be compared with it. Choose another reference "
+        "group."
+    ),
+    "sheet_unread": message(
+        "Sheet “{value}” looks like a list of applicants, but was not read. Only those on {read:list} are in this "
+        "round. Check that this is right."
+    ),
+    "sheet_unsure": message(
+        "Sheet “{value}” could hold applicants, as well as {read:list}. Under [file] in the policy, name this round’s "
+        "sheet with sheet, or several with sheets."
+    ),
+    "typed_other_scale": message(
+        "“{value}” is not on this column’s scale, which runs from {low:exact} to {high:exact}. Type the score alone, "
+        "on that scale."
     ),
     "and_more": message("Further rows with the same problem: {n:count}."),
 }
