@@ -106,7 +106,7 @@ def _keep_one_scale(
     for i, top in tops.items():
         rows[top] += counts[i]
     usual = max(sorted(rows), key=rows.__getitem__)
-    above = [i for i, value in enumerate(values) if i not in tops and value > usual]
+    above = [i for i, value in enumerate(values) if i not in tops and value > float(usual)]
     if counts[above].sum() > rows[usual]:  # a "3/4" among hours is a fraction or a date
         faults["mixed_scales"] = list(tops)
         return None

@@ -20,7 +20,7 @@ _NOT_STATED = re.compile(
     r"|(?:i )?(?:do not|don't|did not) (?:wish|want) to (?:say|answer|respond|disclose|state|(?:self[- ])?identify)\b.*"
     r"|(?:i )?(?:declined?|refused?)(?: to (?:say|answer|respond|disclose|state|specify|(?:self[- ])?identify))?"
     r"|not[- ](?:stated|specified|disclosed|reported|provided|given|known|answered|recorded|available|collected)"
-    r"|(?:(?:race|ethnicity|race and ethnicity|gender|sex) )?unknown|unspecified|undisclosed|unreported|unstated"
+    r"|(?:(?:race|(?:race/|race and )?ethnicity|gender|sex) )?unknown|unspecified|undisclosed|unreported|unstated"
     r"|no (?:answer|response|reply|data)|missing|(?:i )?(?:don't|do not) know|\?+"
     r"|(?:je )?(?:prefere(?:rais)? ne pas|ne (?:souhaite|veux|veut|desire) pas) (?:le |l'|me |se |m'|s'|y )?"
     r"(?:repondre|dire|preciser|divulguer|indiquer|declarer|prononcer|identifier)\b.*"
@@ -109,7 +109,7 @@ class Listed:
 def is_not_stated(text: str) -> bool:
     """Whether a cell gives no group: it is blank, or says "Prefer not to say", "Inconnu" or the like."""
     key = re.sub(r"\(e\)|[·.-]e\b", "", fold(text)).replace("n/d", "n.d")
-    parts = [part.strip(" .()[]") for part in re.split(r"[/;,]| or | ou ", key) if part.strip()]
+    parts = [part.strip(" .()[]") for part in re.split(r"(?<!race)/|[;,]| or | ou ", key) if part.strip()]
     return all(map(_NOT_STATED.fullmatch, parts))
 
 
