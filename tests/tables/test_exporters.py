@@ -29,8 +29,13 @@ def moved(old, new):
 
 @pytest.mark.parametrize(
     "change",
-    [moved("xl/", "book/"), moved("xl/workbook", "xl/Workbook"), lambda name, data: (name.replace("/", "\\"), data)],
-    ids=["folder", "case", "backslashes"],
+    [
+        moved("xl/", "book/"),
+        moved("xl/", ""),
+        moved("workbook.xml", "Main.xml"),
+        lambda name, data: (name.replace("/", "\\"), data),
+    ],
+    ids=["folder", "root", "name", "backslashes"],
 )
 def test_parts_in_other_places(tmp_path, change):
     path = repack(save_book(tmp_path / "a.xlsx", PERCENTAGES), change)
