@@ -108,7 +108,7 @@ def _nearest_number(
 ) -> Change:
     """Found by trying values on the rule itself, so that caps, logarithms and rounding cannot make it wrong."""
     low, high = _bounds(criterion, policy, value, step)
-    if criterion.weight > 0:
+    if criterion.rises:
         steps = range(math.floor(value / step) + 1, math.floor(high / step) + 1)
     else:
         steps = range(math.ceil(value / step) - 1, math.ceil(low / step) - 1, -1)

@@ -9,6 +9,7 @@ from typing import Protocol
 from scholarship_audit.errors import InputError
 from scholarship_audit.policy.model import Merit, Policy
 from scholarship_audit.policy.rule import Criterion, Rule, Weight
+from scholarship_audit.policy.shares import shares_in
 from scholarship_audit.problems import Code, Problem
 
 
@@ -18,7 +19,10 @@ def ticket(seed: int, round_name: str, applicant: str) -> str:
 
 
 def declared_rule(policy: Policy) -> Rule | None:
-    """The rule that a policy states: by its weights, or by points on every merit column, or by having only one."""
+    """The rule that a policy states: by its shares or weights, or by points on every merit column, or by having one."""
+    if shares := shares_in(policy):
+        shared = (Criterion.of_share(column, merit, shares[column]) for column, merit in policy.merit.items())
+        return Rule(tuple(shared), "declared") if policy.merit else None
     weights = policy.rule.weights
     if weights is None:
         alone = len(policy.merit) == 1 and not next(iter(policy.merit.values())).is_category

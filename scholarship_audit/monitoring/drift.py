@@ -180,7 +180,7 @@ def unseen_categories(now: Profile, earlier: Sequence[Profile], policy: Policy) 
 def weight_drift(rule: Rule, audit: Audit | None, guard: Guard | None, policy: Policy, past: Past) -> list[Check]:
     """The merit weights that a fresh fit gives, against those of the fit that the rule was learned from."""
     learned = [(one.audit, one.guard) for one in past.rounds if one.allocation.rule.origin == "learned" and one.audit]
-    if rule.origin != "adopted" or not learned:
+    if rule.origin != "adopted" or rule.has_shares or not learned:
         return [unmeasured("weight_drift", "not_adopted", policy)]
     first_audit, first_guard = learned[-1]
     if audit is None or guard is None or (first_guard and guard.fingerprint == first_guard.fingerprint):

@@ -8,6 +8,7 @@ from typing import Any
 
 from scholarship_audit.policy.model import UNDECIDED, Budget, Column, Condition, Merit, Policy
 from scholarship_audit.policy.names import fold, heading_key, level_key, nearest
+from scholarship_audit.policy.shares import TOTAL, held, scale_of
 from scholarship_audit.problems import Code, Problem
 
 
@@ -35,8 +36,7 @@ def contradictions(policy: Policy) -> Iterator[Problem]:
         yield from _condition(policy, name, condition)
     yield from _budget(policy.budget)
     yield from _weights(policy)
-    if policy.rule.shares is not None and (total := sum(policy.rule.shares.values())) != 100:
-        yield _problem("policy_shares_sum", "rule.shares", total)
+    yield from _shares(policy)
 
 
 def _problem(code: Code, key: str, value: object = None, **details: Any) -> Problem:
@@ -110,7 +110,7 @@ def _column(key: str, column: Column) -> Iterator[Problem]:
     if column.range:
         yield from _ordered(f"{key}.range", *column.range)
     if column.is_category:
-        for setting in ("transform", "range", "cap", "readers"):
+        for setting in ("transform", "range", "cap", "scale", "readers"):
             if getattr(column, setting, None) not in (None, ()):
                 yield _problem("policy_excludes", f"{key}.{setting}", other='kind = "category"')
     elif column.reference is not None:
@@ -120,6 +120,20 @@ def _column(key: str, column: Column) -> Iterator[Problem]:
         yield from _among(f"{key}.reference", column.reference, column.points)
         if column.transform and column.cap is not None and column.cap <= 0:
             yield _problem("policy_too_low", f"{key}.cap", column.cap, limit=0)
+        if column.scale and not column.is_category:
+            yield from _scale(key, column, *column.scale)
+
+
+def _scale(key: str, merit: Merit, nothing: Decimal, whole: Decimal) -> Iterator[Problem]:
+    if nothing == whole:
+        yield _problem("policy_value", f"{key}.scale", f"[{nothing}, {whole}]")
+    elif (whole < nothing) != (merit.better == "lower"):
+        yield _problem("policy_excludes", f"{key}.scale", other=f'better = "{merit.better}"')
+    elif merit.transform and min(nothing, whole) <= 0:
+        yield _problem("policy_too_low", f"{key}.scale", min(nothing, whole), limit=0)
+    elif merit.cap is not None and held(merit.cap, (nothing, whole)) == nothing:
+        # Nobody could earn a point.
+        yield _problem("policy_excludes", f"{key}.scale", other=f"cap = {merit.cap}")
 
 
 def _condition(policy: Policy, name: str, condition: Condition) -> Iterator[Problem]:
@@ -186,3 +200,40 @@ def _weights(policy: Policy) -> Iterator[Problem]:
     for name, column in policy.merit.items():
         if name not in weights and not column.points:
             yield Problem("policy_weight_missing", column=name)
+        if column.scale and policy.rule.shares is None:
+            yield _problem("policy_excludes", f"merit.{name}.scale", other="rule.weights")
+
+
+def _shares(policy: Policy) -> Iterator[Problem]:
+    shares = policy.rule.shares
+    if shares is None:
+        return
+    if policy.rule.weights is not None:
+        yield _problem("policy_excludes", "rule.shares", other="rule.weights")
+    if (total := sum(shares.values())) != TOTAL:
+        yield _problem("policy_shares_sum", "rule.shares", total)
+    for name, share in shares.items():
+        if name in policy.merit:
+            yield from _share(name, policy.merit[name], share)
+        elif name not in policy.undecided:
+            details = {"key": f"rule.shares.{name}"}
+            yield Problem("policy_weight_column", details=details, suggestion=nearest(name, policy.merit))
+    for name in policy.merit:
+        if name not in shares:
+            yield _problem("policy_needs", f"merit.{name}", other=f"rule.shares.{name}")
+
+
+def _share(name: str, merit: Merit, share: Decimal) -> Iterator[Problem]:
+    """A share needs two ends to be earned between. A scale that is written out is checked with its column."""
+    key = f"rule.shares.{name}"
+    if merit.is_category:
+        if not merit.points:
+            yield _problem("policy_needs", key, other=f"merit.{name}.points")
+        elif share and len(set(merit.points.values())) == 1:
+            yield _problem("policy_value", f"merit.{name}.points", ", ".join(map(str, merit.points.values())))
+    elif share and not merit.scale:
+        ends = scale_of(merit)
+        if ends is None:
+            yield _problem("policy_needs", key, other=f"merit.{name}.scale/range")
+        elif any(_scale(key, merit, *ends)):
+            yield _problem("policy_needs", key, other=f"merit.{name}.scale")

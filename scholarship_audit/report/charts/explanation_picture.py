@@ -7,6 +7,7 @@ from itertools import accumulate
 from scholarship_audit.casework.explanation import Explanation
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import EXACT
+from scholarship_audit.policy.shares import TOTAL
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ def picture(found: Explanation, labels: Labels) -> Picture | None:
     marks = ends if cutoff is None else [*ends, cutoff]
     # Below zero there is a margin, so that the lowest score still has a bar.
     low = min(marks) - (max(marks) - min(marks)) / 10 if min(marks) < 0 else Decimal(0)
-    span = max(marks) - low or Decimal(1)
+    high = max(*marks, TOTAL) if found.rule.has_shares else max(marks)
+    span = high - low or Decimal(1)
 
     def place(points: Decimal) -> float:
         return round(float(100 * (points - low) / span), 2)

@@ -8,6 +8,7 @@ from scholarship_audit.award.explain import Change
 from scholarship_audit.casework.explanation import Explanation
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import EXACT, Criterion, exact
+from scholarship_audit.report.sentences import share_words
 from scholarship_audit.report.sentences.notice_words import is_automated, outcome, who_decided
 from scholarship_audit.report.sentences.values import quoted, settings_shown, shown
 
@@ -115,7 +116,9 @@ def _row(criterion: Criterion, found: Explanation, labels: Labels) -> PointsRow:
     capped = False
     if criterion.cap is not None and criterion.levels is None:
         capped = exact(value) > criterion.cap if criterion.better == "higher" else exact(value) < criterion.cap
-    if criterion.levels is not None and criterion.weight == 1:
+    if criterion.scale:
+        how = share_words.working(criterion, criterion.scale, value, labels.words)
+    elif criterion.levels is not None and criterion.weight == 1:
         how = say("points set for this answer")
     elif criterion.logged and capped:
         how = say("{counted:exact} (base-2 logarithm of the limit, {cap:exact}) × {weight:exact}", **fields)
@@ -205,6 +208,7 @@ def _not_used(found: Explanation, labels: Labels) -> Iterator[str]:
     say = labels.words.say
     if found.score is None:
         return
+    yield from share_words.method(found.rule, labels.words)
     yield say("Only the criteria in the table count towards the score.")
     if found.not_used:
         yield say("It is not computed from any of these: {columns:list}.", columns=map(labels.column, found.not_used))

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from scholarship_audit.policy.automation import score_sets_amounts
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import Criterion, Rule
+from scholarship_audit.report.sentences import share_words
 from scholarship_audit.results.allocation import Allocation
 from scholarship_audit.wording.words import message
-
-MOST_LEVELS_INLINE = 5
 
 _ORIGINS = {
     "declared": message("The policy sets these weights."),
@@ -32,7 +31,7 @@ def counted(criterion: Criterion, labels: Labels) -> str:
     if criterion.levels is not None:
         text = words.say("points for {column}", column=text)
         each = (f"{labels.group(criterion.column, level)} = {words.number(n)}" for level, n in criterion.levels.items())
-        return f"{text} ({'; '.join(each)})" if len(criterion.levels) <= MOST_LEVELS_INLINE else text
+        return f"{text} ({'; '.join(each)})" if len(criterion.levels) <= share_words.MOST_LEVELS_INLINE else text
     if criterion.cap is not None and criterion.better == "higher":
         text = words.say("{column} (counted up to {cap:exact})", column=text, cap=criterion.cap)
     elif criterion.cap is not None:
@@ -41,6 +40,8 @@ def counted(criterion: Criterion, labels: Labels) -> str:
 
 
 def formula(rule: Rule, labels: Labels) -> str:
+    if rule.has_shares:
+        return share_words.formula(rule, labels)
     terms = ""
     for criterion in rule.criteria:
         if criterion.weight:
@@ -48,6 +49,16 @@ def formula(rule: Rule, labels: Labels) -> str:
             times = "" if size == 1 else f"{labels.words.number(size)}\N{NO-BREAK SPACE}× "
             terms += f" {'−' if criterion.weight < 0 else '+'}\N{NO-BREAK SPACE}{times}{counted(criterion, labels)}"
     return labels.words.say("Score = {terms}", terms=terms.removeprefix(" +").strip() or "0")
+
+
+def method(rule: Rule, labels: Labels) -> Iterator[str]:
+    """What a reader needs to know to apply the formula."""
+    if rule.has_shares:
+        yield from share_words.method(rule, labels.words)
+    elif any(criterion.logged for criterion in rule.criteria):
+        yield labels.words.say(
+            "log₂ is the logarithm to base 2, rounded to four decimals: it rises by 1 when the value doubles."
+        )
 
 
 def origin(rule: Rule, labels: Labels, sealed: bool) -> str:
