@@ -5,7 +5,7 @@ from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.charts.canvas import Chart
 from scholarship_audit.report.charts.shapes import Row, rows_chart
 from scholarship_audit.report.documents import pdf
-from scholarship_audit.report.sentences import check_words, round_words
+from scholarship_audit.report.sentences import check_words, round_words, share_words
 from scholarship_audit.results.current import CurrentRound
 from scholarship_audit.results.document import RoundDocument
 
@@ -33,6 +33,7 @@ def render_public(document: RoundDocument, current: CurrentRound, labels: Labels
         public=public,
         tables=tables,
         formula=round_words.formula(document.allocation.rule, labels),
+        method=list(share_words.method(document.allocation.rule, labels.words)),
         agreement=current.review.agreement.estimate if current.review and public.total else None,
         who=check_words.who,
     )
