@@ -83,7 +83,7 @@ def allocate(applicants: Cohort, fund: Fund, policy: Policy, round_name: str) ->
     if by_committee:
         alternate = np.asarray(eligible.facts.get("alternate", False), dtype=bool)
     else:
-        won = np.bincount(competition.pools[awarded], minlength=len(fund.budget.places) or 1).tolist()
+        won = np.bincount(competition.pools[awarded], minlength=len(fund.budget.pools) or 1).tolist()
         last_listed = np.array([count + fund.alternates(count) for count in won])
         alternate = ~awarded & (ranks <= last_listed[competition.pools])
     tier = pd.factorize(texts)[0] if fund.budget.tiers else awarded
@@ -103,7 +103,7 @@ def allocate(applicants: Cohort, fund: Fund, policy: Policy, round_name: str) ->
     )
     decisions = pd.concat([competing, _set_apart(applicants)]).sort_index()
     decisions.insert(0, "id", applicants.facts["id"])
-    decisions.insert(5, "pool", applicants.facts["pool"].astype("str").fillna("") if fund.budget.places else "")
+    decisions.insert(5, "pool", applicants.facts["pool"].astype("str").fillna("") if fund.budget.pools else "")
     return Awards(
         fund=fund,
         eligible=eligible,

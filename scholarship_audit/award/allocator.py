@@ -24,6 +24,12 @@ def places_for(budget: Budget, eligible: int) -> int | None:
     return min((limit for limit in limits if limit is not None), default=None)
 
 
+def money_for(budget: Budget) -> Decimal | None:
+    """The most that a budget can spend."""
+    limits = (budget.money, sum(budget.pool_money.values(), Decimal(0)) or None)
+    return min((limit for limit in limits if limit is not None), default=None)
+
+
 def amount_at(budget: Budget, position: int, asked: Decimal | None) -> Decimal | None:
     """What the award at a position, from 0, is worth. One beyond the last tier is counted at that tier's amount."""
     if asked is not None:
@@ -37,7 +43,7 @@ def amount_at(budget: Budget, position: int, asked: Decimal | None) -> Decimal |
 
 def fixed_count(budget: Budget, eligible: int) -> int | None:
     """How many the allocator will award, where that does not depend on who they are. It spares a walk down the list."""
-    if budget.places or (budget.money is not None and budget.amount_column):
+    if budget.pools or (budget.money is not None and budget.amount_column):
         return None
     places = places_for(budget, eligible)
     most = eligible if places is None else min(places, eligible)
@@ -54,24 +60,46 @@ def fixed_count(budget: Budget, eligible: int) -> int | None:
     return min(most, count)
 
 
+def fixed_count_in(budget: Budget, pool: str) -> int | None:
+    """The same for one pool, were there applicants enough."""
+    if budget.money is not None:
+        return None
+    if not budget.pool_money:
+        return budget.places[pool]
+    if budget.amount is None:
+        return None
+    affordable = int(budget.pool_money[pool] // budget.amount)
+    return min(affordable, budget.places.get(pool, affordable))
+
+
 @dataclass
 class Purse:
-    """What is left to give: `places` in all and in each of the `pools`, and `money`. None sets no limit."""
+    """What is left to give: `places` in all and in each of the `pools`; `money` in all, and each pool's own.
+
+    None, or a pool that is not named, sets no limit.
+    """
 
     budget: Budget
     places: int | None
     pools: dict[str, int]
     money: Decimal | None
+    pool_money: dict[str, Decimal]
     given: int = 0
 
     @classmethod
     def full(cls, budget: Budget, eligible: int) -> Self:
         """A round's whole budget."""
-        return cls(budget=budget, places=places_for(budget, eligible), pools=dict(budget.places), money=budget.money)
+        return cls(
+            budget=budget,
+            places=places_for(budget, eligible),
+            pools=dict(budget.places),
+            money=budget.money,
+            pool_money=dict(budget.pool_money),
+        )
 
     @property
     def is_overdrawn(self) -> bool:
-        return min(self.places or 0, self.money or 0, *self.pools.values()) < 0
+        return min(self.places or 0, self.money or 0, *self.pools.values(), *self.pool_money.values()) < 0
 
     def limit(self, most: int) -> None:
         """Give no more than so many further awards."""
@@ -81,29 +109,49 @@ class Purse:
         """Whether there is room for one more, money apart."""
         return (self.places is None or self.places > 0) and self.pools.get(pool, 1) > 0
 
+    def money_in(self, pool: str) -> Decimal | None:
+        """The most that one more award in a pool can be worth."""
+        return min((left for left in (self.money, self.pool_money.get(pool)) if left is not None), default=None)
+
+    def pool_covers(self, pool: str, asked: Decimal | None) -> bool:
+        """Whether a pool's own money, if it has any, is enough for one more."""
+        return pool not in self.pool_money or self._cost(asked) <= self.pool_money[pool]
+
     def has_room(self, pool: str, asked: Decimal | None) -> bool:
         """Whether a candidate would win if they came next."""
-        if not self.has_place(pool):
+        if not self.has_place(pool) or (self.pool_money and not self.pool_covers(pool, asked)):
             return False
-        return self.money is None or (amount_at(self.budget, self.given, asked) or 0) <= self.money
+        return self.money is None or self._cost(asked) <= self.money
 
     def consider(self, pool: str, asked: Decimal | None) -> bool:
-        """Award the next candidate if there is room. Only a full pool lets those after them go ahead.
+        """Award the next candidate if there is room. If not, the awards stop: nobody is passed over for a cheaper one.
 
-        So nobody is passed over for a cheaper award.
+        Where only their pool is out of places or money, the other pools go on.
         """
         if not self.has_room(pool, asked):
             if self.pools.get(pool, 1) > 0:
-                self.places = 0
+                self._stop(pool, asked)
             return False
         if self.money is not None:
-            self.money -= amount_at(self.budget, self.given, asked) or 0
+            self.money -= self._cost(asked)
+        if pool in self.pool_money:
+            self.pool_money[pool] -= self._cost(asked)
         if self.places is not None:
             self.places -= 1
         if pool in self.pools:
             self.pools[pool] -= 1
         self.given += 1
         return True
+
+    def _stop(self, pool: str, asked: Decimal | None) -> None:
+        if not self.pool_covers(pool, asked):
+            self.pools[pool] = 0
+            if any(map(self.has_place, self.pool_money)):
+                return
+        self.places = 0
+
+    def _cost(self, asked: Decimal | None) -> Decimal | int:
+        return amount_at(self.budget, self.given, asked) or 0
 
 
 def winners(purse: Purse, ranked: Iterable[Candidacy[Key]]) -> Iterator[Key]:

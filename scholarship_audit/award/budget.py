@@ -34,7 +34,7 @@ def exact_amounts(amounts: NDArray[np.float64]) -> Amounts:
 
 @dataclass(frozen=True)
 class Competition:
-    """A budget and those who compete for it. `pools` index `budget.places`; a ranking lists rows, best first."""
+    """A budget and those who compete for it. `pools` index `budget.pools`; a ranking lists rows, best first."""
 
     budget: Budget
     pools: NDArray[np.intp]
@@ -44,8 +44,8 @@ class Competition:
     def of(cls, facts: pd.DataFrame, budget: Budget) -> Self:
         """From the competitors' `pool` and `amount`, where the budget reads them."""
         pools = np.zeros(len(facts), dtype=np.intp)
-        if budget.places:
-            pools += facts["pool"].cat.set_categories(list(budget.places)).cat.codes.to_numpy()
+        if budget.pools:
+            pools += facts["pool"].cat.set_categories(list(budget.pools)).cat.codes.to_numpy()
         asked = exact_amounts(facts["amount"].to_numpy()) if budget.amount_column else None
         return cls(budget, pools, asked)
 
@@ -60,7 +60,7 @@ class Competition:
         """Each applicant's rank in their own pool, from 1."""
         ranks = np.empty(len(self), dtype=np.intp)
         pools = self.pools[ranking]
-        for pool in range(len(self.budget.places) or 1):
+        for pool in range(len(self.budget.pools) or 1):
             members = ranking[pools == pool]
             ranks[members] = np.arange(1, len(members) + 1)
         return ranks
@@ -71,7 +71,7 @@ class Competition:
         if (count := fixed_count(self.budget, len(self))) is not None:
             chosen[ranking[:count]] = True
             return chosen
-        pools = np.array(list(self.budget.places) or [""], dtype=object)[self.pools[ranking]]
+        pools = np.array(list(self.budget.pools) or [""], dtype=object)[self.pools[ranking]]
         ranked = zip(ranking.tolist(), pools, self._asked(ranking), strict=False)
         chosen[list(winners(Purse.full(self.budget, len(self)), ranked))] = True
         return chosen
@@ -83,6 +83,14 @@ class Competition:
             return None
         asks = zip(range(len(awarded)), self._asked(awarded), strict=False)
         return [amount_at(budget, position, asked) or Decimal(0) for position, asked in asks]
+
+    def spent_by_pool(self, chosen: Chosen) -> dict[str, Decimal]:
+        """What a list of awards costs in each pool that has its own money."""
+        return {
+            pool: sum(self.amounts(np.flatnonzero(chosen & (self.pools == code))) or (), Decimal(0))
+            for code, pool in enumerate(self.budget.pools)
+            if pool in self.budget.pool_money
+        }
 
     def _asked(self, rows: Ranking) -> Iterable[Decimal | None]:
         return repeat(None) if self.asked is None else self.asked[rows]
@@ -100,6 +108,7 @@ class Competition:
             "too_few": budget.min_rate is not None and count < math.floor(budget.min_rate * len(self)),
             "pool": any(by_pool[pool] > places for pool, places in enumerate(budget.places.values())),
             "money": budget.money is not None and sum(self.amounts(np.flatnonzero(chosen)) or ()) > budget.money,
+            "pool_money": any(spent > budget.pool_money[pool] for pool, spent in self.spent_by_pool(chosen).items()),
         }
         return tuple(breach for breach, found in faults.items() if found)
 

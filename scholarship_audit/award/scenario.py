@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from scholarship_audit.award.allocator import money_for
 from scholarship_audit.award.budget import Chosen, Competition, draw_lots, rank_by
 from scholarship_audit.policy.model import Budget, Policy
 from scholarship_audit.results.allocation import Allocation
@@ -80,8 +81,9 @@ def scenario(
     budget = entrants.competition.budget
     count = len(entrants.ranking)
     fixed = policy.rule.cutoff is not None
-    by_money = budget.money is not None and not fixed
-    own = budget.money if by_money and budget.money else Decimal(entrants.advised)
+    money = money_for(budget)
+    by_money = money is not None and not fixed
+    own = money if by_money and money else Decimal(entrants.advised)
     if budget.places and not by_money and not fixed:
         own = Decimal(sum(budget.places.values()))
     largest = 2 * own if by_money else max(own, min(Decimal(count), max(2 * own, Decimal(10))))
@@ -92,7 +94,7 @@ def scenario(
     ranking = entrants.ranking
     if strength and entrants.leaning is not None:
         ranking = rank_by(entrants.merit + strength * entrants.leaning, entrants.draw)
-    changed = budget.model_copy(update={"money": size}) if by_money else _with_awards(budget, int(size), fixed)
+    changed = _with_money(budget, size, own) if by_money else _with_awards(budget, int(size), fixed)
     competition = Competition(changed, entrants.competition.pools, entrants.competition.asked)
     chosen = competition.fill(ranking)
     amounts = competition.amounts(ranking[chosen[ranking]])
@@ -121,6 +123,12 @@ def scenario(
     )
 
 
+def _with_money(budget: Budget, size: Decimal, own: Decimal) -> Budget:
+    """Every sum of money grows or shrinks alike."""
+    pool_money = {pool: money * size / own for pool, money in budget.pool_money.items()}
+    return budget.model_copy(update={"money": budget.money and budget.money * size / own, "pool_money": pool_money})
+
+
 def _with_awards(budget: Budget, awards: int, fixed: bool) -> Budget:
     """Pools share the awards as they share the places, by largest remainders; a fixed cut-off knows no pools."""
     tiers = (*budget.tiers[:-1], *(tier.model_copy(update={"awards": None}) for tier in budget.tiers[-1:]))
@@ -130,7 +138,8 @@ def _with_awards(budget: Budget, awards: int, fixed: bool) -> Budget:
         shares = {pool: divmod(n * awards, total) for pool, n in budget.places.items()}
         extra = sorted(shares, key=lambda pool: -shares[pool][1])[: awards - sum(n for n, _ in shares.values())]
         places = {pool: n + (pool in extra) for pool, (n, _) in shares.items()}
-    return budget.model_copy(update={"awards": awards, "rate": None, "money": None, "places": places, "tiers": tiers})
+    lifted: dict[str, Any] = {"rate": None, "money": None, "pool_money": {}}
+    return budget.model_copy(update=lifted | {"awards": awards, "places": places, "tiers": tiers})
 
 
 def competitors(columns: dict[str, Any], policy: Policy, round_name: str) -> Competitors:

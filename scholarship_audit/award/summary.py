@@ -61,8 +61,9 @@ def _weight(criterion: Criterion) -> Weight:
 
 def _pools(awards: Awards, policy: Policy) -> Iterator[Pool]:
     competition, scores = awards.competition, awards.scores
-    named: list[tuple[str | None, int | None]] = [*policy.budget.places.items()] or [(None, competition.places)]
-    for code, (name, places) in enumerate(named):
+    budget = policy.budget
+    spent = competition.spent_by_pool(awards.awarded)
+    for code, name in enumerate(budget.pools or ("",)):
         members = competition.pools == code
         picked = awards.ranking[(members & awards.advised)[awards.ranking]]
         cutoff = policy.rule.cutoff
@@ -73,13 +74,15 @@ def _pools(awards: Awards, policy: Policy) -> Iterator[Pool]:
             if policy.decided_by == "rule" and not awards.advised[level].all():
                 tied = level
         yield Pool(
-            pool=name,
+            pool=name if budget.pools else None,
             eligible=int(members.sum()),
-            places=places,
+            places=budget.places.get(name, competition.places),
             awarded=int(awards.awarded[members].sum()),
             cutoff=cutoff,
             tied=int(tied.sum()),
             tied_awarded=int(awards.awarded[tied].sum()),
+            money=budget.pool_money.get(name),
+            spent=spent.get(name, Decimal(0)),
         )
 
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 from itertools import chain, islice, takewhile
 from operator import attrgetter
 
-from scholarship_audit.award.allocator import Purse, winners
+from scholarship_audit.award.allocator import Purse, money_for, winners
 from scholarship_audit.casework.events import Declined, Moved, Offered, Revoked, Standing, Step
 from scholarship_audit.casework.explanation import Decision, named
 from scholarship_audit.casework.plan import NoOffer, Plan
@@ -30,10 +30,11 @@ class Unfilled:
 def unfilled_in(standings: Standings) -> Unfilled:
     purse = free(standings)
     if standings.policy.decided_by == "rule":
-        first = islice(in_line(standings, purse, standings.pools), 1)
+        first = islice(in_line(standings, purse, _going_on(standings, purse, standings.pools)), 1)
         return Unfilled(bool(offers_to(standings, purse, first)), {})
     waiting = {pool: sorted(standings.waiting(pool), key=attrgetter("name", "id")) for pool in standings.pools}
-    has_room = any(map(purse.has_place, standings.pools)) and (purse.money is None or purse.money > 0)
+    left = (purse.money_in(pool) for pool in standings.pools if purse.has_place(pool))
+    has_room = any(money is None or money > 0 for money in left)
     return Unfilled(has_room, {pool: tuple(map(standings.decision, own)) for pool, own in waiting.items()})
 
 
@@ -70,17 +71,20 @@ def offering(standings: Standings, chosen: Applicant | None, amount: Decimal | N
         _check_choice(standings, chosen, reason)
         if standings.allocation.spent is not None and not (amount or _worth(standings, chosen)):
             raise round_.refusal("amount_needed")
-        line: Iterable[Applicant] = [chosen]
+        line: Iterator[Applicant] = iter([chosen])
     else:
         if amount is not None:
             raise round_.refusal("amount_by_rule")
         is_apart = chosen and purse.money is None and purse.has_place(standings.of(chosen).pool)
         pools = [standings.of(chosen).pool] if chosen and is_apart else list(standings.pools)
-        line = _checked_line(standings, in_line(standings, purse, pools), chosen)
-    offers = offers_to(standings, purse, line, amount=amount)
+        line = _checked_line(standings, in_line(standings, purse, _going_on(standings, purse, pools) or pools), chosen)
+    first = next(line)
+    offers = offers_to(standings, purse, chain([first], line), amount=amount)
     if not offers:
-        is_full = purse.money is None or (chosen and not free(standings).has_place(standings.of(chosen).pool))
-        raise round_.refusal("nothing_free" if is_full else "too_little_free", money=max(purse.money or 0, 0))
+        pool = standings.of(first).pool
+        money = purse.money_in(pool)
+        is_full = money is None or not free(standings).has_place(pool)
+        raise round_.refusal("nothing_free" if is_full else "too_little_free", money=max(money or 0, 0))
     return Plan(tuple((who, _explained(offer, reason, on_request=True)) for who, offer in offers.items()))
 
 
@@ -104,19 +108,43 @@ def free(standings: Standings, *, exceptions_from: float = math.inf) -> Purse:
         # A fixed cut-off is a standard and not a budget: its awards are only ever replaced.
         return max(0 if _has_cutoff(standings) else places or 0, awarded) - awarded - since
 
-    by_money_alone = allocation.places is None and budget.money is not None and not _has_cutoff(standings)
+    by_money_alone = allocation.places is None and money_for(budget) is not None and not _has_cutoff(standings)
     pools = {name: left(pool.places, pool.awarded, taken[name]) for name, pool in standings.pools.items()}
     money = None
     if budget.money is not None:
         spent = (state.budget.spent or 0) - sum(holder.extra or 0 for holder in holders)
-        spent -= sum(holder.paid - (holder.extra or 0) for holder in exceptions)
+        spent -= sum(map(_from_budget, exceptions))
         money = max(budget.money, allocation.spent or Decimal(0)) - spent
+    pool_money = _pool_money(standings, exceptions) if budget.pool_money else {}
+    if pool_money and money is not None and money >= sum(max(own, Decimal(0)) for own in pool_money.values()):
+        # A total that covers all that the pools have left does not make them compete.
+        money = None
     return Purse(
         budget=budget,
         places=None if by_money_alone else left(allocation.places, allocation.awarded, taken.total()),
-        pools=pools if budget.places else {},
+        pools=pools if budget.pools and not by_money_alone else {},
         money=money,
+        pool_money=pool_money,
     )
+
+
+def _pool_money(standings: Standings, exceptions: list[Standing]) -> dict[str, Decimal]:
+    """What each pool has left of its own money."""
+    own = standings.policy.budget.pool_money
+    left = {name: max(own[name] - pool.spent, Decimal(0)) for name, pool in standings.pools.items()}
+    for who, move in standings.state.moved.items():
+        sealed = standings.person(who)
+        if sealed.awarded:
+            left[sealed.pool] += sealed.amount or 0
+        if move.standing.status == "awarded" and move.standing.pool in left:
+            left[move.standing.pool] -= _from_budget(move.standing)
+    for holder in exceptions:
+        left[holder.pool] += _from_budget(holder)
+    return left
+
+
+def _from_budget(holder: Standing) -> Decimal:
+    return holder.paid - (holder.extra or 0)
 
 
 def in_line(standings: Standings, purse: Purse, pools: Iterable[str]) -> Iterator[Applicant]:
@@ -127,6 +155,20 @@ def in_line(standings: Standings, purse: Purse, pools: Iterable[str]) -> Iterato
         return takewhile(lambda _: purse.has_place(pool), chain(standings.waiting(pool), refused))
 
     return heapq.merge(*map(line_of, pools), key=standings.position)
+
+
+def competing_with(standings: Standings, purse: Purse, pool: str) -> list[str]:
+    """A pool, and those whose next in line could have the money that it would spend."""
+    others = [] if purse.money is None else _going_on(standings, purse, standings.pools)
+    return list(dict.fromkeys([pool, *others]))
+
+
+def _going_on(standings: Standings, purse: Purse, pools: Iterable[str]) -> list[str]:
+    """Without those whose own money stops them. They hold up no other pool."""
+    if not purse.pool_money:
+        return list(pools)
+    heads = ((pool, next(in_line(standings, purse, [pool]), None)) for pool in pools)
+    return [pool for pool, head in heads if head and purse.pool_covers(pool, _worth(standings, head))]
 
 
 def offers_to(
@@ -155,7 +197,7 @@ def follow_on(standings: Standings, pool: str, freed_awards: int) -> dict[str, O
         purse.limit(freed_awards)
     if not purse.has_place(pool):
         return "no_place"
-    pools = [pool] if purse.money is None else list(standings.pools)
+    pools = _going_on(standings, purse, competing_with(standings, purse, pool)) or [pool]
     first = next(in_line(standings, purse, pools), None)
     if first is None:
         return "nobody_waits"
@@ -212,7 +254,7 @@ def _check_choice(standings: Standings, chosen: Applicant, reason: str, pool: st
         raise standings.round.refusal("alternates_wait", named(chosen.id, chosen.name), choices=waiting)
 
 
-def _checked_line(standings: Standings, line: Iterator[Applicant], chosen: Applicant | None) -> Iterable[Applicant]:
+def _checked_line(standings: Standings, line: Iterator[Applicant], chosen: Applicant | None) -> Iterator[Applicant]:
     """Under a rule, the only one who may be named is the next in line."""
     if chosen and standings.of(chosen).status not in ("alternate", "refused"):
         raise standings.round.refusal("cannot_be_offered", named(chosen.id, chosen.name))
@@ -222,7 +264,7 @@ def _checked_line(standings: Standings, line: Iterator[Applicant], chosen: Appli
         return chain([first], line)
     if chosen.id != first.id:
         raise standings.round.refusal("not_next", named(chosen.id, chosen.name), first=named(first.id, first.name))
-    return [first]
+    return iter([first])
 
 
 def _alternates(standings: Standings, pools: Iterable[str]) -> list[str]:

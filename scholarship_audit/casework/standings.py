@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice
 
-from scholarship_audit.award.allocator import Candidacy, Purse, fixed_count, rival
+from scholarship_audit.award.allocator import Candidacy, Purse, fixed_count, fixed_count_in, rival
 from scholarship_audit.award.corrections import Corrections, pool_of
 from scholarship_audit.award.explain import ANY_SCORE, NO_SCORE, Assessment, Line, Value, assess, place
 from scholarship_audit.award.rule import ticket
@@ -202,23 +202,24 @@ class Standings:
         purse = Purse.full(budget, eligible)
         if not purse.has_room(pool, asked):
             return NO_SCORE
-        count = budget.places[pool] if budget.places and budget.money is None else fixed_count(budget, eligible)
+        count = fixed_count_in(budget, pool) if budget.pools else fixed_count(budget, eligible)
         if count is not None:
             # The number of awards is the same whoever wins, so the line is a stored rank.
             rank = count + (applicant.pool == pool and (applicant.rank or count + 1) <= count)
             return self._line_at(pool, rank) if rank <= self.pools[pool].eligible else ANY_SCORE
-        others = (one for one in self._whole_ranking() if one[0][0] != applicant.id)
+        others = (one for one in self._ranking_against(pool) if one[0][0] != applicant.id)
         if found := rival(purse, others, pool, asked):
             who, score = found
             return Line(Decimal(score), self.ticket(who))
         return ANY_SCORE
 
-    def _whole_ranking(self) -> Iterator[Candidacy[tuple[str, str]]]:
-        """The pools' rankings as one, each as far as one absence could let it reach."""
-        places = self.policy.budget.places
-        if not places:
-            return self.roll.ranked("")
-        heads = (islice(self.roll.ranked(pool), count + 1) for pool, count in places.items())
+    def _ranking_against(self, pool: str) -> Iterator[Candidacy[tuple[str, str]]]:
+        """The rankings of the pools that share money with one, each as far as one absence could let it reach."""
+        budget = self.policy.budget
+        if not budget.pools or budget.money is None:
+            return self.roll.ranked(pool)
+        reach = {name: count + 1 for name, count in budget.places.items()}
+        heads = (islice(self.roll.ranked(name), reach.get(name)) for name in budget.pools)
         return heapq.merge(*heads, key=lambda one: self._position(one[0][0], Decimal(one[0][1])))
 
     def _offer_lines(self, pool: str) -> list[Line]:

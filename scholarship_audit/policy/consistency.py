@@ -3,13 +3,28 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 from scholarship_audit.policy.model import UNDECIDED, Budget, Column, Condition, Merit, Policy
 from scholarship_audit.policy.names import fold, heading_key, level_key, nearest
 from scholarship_audit.policy.shares import TOTAL, held, scale_of
 from scholarship_audit.problems import Code, Problem
+
+# Of a budget's keys: those of which one at most may be given, and those that need one of some others.
+_RIVALS = (
+    ("rate", "awards", "places"),
+    ("amount", "amount_column", "tiers"),
+    ("tiers", "places"),
+    *((key, "pool_money") for key in ("rate", "awards", "tiers")),
+)
+_NEEDS = (
+    ("pool", ["places", "pool_money"]),
+    ("places", ["pool"]),
+    ("money", ["amount", "tiers", "amount_column"]),
+    ("pool_money", ["pool"]),
+    ("pool_money", ["amount", "amount_column"]),
+)
 
 
 def undecided(policy: Policy) -> Iterator[Problem]:
@@ -163,16 +178,16 @@ def _condition(policy: Policy, name: str, condition: Condition) -> Iterator[Prob
 
 def _budget(budget: Budget) -> Iterator[Problem]:
     given = {key for key, value in budget if value not in (None, (), {})}
-    for rivals in (("rate", "awards", "places"), ("amount", "amount_column", "tiers"), ("tiers", "places")):
+    for rivals in _RIVALS:
         for one, other in combinations([key for key in rivals if key in given], 2):
             yield _problem("policy_excludes", f"budget.{one}", other=f"budget.{other}")
-    for key, needed in (("pool", ["places"]), ("places", ["pool"]), ("money", ["amount", "tiers", "amount_column"])):
+    for key, needed in _NEEDS:
         if key in given and not given.intersection(needed):
             yield _problem("policy_needs", f"budget.{key}", other="budget." + "/".join(needed))
     closed = budget.tiers[:-1] if given & {"money", "rate", "awards"} else budget.tiers
     if any(tier.awards is None for tier in closed):
         yield _problem("policy_open_tier", "budget.tiers")
-    yield from _distinct("budget.places", ([pool] for pool in budget.places))
+    yield from _pools(budget)
     yield from _ordered("budget.min_rate/max_rate", budget.min_rate, budget.max_rate)
     yield from _ordered("budget.min_rate/rate", budget.min_rate, budget.rate)
     yield from _ordered("budget.rate/max_rate", budget.rate, budget.max_rate)
@@ -180,6 +195,15 @@ def _budget(budget: Budget) -> Iterator[Problem]:
         yield from _ordered("budget.amount_range", *budget.amount_range)
         if not budget.amount_column:
             yield _problem("policy_needs", "budget.amount_range", other="budget.amount_column")
+
+
+def _pools(budget: Budget) -> Iterator[Problem]:
+    named: dict[str, Collection[str]] = {"budget.places": budget.places, "budget.pool_money": budget.pool_money}
+    for key, other in permutations(named):
+        yield from _distinct(key, ([pool] for pool in named[key]))
+        for pool in named[key]:
+            if named[other] and pool not in named[other]:
+                yield _problem("policy_needs", f"{key}.{pool}", other=f"{other}.{pool}")
 
 
 def _weights(policy: Policy) -> Iterator[Problem]:

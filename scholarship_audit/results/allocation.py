@@ -1,20 +1,24 @@
 """A decided round in totals: `allocation` in results.json."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from scholarship_audit.policy.names import reference_among
 from scholarship_audit.policy.rule import Exact, Rule
-from scholarship_audit.serial import Amount, Real
+from scholarship_audit.serial import OPTIONAL, Amount, Real
 
-Breach = Literal["too_many", "too_few", "pool", "money"]
+Breach = Literal["too_many", "too_few", "pool", "money", "pool_money"]
 
 
 @dataclass(frozen=True)
 class Pool:
-    """`cutoff` is the fixed one, or the lowest score that the rule picks. A lottery gave `tied_awarded` of `tied`."""
+    """`cutoff` is the fixed one, or the lowest score that the rule picks. A lottery gave `tied_awarded` of `tied`.
+
+    `spent` is only counted where the pool has its own `money`.
+    """
 
     pool: str | None
     eligible: int
@@ -23,6 +27,8 @@ class Pool:
     cutoff: Exact | None
     tied: int
     tied_awarded: int
+    money: Annotated[Amount | None, OPTIONAL] = None
+    spent: Annotated[Amount, OPTIONAL] = Decimal(0)
 
 
 @dataclass(frozen=True)

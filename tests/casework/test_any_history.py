@@ -25,6 +25,7 @@ from tests.record.programmes import ladder, sealed
 
 ROWS = 20
 POOLS = {"pool": "faculty", "places": {"Arts": 3, "Law": 3}}
+OWN = {"pool": "faculty", "pool_money": {"Arts": 4500, "Law": 3000}}
 TIERS = [{"amount": 3000, "awards": 1}, {"amount": 1000}]
 KINDS = {
     "count": {"awards": 5},
@@ -35,9 +36,15 @@ KINDS = {
     "tiers": {"money": 6500, "tiers": TIERS},
     "pools": POOLS,
     "pools and money": POOLS | {"money": 6000, "amount_column": "asked"},
+    "pool money": OWN | {"amount": 1000},
+    "pool money, asked": OWN | {"amount_column": "asked"},
+    "pool money and places": POOLS | OWN | {"amount_column": "asked"},
+    "pool money and its total": OWN | {"money": 7500, "amount_column": "asked"},
+    "pool money and less in all": OWN | {"money": 6000, "amount_column": "asked"},
     "cutoff": {"amount": 1000},
     "committee": {"awards": 5, "amount": 1000},
     "committee and money": {"money": 9000, "amount_column": "asked"},
+    "committee and pool money": OWN | {"pool_money": {"Arts": 9000, "Law": 9000}, "amount_column": "asked"},
 }
 TODAY = datetime.date(2030, 2, 10)
 
@@ -62,6 +69,7 @@ class Model:
     places: float
     per_pool: dict[str, float]
     money: float
+    pool_money: dict[str, int]
     told: dict[str, tuple] = field(default_factory=dict)
 
     @property
@@ -78,13 +86,24 @@ class Model:
         holders = self.holders()
         return len(holders) < self.places and sum(one.pool == pool for one in holders) < self.per_pool[pool]
 
-    def fits(self, one):
-        return self.has_place(one.pool) and sum(x.in_budget for x in self.holders()) + (one.asked or 0) <= self.money
+    def pool_has(self, pool):
+        return self.pool_money.get(pool, float("inf")) - sum(x.in_budget for x in self.holders() if x.pool == pool)
 
-    def next_in_line(self, pools):
+    def fits(self, one):
+        in_all = self.money - sum(x.in_budget for x in self.holders())
+        return self.has_place(one.pool) and (one.asked or 0) <= min(in_all, self.pool_has(one.pool))
+
+    def sharing(self, pool):
+        """The pools that compete with one for money."""
+        is_apart = self.money == float("inf") or self.money == sum(self.pool_money.values())
+        return [pool] if pool is not None and is_apart else list(self.per_pool)
+
+    def next_in_line(self, pools, own=None):
+        """A pool whose first does not fit its money holds up nobody, but for somebody of its `own`."""
         statuses = ("alternate",) if self.kind == "cutoff" else ("alternate", "refused")
         lines = ([one for one in self.having(*statuses) if one.pool == pool] for pool in pools if self.has_place(pool))
         heads = [min(line, key=lambda one: (one.status == "refused", -one.score)) for line in lines if line]
+        heads = [one for one in heads if one.pool == own or (one.asked or 0) <= self.pool_has(one.pool)]
         return max(heads, key=lambda one: one.score, default=None)
 
     def award(self, one):
@@ -92,7 +111,7 @@ class Model:
         one.amount = one.in_budget = one.asked or 0
 
     def fill(self, pool=None, most=ROWS, past_the_list=False):
-        pools = [pool] if pool is not None and self.money == float("inf") else list(self.per_pool)
+        pools = self.sharing(pool)
         for _ in range(most):
             one = self.next_in_line(pools)
             if not (one and self.fits(one) and (past_the_list or one.status == "alternate")):
@@ -102,7 +121,7 @@ class Model:
     def release(self, one, status):
         was_held, was_on_top = one.status == "awarded", one.status == "awarded" and one.in_budget is None
         one.status, one.amount, one.in_budget = status, 0, None
-        waiting = self.having("alternate")
+        waiting = [other for other in self.having("alternate") if other.pool == one.pool]
         if self.by_committee and was_held and not was_on_top and len(waiting) == 1 and self.fits(waiting[0]):
             self.award(waiting[0])
         elif not self.by_committee and not was_on_top:
@@ -111,6 +130,7 @@ class Model:
     def overspends(self):
         holders = self.holders()
         pools = any(sum(one.pool == pool for one in holders) > most for pool, most in self.per_pool.items())
+        pools = pools or any(self.pool_has(pool) < 0 for pool in self.pool_money)
         return pools or len(holders) > self.places or sum(one.in_budget for one in holders) > self.money
 
     def news(self):
@@ -153,7 +173,9 @@ class Run:
             for row in frame.itertuples()
         }
         places = {"rate": 5, "cutoff": 5}.get(kind, budget.get("awards", float("inf")))
-        self.model = Model(kind, people, places, budget.get("places", {"": ROWS}), budget.get("money", float("inf")))
+        pool_money = budget.get("pool_money", {})
+        per_pool = budget.get("places", dict.fromkeys(pool_money or [""], ROWS))
+        self.model = Model(kind, people, places, per_pool, budget.get("money", float("inf")), pool_money)
         self.copy_from_product(self.model.people)
 
     def listed(self):
@@ -191,11 +213,13 @@ class Run:
         if one := self.pick("awarded", "alternate"):
             self.model.release(one, "declined")
             return lambda **more: decline(one.id, home=self.home, **more)
+        return None
 
     def revoke(self):
         if one := self.pick("awarded"):
             self.model.release(one, "revoked")
             return lambda **more: revoke(one.id, home=self.home, reason="False values", **more)
+        return None
 
     def offer(self):
         before = self.model.news()
@@ -212,6 +236,7 @@ class Run:
             return call
         with pytest.raises(InputError):
             call()
+        return None
 
     def appeal(self):
         one = self.pick("alternate", "refused", "awarded")
@@ -237,7 +262,7 @@ class Run:
             one.amount = max(one.amount, int(tried.amount or 0))
         elif tried.awarded:
             one.status, one.asked, usual = "awarded", int(tried.amount or 0), one.asked
-            first = self.model.next_in_line([one.pool] if self.model.money == float("inf") else self.model.per_pool)
+            first = self.model.next_in_line(self.model.sharing(one.pool), own=one.pool)
             is_next = self.model.fits(one) and (first is None or grade > first.score)
             one.amount, one.in_budget, one.asked = one.asked, one.asked if is_next else None, usual
         elif tried.status == "alternate":

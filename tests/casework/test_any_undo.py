@@ -65,6 +65,8 @@ def test_the_totals_add_up_the_budget_holds_and_no_winner_of_the_round_loses_by_
                     len(regular) <= model.places and sum(now.paid - (now.extra or 0) for now in regular) <= model.money
                 )
                 assert all(sum(now.pool == pool for now in regular) <= most for pool, most in model.per_pool.items())
+                for pool, money in model.pool_money.items():
+                    assert sum(now.paid - (now.extra or 0) for now in regular if now.pool == pool) <= money
                 bystanders = [one for one in shown.shifts if one.loses and one.after.id != plan.steps[0][0]]
                 assert {one.before.via for one in bystanders} <= ({"offer"} if step == "undo" else set())
                 if step in ("decline", "revoke", "resolve"):

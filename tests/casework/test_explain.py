@@ -25,7 +25,20 @@ NEED = {
     "context": {},
     "rule": {"weights": {"income": -4, "hours": 1}},
 }
+SHARES = {
+    "merit": {
+        "income": NEED["merit"]["income"] | {"scale": [80000, 12000]},
+        "grade": {"range": [55, 76]},
+        "hours": {"cap": 6, "scale": [0, 7]},
+        "housing": NEED["merit"]["housing"],
+    },
+    "context": {},
+    "rule": {"shares": {"income": 40, "grade": 35, "hours": 10, "housing": 15}},
+}
+OWN = {"pool": "faculty", "pool_money": {"Arts": 3500, "Science": 6000}}
 KINDS = {
+    "shares": {"budget": {"awards": 9}, **SHARES},
+    "pool money": {"budget": OWN | {"amount_column": "asked"}},
     "awards": {"budget": {"awards": 9}},
     "rate": {"budget": {"rate": "0.3"}, **NEED},
     "pools": {"budget": {"pool": "faculty", "places": {"Arts": 3, "Science": 6}, "amount": 100}},
@@ -87,6 +100,11 @@ BUDGETS = {
     "asked, with places": {"money": 9000, "awards": 6, "amount_column": "asked"},
     "pools short of money": POOLS | {"money": 700, "amount": 100},
     "pools, asked": POOLS | {"money": 8000, "amount_column": "asked"},
+    "pool money": OWN | {"amount": 1000},
+    "pool money, asked": OWN | {"amount_column": "asked"},
+    "pool money, with places": POOLS | OWN | {"amount": 800},
+    "pool money, asked, with places": POOLS | OWN | {"amount_column": "asked"},
+    "pool money, and less in all": OWN | {"money": 8000, "amount_column": "asked"},
 }
 
 

@@ -1,5 +1,6 @@
 """Monitoring checks and the retraining guard in words, for the terminal, the page and the PDF alike."""
 
+from scholarship_audit.award.allocator import money_for
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.results.checks import Check
 from scholarship_audit.results.inputs import Guard
@@ -207,12 +208,13 @@ def threshold_text(check: Check, words: Words) -> str:
 def budget_limits(check: Check, labels: Labels) -> list[str]:
     """The budget check's thresholds. `against` is the number of places, which a `max_rate` may widen."""
     budget, number = labels.policy.budget, labels.words.number
+    money = money_for(budget)
     widened = budget.rate is not None and budget.max_rate is not None
     limits = (
         ("≥", budget.min_rate is not None and number(budget.min_rate, "percent")),
         ("≤", budget.max_rate is not None and number(budget.max_rate, "percent")),
         ("≤", check.against is not None and not widened and number(check.against, "count")),
-        ("≤", budget.money is not None and labels.money(budget.money)),
+        ("≤", money is not None and labels.money(money)),
     )
     return [f"{sign}\N{NO-BREAK SPACE}{limit}" for sign, limit in limits if limit] or [UNDEFINED]
 

@@ -164,7 +164,12 @@ def _standing(found: Explanation, labels: Labels) -> Iterator[str]:
     yield from _cutoff(found, found.score, labels)
     if found.waiting:
         yield say("The application is number {place:count} on the waiting list.", place=found.waiting)
-    if budget.amount_column and budget.money is not None and not found.fixed:
+    if budget.amount_column and budget.pool_money and not found.fixed:
+        yield say(
+            "Awards went down the pool’s ranking, each for the amount asked, until the next one did not fit the money "
+            "left for the pool."
+        )
+    elif budget.amount_column and budget.money is not None and not found.fixed:
         yield say("Awards went down the ranking, each for the amount asked, until the next one did not fit the budget.")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from scholarship_audit.award.allocator import money_for
 from scholarship_audit.policy.automation import score_sets_amounts
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import Criterion, Rule
@@ -21,6 +22,7 @@ _BREACHES = {
     "too_few": message("There are fewer awards than the policy’s minimum."),
     "pool": message("At least one pool has more awards than places."),
     "money": message("The awards cost more than the money available."),
+    "pool_money": message("At least one pool’s awards cost more than its own money."),
 }
 
 
@@ -78,7 +80,7 @@ def headline(allocation: Allocation, labels: Labels) -> str:
 
 
 def budget(allocation: Allocation, labels: Labels) -> Iterator[str]:
-    words, limit = labels.words, labels.policy.budget.money
+    words, limit = labels.words, money_for(labels.policy.budget)
     yield from (words.say(_BREACHES[breach]) for breach in allocation.breaches)
     if allocation.spent is not None and limit is not None:
         spent = labels.money(allocation.spent)

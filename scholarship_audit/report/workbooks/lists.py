@@ -103,7 +103,13 @@ def _fields(
     for criterion in rule.criteria if scored else ():
         name = labels.column(criterion.column)
         yield SheetColumn(name, _cells(values[criterion.column]))
-        if criterion.weight != 1 or criterion.levels or criterion.logged or criterion.cap is not None or criterion.scale:
+        if (
+            criterion.weight != 1
+            or criterion.levels
+            or criterion.logged
+            or criterion.cap is not None
+            or criterion.scale
+        ):
             points = score_criterion(criterion, values).floats()
             yield SheetColumn(say("Points: {column}", column=name), points.tolist())
     for column in () if scored else policy.eligibility:
