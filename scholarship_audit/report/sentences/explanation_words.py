@@ -8,6 +8,7 @@ from scholarship_audit.award.explain import Change
 from scholarship_audit.casework.explanation import Explanation
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import EXACT, Criterion, exact
+from scholarship_audit.report.sentences import share_words
 from scholarship_audit.report.sentences.notice_words import is_automated, outcome, who_decided
 from scholarship_audit.report.sentences.values import quoted, settings_shown, shown
 
@@ -115,7 +116,9 @@ def _row(criterion: Criterion, found: Explanation, labels: Labels) -> PointsRow:
     capped = False
     if criterion.cap is not None and criterion.levels is None:
         capped = exact(value) > criterion.cap if criterion.better == "higher" else exact(value) < criterion.cap
-    if criterion.levels is not None and criterion.weight == 1:
+    if criterion.scale:
+        how = share_words.working(criterion, criterion.scale, value, labels.words)
+    elif criterion.levels is not None and criterion.weight == 1:
         how = say("points set for this answer")
     elif criterion.logged and capped:
         how = say("{counted:exact} (base-2 logarithm of the limit, {cap:exact}) × {weight:exact}", **fields)
@@ -161,7 +164,12 @@ def _standing(found: Explanation, labels: Labels) -> Iterator[str]:
     yield from _cutoff(found, found.score, labels)
     if found.waiting:
         yield say("The application is number {place:count} on the waiting list.", place=found.waiting)
-    if budget.amount_column and budget.money is not None and not found.fixed:
+    if budget.amount_column and budget.pool_money and not found.fixed:
+        yield say(
+            "Awards went down the pool’s ranking, each for the amount asked, until the next one did not fit the money "
+            "left for the pool."
+        )
+    elif budget.amount_column and budget.money is not None and not found.fixed:
         yield say("Awards went down the ranking, each for the amount asked, until the next one did not fit the budget.")
 
 
@@ -205,6 +213,7 @@ def _not_used(found: Explanation, labels: Labels) -> Iterator[str]:
     say = labels.words.say
     if found.score is None:
         return
+    yield from share_words.method(found.rule, labels.words)
     yield say("Only the criteria in the table count towards the score.")
     if found.not_used:
         yield say("It is not computed from any of these: {columns:list}.", columns=map(labels.column, found.not_used))
