@@ -9,7 +9,7 @@ from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.explain import place
 from scholarship_audit.casework.amounts import require_usual_size, typed_amount
 from scholarship_audit.casework.events import AppealOpened, AppealResolved, Grounds, Outcome, Reasons, Standing
-from scholarship_audit.casework.offers import follow_on, free, in_line
+from scholarship_audit.casework.offers import competing_with, follow_on, free, in_line
 from scholarship_audit.casework.plan import Plan
 from scholarship_audit.casework.receipts import is_late
 from scholarship_audit.casework.sealed import Applicant, SealedRound
@@ -134,7 +134,7 @@ def _is_next(standings: Standings, person: Applicant, won: Standing) -> bool:
     purse = free(standings)
     if standings.policy.decided_by == "committee" or won.score is None or not purse.has_room(won.pool, won.amount):
         return False
-    line = in_line(standings, purse, [won.pool] if purse.money is None else standings.pools)
+    line = in_line(standings, purse, competing_with(standings, purse, won.pool))
     first = next((one for one in line if one.id != person.id), None)
     return first is None or place(won.score, standings.ticket(person.id)) < standings.position(first)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Literal
 
+from scholarship_audit.award.allocator import money_for
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.casework.events import (
     BackupNoted,
@@ -156,7 +157,7 @@ class RoundState:
             places=allocation.places,
             spent_as_sealed=allocation.spent,
             spent=None if allocation.spent is None else allocation.spent + self.money_moved,
-            money=self.round.policy.budget.money,
+            money=money_for(self.round.policy.budget),
         )
 
     @property

@@ -129,6 +129,9 @@ def _rule(policy: Policy, past: Past, found: Audit | None) -> Rule:
         if not past.rule.suits(policy):
             raise InputError([Problem("sealed_rule_differs")], policy.language)
         return replace(past.rule, origin="adopted")
+    if scaled := next((name for name, merit in policy.merit.items() if merit.scale), None):
+        details = {"key": f"merit.{scaled}.scale", "other": "rule.shares"}
+        raise InputError([Problem("policy_needs", details=details)], policy.language)
     if found and found.shape and not found.shape.is_sum:
         seen = " ".join(no_sum(found.shape, labels_of(policy)))
         raise InputError([Problem("rule_not_a_sum", details={"seen": seen})], policy.language)

@@ -14,6 +14,7 @@ from scholarship_audit.record.access import at_round, standings_in
 from scholarship_audit.serial import dumped
 from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
 from scholarship_audit.workflows.awards import todays_list
+from scholarship_audit.workflows.browse import view_round
 from scholarship_audit.workflows.explain import explain
 from scholarship_audit.workflows.offers import decline, offer
 from scholarship_audit.workflows.verify import verify
@@ -111,6 +112,23 @@ def test_under_a_fixed_cutoff_an_award_is_only_replaced_within_its_pool(home):
     assert what_if(home, "r1", size=Decimal(7)).everyone.then == 7
 
 
+def test_todays_totals_are_set_against_the_pools_money(home):
+    sealed(home, ladder(faculty=["Arts", "Law"] * 6), budget=OWN | {"amount": 1000})
+    open_appeal("ID-12", home=home, grounds="Illness", claimed={})
+    resolve_appeal("ID-12", home=home, ruling="accommodation", by="Reviewer", reason="Read")
+    assert view_round(home, "r1").current.budget.money_over == 1000
+
+
+def test_a_corrected_file_is_next_although_a_pool_that_is_stuck_ranks_higher(home):
+    frame = ladder(6, faculty=["Arts"] * 2 + ["Law"] * 4, asked=[2000, 3000, 1000, 1500, 500, 500])
+    sealed(home, frame, budget=OWN | {"money": 4500, "amount_column": "asked"})
+    open_appeal("ID-06", home=home, grounds="Misread", claimed={"grade": "85"})
+    resolve_appeal("ID-06", home=home, ruling="corrected", by="Reviewer", reason="Read")
+    with at_round(home, None) as (record, round_):
+        standings = standings_in(record, round_)
+        assert standings.of(standings.person("ID-06")).budgeted
+
+
 def test_what_if_scales_each_pools_money(home):
     sealed(home, ladder(faculty=["Arts", "Law"] * 6), budget=OWN | {"amount": 1000})
     same = what_if(home, "r1")
@@ -155,7 +173,7 @@ COLUMNS = {
 @pytest.mark.parametrize("kind", COLUMNS)
 def test_any_column_can_be_a_pool_as_far_as_an_appeal_that_changes_it(home, kind):
     values, pools, claimed, role = COLUMNS[kind]
-    budget = {"pool": "faculty", "places": dict.fromkeys(pools, 2), "pool_money": dict.fromkeys(pools, 2000)}
+    budget = {"pool": "faculty", "pool_money": dict.fromkeys(pools, 2000)}
     sealed(home, ladder(faculty=[values[0]] * 6 + [values[1]] * 6), budget=budget | {"amount": 1000}, **role)
     assert sorted(held(home)) == [1, 2, 7, 8]
     open_appeal("ID-03", home=home, grounds="Another faculty", claimed={"faculty": claimed})

@@ -97,3 +97,12 @@ def test_the_report_the_workbook_and_the_public_summary(home, pdf_text):
     finalize("r1", home=home, by="Chair", reason="For the test")
     for text in (report, pdf_text(make_report(home, "public").pdf)):
         assert "Score out of 100 = up to 40 for Income" in text and "rounded up to six decimals" in text
+
+
+def test_weights_are_not_learned_for_a_policy_with_a_scale(decided, refused):
+    history, applicants, _ = decided
+    scale = {"scale": (Decimal(0), Decimal(64))}
+    merit = {name: one.model_copy(update=scale) for name, one in history.policy.merit.items()}
+    scaled = history.policy.model_copy(update={"merit": merit})
+    with refused("policy_needs"):
+        scholarship_audit.run(applicants.frame.drop(columns="awarded"), history=history.frame.head(300), policy=scaled)
