@@ -5,6 +5,7 @@
 Compile the bytecode first. Exits with 1 if a look-up's 95th percentile is 100 ms or more.
 """
 
+import html
 import io
 import random
 import re
@@ -19,7 +20,8 @@ from pathlib import Path
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from scholarship_audit.setup.settings import settings_of, settings_text
+from scholarship_audit.setup.policy_text import policy_text
+from scholarship_audit.setup.settings import settings_of
 from scholarship_audit.simulate.cohort import generate
 
 HISTORY = 10_000
@@ -61,7 +63,7 @@ def synthetic(rows):
     settings = settings_of(history.policy)
     settings["applicants"]["name"] = "name"
     texts = {"applicants": frame.to_csv(index=False), "history": history.frame.to_csv(index=False)}
-    texts["policy"] = settings_text(settings)
+    texts["policy"] = policy_text(settings)
     return frame, {name: FileStorage(io.BytesIO(text.encode()), name) for name, text in texts.items()}
 
 
@@ -76,7 +78,9 @@ def measure(browser, rows):
     for step in ("columns", "criteria", "budget"):
         yield f"Set-up: {step}", views(f"new/{step}")
     yield "Set-up: check", [browser.ask("new/check")]
-    yield "Run the round", [browser.finish("new/check", action="run")]
+    stamp = re.search(r'name="stamp" value="(.+?)"', browser.page)[1]
+    text = html.unescape(re.search(r"(?s)<textarea.*?>(.*)</textarea>", browser.page)[1])
+    yield "Run the round", [browser.finish("new/check", action="run", stamp=stamp, text=text)]
     round_ = browser.path
     yield "Sealing page", views(round_ + "seal")
     draft = re.search(r'name="draft" value="(\w+)"', browser.page)[1]

@@ -63,9 +63,12 @@ Code = Literal[
     "wrong_suffix",
     # Stress tests
     "stress_needs_both", "stress_no_groups", "stress_one_decision", "stress_too_few", "stress_unknown_group",
+    # Set-up
+    "already_a_round", "answer_fraction", "another_tab", "files_let_go", "heading_taken", "nobody_wins",
+    "sheet_already_sealed", "text_edited", "unanswered",
     # The desk
     "answer_date", "answer_money", "answer_number", "answer_percent", "answer_size", "answer_whole", "bad_request",
-    "desk_busy", "half_a_range", "name_not_confirmed", "no_applicants_file", "no_page", "no_programme_name", "no_event",
+    "desk_busy", "half_a_range", "name_not_confirmed", "no_applicants_file", "no_page", "no_event",
     "no_ruling", "not_a_folder", "not_confirmed", "port_taken", "reworded", "role_twice", "run_died", "run_stopped",
     "unexpected", "upload_too_large",
 ]  # fmt: skip

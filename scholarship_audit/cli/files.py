@@ -10,6 +10,8 @@ import typer
 
 from scholarship_audit.cli.console import (
     BAD_INPUT,
+    DEFAULT_HOME,
+    HomeOption,
     JsonOption,
     Language,
     LanguageOption,
@@ -18,15 +20,20 @@ from scholarship_audit.cli.console import (
     refusing,
 )
 from scholarship_audit.wording.file_terms import ROLES, TERMS
-from scholarship_audit.wording.words import Words
+from scholarship_audit.wording.words import Words, message
 
 if TYPE_CHECKING:
     from scholarship_audit.intake.summary import ColumnSummary
+    from scholarship_audit.report.sentences.preview_words import Outlook
     from scholarship_audit.workflows.check import FileCheck
 
 app = typer.Typer()
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV, XLSX, XLS or ODS file.")]
+HistoryOption = Annotated[
+    list[Path] | None, typer.Option("--history", metavar="FILE", help="Past decisions. Repeat it for each file.")
+]
 _LEVELS_SHOWN = 6
+_OTHER_ROLES = {"aside": message("Only a condition, a pool or an amount"), "reader": message("A reader’s score")}
 
 
 @app.command()
@@ -37,30 +44,50 @@ def init(
     ),
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="Instead of the largest sheet.")] = None,
     language: Annotated[Language | None, typer.Option(help="Instead of the language of the file's headings.")] = None,
+    history: HistoryOption = None,
+    base: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="Last year's policy, to carry over to this file.")
+    ] = None,
     ask: Annotated[bool | None, typer.Option("--ask/--no-ask", help="By default, only in a terminal.")] = None,
 ) -> None:
     """Draft a policy from a spreadsheet."""
     from scholarship_audit.cli.interview import interview
     from scholarship_audit.policy.consistency import left_open
-    from scholarship_audit.setup.first_policy import require_free, save_draft, start_draft
+    from scholarship_audit.setup.finish import require_free, save_policy
+    from scholarship_audit.setup.roles import entries
+    from scholarship_audit.setup.start import start_setup
+    from scholarship_audit.setup.steps import unanswered
+    from scholarship_audit.setup.values import meaning_of
 
+    chosen = language and language.value
     with refusing(language):
-        draft = start_draft(file, sheet=sheet, language=language and language.value)
-    with refusing(draft.language):
+        setup = start_setup(None, file, history or (), base=base, language=chosen, sheet=sheet)
+    words = Words(chosen or setup.settings["language"])
+    with refusing(words.language):
         require_free(policy)
         if ask or (ask is None and sys.stdin.isatty() and sys.stdout.isatty()):
-            draft = interview(draft)
+            setup = interview(setup, words)
             print()
-        saved = save_draft(draft, policy)
-    words = Words(draft.language)
-    rows = [(column.name, words.say(ROLES[column.role])) for column in draft.columns]
+        setup.settings["name"] = setup.settings.get("name") or file.stem
+        saved = save_policy(setup, policy)
+    columns = entries(setup)
+    rows = [(column.name, words.say(ROLES.get(column.role) or _OTHER_ROLES[column.role])) for column in columns]
     _print_table((words.say("Column"), words.say("Role")), rows)
-    meanings = [f"{value} = {words.say(TERMS[meaning])}" for value, meaning in draft.meanings.items() if meaning]
+    meanings = [
+        f"{value} = {words.say(TERMS[meaning])}"
+        for column in columns
+        for value in (column.values if column.role in ("decision", "status") else ())
+        if (meaning := meaning_of(setup.settings, value, column.role))
+    ]
     if meanings:
         print(words.say("Values: {meanings}", meanings=", ".join(meanings)))
     print("\n" + words.say("The policy is in {file}.", file=policy))
-    if still := [*left_open(saved), *(value for _, value in draft.open_values)]:
-        print(words.say("Open it in a text editor, and decide: {names}.", names=", ".join(still)))
+    still = unanswered(setup, words)
+    if names := [*left_open(saved), *(one.ask.label for one in still if one.ask.question.kind == "meaning")]:
+        print(words.say("Open it in a text editor, and decide: {names}.", names=", ".join(names)))
+    for one in still:
+        if one.step == "reading" or one.ask.question.kind in ("twin", "declare"):
+            print(words.say("Still open: {question}", question=one.name))
     command = shlex.join(["scholarship-audit", "check", str(file), "--policy", str(policy)]).replace("'", '"')
     print(words.say("Next: {command}", command=command))
 
@@ -72,14 +99,20 @@ def check(
     kind: Annotated[
         Literal["history", "applicants"] | None, typer.Option("--as", help="Instead of telling from its decisions.")
     ] = None,
+    history: HistoryOption = None,
+    round_name: Annotated[
+        str | None, typer.Option("--round", metavar="NAME", help="The round's name, which settles ties.")
+    ] = None,
+    home: HomeOption = DEFAULT_HOME,
     language: LanguageOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Show how a file is read, and every problem in it."""
+    """Show how a file is read, every problem in it, and who would win."""
     from scholarship_audit.wording.problems import describe
     from scholarship_audit.workflows.check import check_file
 
-    found = check_file(file, policy, kind=kind, language=language and language.value)
+    chosen = language and language.value
+    found = check_file(file, policy, kind=kind, language=chosen, history=history, home=home, round_name=round_name)
     words = Words(found.language)
     if json:
         print_json(found.to_dict())
@@ -87,13 +120,17 @@ def check(
         if found.kind:
             _print_reading(found, words)
             _print_notes(found, words)
+        if found.outlook:
+            _print_outlook(found.outlook)
         sys.stdout.flush()
         for problem in found.problems:
             print(describe(problem, found.language), file=sys.stderr)
         decided = any(column.role == "decision" and column.heading for column in found.columns)
         if found.problems and found.kind == "applicants" and decided and not kind:
             print(words.say("If these are past decisions, check again with --as history."), file=sys.stderr)
-        if not found.problems and (found.strays or found.doubles.count):
+        if not found.problems and (
+            found.strays or found.doubles.count or found.notes or (found.outlook and found.outlook.cautions)
+        ):
             print(words.say("Nothing in the file stops a run."))
         elif not found.problems:
             print(words.say("No problem was found in the file."))
@@ -144,6 +181,19 @@ def _print_notes(found: "FileCheck", words: Words) -> None:
     for notes in (stray_notes(found.strays, words), double_notes(found.doubles, words)):
         if notes:
             print("\n  ".join(notes))
+    for note in found.notes:
+        print(note)
+
+
+def _print_outlook(outlook: "Outlook") -> None:
+    for title, lines in outlook.parts.items():
+        print("\n  ".join([f"\n{title}", *lines]))
+    if outlook.headline:
+        print(f"\n{outlook.headline}")
+    for title, rows in outlook.people.items():
+        print(f"\n{title}")
+        _print_table(outlook.head, rows)
+    print("\n".join(["", *outlook.cautions]))
 
 
 def _read_as(column: "ColumnSummary", words: Words) -> str:

@@ -1,185 +1,128 @@
-"""The questions that `init` asks in a terminal. Enter takes the suggestion, or leaves the matter undecided."""
+"""Set-up's questions in a terminal: the open ones in turn, and then a list from which to change any other."""
 
+import re
 import shutil
 import textwrap
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from decimal import Decimal
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 import typer
 
-from scholarship_audit.law.jurisdiction import jurisdiction_labels
-from scholarship_audit.policy.model import UNDECIDED
-from scholarship_audit.policy.names import fold
-from scholarship_audit.setup.guess import with_meanings
-from scholarship_audit.setup.proposal import Draft, DraftColumn
-from scholarship_audit.setup.proposal_text import DECIDERS, what_was_seen
-from scholarship_audit.tables.numbers import parse_number
-from scholarship_audit.wording.file_terms import TERMS
+from scholarship_audit.errors import InputError
+from scholarship_audit.setup.answers import answer, shown
+from scholarship_audit.setup.form import Ask, Block, Card
+from scholarship_audit.setup.state import Question, Setup
+from scholarship_audit.setup.steps import STEPS, cards_of, in_force
+from scholarship_audit.wording.problems import advice
 from scholarship_audit.wording.words import Words
 
+# Typed to take an answer out.
+CLEAR = "-"
 
-def interview(draft: Draft) -> Draft:
-    words = Words(draft.language)
+
+def interview(setup: Setup, words: Words) -> Setup:
     _tell(words.say("Press Enter to take the answer in brackets, or to decide later. All can be changed afterwards."))
-    draft = replace(draft, name=_ask("\n" + words.say("What is the programme called?"), draft.name))
-    laws = jurisdiction_labels(words)
-    draft = replace(draft, jurisdiction=_choose(words, words.say("Which privacy law applies?"), laws) or UNDECIDED)
-    for step in (_decimal, _key_columns, _meanings, _decider, _roles, _weights, _budget):
-        draft = step(draft, words)
-    return draft
+    talk = _Talk(setup, words)
+    for step in STEPS:
+        talk.ask_what_is_open(step)
+        while talk.offer_changes(step):
+            talk.ask_what_is_open(step)
+    return talk.setup
+
+
+@dataclass
+class _Talk:
+    """The questions depend on the answers, so they are made again after each one."""
+
+    setup: Setup
+    words: Words
+    passed: set[Question] = field(default_factory=set)
+    told: set[str] = field(default_factory=set)
+    listed: Mapping[str, str] = field(default_factory=dict)
+
+    def ask_what_is_open(self, step: str) -> None:
+        while found := next(self._open(step), None):
+            card, block, one = found
+            for text in (f"{card.title}\n{card.text}".strip(), f"{block.title} {block.note}".strip()):
+                if text and text not in self.told:
+                    self.told.add(text)
+                    _tell("\n" + text)
+            self._ask(one)
+
+    def offer_changes(self, step: str) -> bool:
+        """A block with a title is one line of the list. Any other question has its own, with its answer."""
+        lines: list[tuple[str, list[Ask]]] = []
+        for card in cards_of(self.setup, step, self.words):
+            for block in card.blocks:
+                asks = list(in_force(self.setup, block.asks, self.words))
+                if block.title:
+                    lines.append((f"{card.title} · {block.title}", asks))
+                else:
+                    lines += [(f"{one.label} · {self._in_words(one)}", [one]) for one in asks]
+        if not lines:
+            return False
+        _tell("\n" + self.words.say("To change one of these, type its number. Press Enter to go on."))
+        self._list({str(place): text for place, (text, _) in enumerate(lines)})
+        if not (chosen := self._pick([])):
+            return False
+        for one in lines[int(chosen[0])][1]:
+            self._ask(one)
+        return True
+
+    def _open(self, step: str) -> Iterator[tuple[Card, Block, Ask]]:
+        for card in cards_of(self.setup, step, self.words):
+            for block in (block for block in card.blocks if not block.folded):
+                for one in in_force(self.setup, block.asks, self.words):
+                    if one.question not in self.passed and not self._in_words(one):
+                        yield card, block, one
+
+    def _in_words(self, one: Ask) -> str:
+        present = shown(self.setup, one.question, self.words.language)
+        return ", ".join(one.choices.get(value, value) for value in present.split("\n"))
+
+    def _ask(self, one: Ask) -> None:
+        self.passed.add(one.question)
+        present = shown(self.setup, one.question, self.words.language)
+        _tell(f"\n{one.label}" + f" ({one.hint})" * bool(one.hint))
+        while True:
+            if one.choices:
+                self._list(one.choices)
+                text = "\n".join(self._pick(present.split("\n"), several=one.look == "boxes"))
+            else:
+                text = _prompt(">", present)
+            try:
+                self.setup = answer(
+                    self.setup, {one.question: "" if text == CLEAR and not one.choices else text}, self.words.language
+                )
+            except InputError as error:
+                _tell(advice(error.problems[0], self.words.language))
+            else:
+                return
+
+    def _list(self, choices: Mapping[str, str]) -> None:
+        """The same choices are not printed twice running."""
+        if choices != self.listed:
+            for number, text in enumerate(choices.values(), 1):
+                _tell(f"  {number}. {text}", "     ")
+        self.listed = choices
+
+    def _pick(self, present: list[str], *, several: bool = False) -> list[str]:
+        numbered = {str(number): key for number, key in enumerate(self.listed, 1)}
+        suggested = " ".join(number for number, key in numbered.items() if key in present)
+        label = self.words.say("Your choices, such as 1 2:") if several else self.words.say("Your choice:")
+        while True:
+            numbers = re.findall(r"[^\s,;]+", _prompt(label, suggested))
+            if set(numbers) <= numbered.keys() and (several or len(numbers) < 2):
+                return [numbered[number] for number in dict.fromkeys(numbers)]
+            _tell(self.words.say("Type a number from 1 to {n}.", n=len(numbered)))
 
 
 def _tell(text: str, indent: str = "") -> None:
-    typer.echo(textwrap.fill(text, shutil.get_terminal_size().columns - 1, subsequent_indent=indent))
+    for line in text.split("\n"):
+        # A file's text may hold characters that a terminal would obey.
+        plain = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)
+        typer.echo(textwrap.fill(plain, shutil.get_terminal_size().columns - 1, subsequent_indent=indent))
 
 
-def _ask(question: str, default: str = "") -> str:
+def _prompt(question: str, default: str) -> str:
     return str(typer.prompt(question, default=default, show_default=bool(default), prompt_suffix=" ")).strip()
-
-
-def _choose(words: Words, question: str, choices: Mapping[Any, str], default: object = None) -> Any:
-    numbered = {str(number): key for number, key in enumerate(choices, 1)}
-    typer.echo()
-    _tell(question)
-    for number, key in numbered.items():
-        _tell(f"  {number}. {choices[key]}", "     ")
-    suggested = next((number for number, key in numbered.items() if key == default), "")
-    while (answer := _ask(words.say("Your choice:"), suggested)) and answer not in numbered:
-        _tell(words.say("Type a number from 1 to {n}.", n=len(numbered)))
-    return numbered.get(answer)
-
-
-def _number(words: Words, question: str, fits: Callable[[Decimal, bool], bool]) -> tuple[Decimal | None, bool]:
-    """The number typed, if any, and whether it is a percentage."""
-    while answer := _ask(question):
-        try:
-            number = parse_number(answer, "," if words.language == "fr" else ".")
-            if fits(number, "%" in answer):
-                return number, "%" in answer
-        except ValueError:
-            pass
-        _tell(words.say("“{value}” cannot be used here. Try again, or press Enter to skip.", value=answer))
-    return None, False
-
-
-def _decimal(draft: Draft, words: Words) -> Draft:
-    if not draft.ambiguous:
-        return draft
-    question = words.say("The file has numbers such as “{value}”. Which is its decimal mark?", value=draft.ambiguous)
-    marks = {".": words.say("A point, as in 28.5"), ",": words.say("A comma, as in 28,5")}
-    return replace(draft, decimal=_choose(words, question, marks, draft.decimal))
-
-
-def _key_columns(draft: Draft, words: Words) -> Draft:
-    for role, question in (
-        ("id", words.say("Which column identifies each applicant?")),
-        ("decision", words.say("Which column holds the decisions?")),
-    ):
-        guessed = next((column for column in draft.columns if column.role == role), None)
-        suits = [
-            column
-            for column in draft.columns
-            if column is guessed
-            or (column.role != "id" and (column.unique if role == "id" else 0 < len(column.values) <= 8))
-        ]
-        if not suits:
-            continue
-        choices = {column.name: column.name for column in suits} | {"": words.say("None of these")}
-        name = _choose(words, question, choices, guessed.name if guessed else "")
-        if guessed and guessed.name != name:
-            draft = draft.with_column(
-                replace(guessed, role="undecided" if guessed.kind in ("number", "category") else "unused")
-            )
-        for column in suits:
-            if column.name == name:
-                draft = draft.with_column(replace(column, role="id" if role == "id" else "decision"))
-    return with_meanings(draft)
-
-
-def _meanings(draft: Draft, words: Words) -> Draft:
-    for column, value in draft.open_values:
-        keys = ("active",) if column.role == "status" else ("awarded", "refused", "alternate", "ignored")
-        choices = {key: words.say(TERMS[key]) for key in (*keys, "withdrawn", "ineligible")}
-        question = words.say("What does “{value}” mean in “{column}”?", value=value, column=column.name)
-        draft = replace(draft, meanings=draft.meanings | {value: _choose(words, question, choices)})
-    return draft
-
-
-def _decider(draft: Draft, words: Words) -> Draft:
-    choices = {code: words.say(text) for code, text in DECIDERS.items()}
-    draft = replace(draft, decided_by=_choose(words, words.say("Who decides?"), choices) or UNDECIDED)
-    if draft.decided_by == "committee" and not draft.having("decision"):
-        _tell(words.say("Add a column for the committee’s decisions to the file, with yes or no in each row."))
-        name = _ask(words.say("What will it be called?"), words.say("Decision"))
-        columns = (*(c for c in draft.columns if fold(c.name) != fold(name)), DraftColumn(name, "decision", "empty"))
-        return replace(draft, columns=columns) if name else replace(draft, decided_by=UNDECIDED)
-    return draft
-
-
-def _roles(draft: Draft, words: Words) -> Draft:
-    for column in draft.having("group", "undecided"):
-        choices = {"higher": words.say("It ought to count: give points to each value")}
-        if column.kind == "number":
-            choices = {
-                "higher": words.say("It ought to count, and higher is better"),
-                "lower": words.say("It ought to count, and lower is better (need, for example)"),
-            }
-        if not column.readers:
-            choices["context"] = words.say("It ought not to count: check whether it swayed the committee")
-        if column.values:
-            choices["group"] = words.say("Compare these groups’ award rates")
-        choices["unused"] = words.say("Leave it out")
-        name = words.say("the mean of {names:list}", names=column.readers) if column.readers else column.name
-        question = words.say("What should be done with “{column}”?", column=name) + " " + what_was_seen(column, words)
-        answer = _choose(words, question, choices, column.role)
-        if answer in ("higher", "lower"):
-            column = replace(column, role="merit", better=answer, points=_points(column, words))
-        draft = draft.with_column(replace(column, role=answer) if answer in ("context", "group", "unused") else column)
-    return draft
-
-
-def _points(column: DraftColumn, words: Words) -> dict[str, Decimal]:
-    points = {}
-    for level in column.values if column.kind != "number" else ():
-        given, _ = _number(words, words.say("Points for “{value}”:", value=level), lambda _, percent: not percent)
-        if given is None:
-            return {}
-        points[level] = given
-    return points
-
-
-def _weights(draft: Draft, words: Words) -> Draft:
-    numbers = [column for column in draft.having("merit") if column.kind == "number"]
-    if (
-        len(draft.having("merit")) < 2
-        or not numbers
-        or any(c.kind != "number" and not c.points for c in draft.having("merit"))
-    ):
-        return draft
-    choices = {
-        "learn": words.say("Learn them from past decisions, which each round will then need (--history)"),
-        "declare": words.say("The committee has its own: enter them now"),
-    }
-    question = words.say("How much does each criterion weigh?")
-    # Where the committee decides, the file's decisions are this round's, and no history.
-    has_history = draft.having("decision") and draft.decided_by != "committee"
-    if _choose(words, question, choices, "learn" if has_history else "declare") == "declare":
-        for column in numbers:
-            better = words.say("Points for each unit more of “{column}”:", column=column.name)
-            worse = words.say("Points for each unit less of “{column}”:", column=column.name)
-            weight, _ = _number(
-                words, better if column.better == "higher" else worse, lambda n, percent: n >= 0 and not percent
-            )
-            draft = draft.with_column(replace(column, weight=weight))
-    return draft
-
-
-def _budget(draft: Draft, words: Words) -> Draft:
-    question = "\n" + words.say("How many awards are there? Give a number, such as 20, or a share, such as 25%:")
-    size, share = _number(words, question, lambda n, percent: 0 < n <= 100 if percent else n > 0 and n == int(n))
-    if size is not None:
-        draft = replace(draft, rate=size / 100) if share else replace(draft, awards=int(size))
-    amount, _ = _number(words, words.say("What is each award worth?"), lambda n, percent: n > 0 and not percent)
-    return replace(draft, amount=amount)

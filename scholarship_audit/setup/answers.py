@@ -1,70 +1,57 @@
-"""A form's answers, laid over a policy. An answer that is still as the form showed it changes nothing.
+"""Answers, laid over a policy. One that is still as it was shown changes nothing.
 
-So a setting that no form shows, such as a label's other language or a monitoring threshold, is never lost.
+So a setting that no question shows, such as a label's other language or a monitoring threshold, is never lost.
 """
 
 import copy
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 from scholarship_audit.errors import InputError
-from scholarship_audit.problems import Code, Problem
+from scholarship_audit.policy.model import UNDECIDED
+from scholarship_audit.problems import Problem
 from scholarship_audit.setup import values
-from scholarship_audit.setup.roles import entries, give_roles
+from scholarship_audit.setup.brackets import in_order, order_of, points_in_order
+from scholarship_audit.setup.changes import rescale, say_what_it_became
+from scholarship_audit.setup.finish import scale_of
+from scholarship_audit.setup.guessing import guess_again
+from scholarship_audit.setup.roles import declare, entries, give_roles, named_columns
 from scholarship_audit.setup.settings import Settings, get, is_category, put, tidy
-from scholarship_audit.setup.start import Setup, with_files
-from scholarship_audit.tables.numbers import parse_number
+from scholarship_audit.setup.state import Question, Setup
+from scholarship_audit.setup.typed_numbers import NUMBERS, as_typed, read_typed
 
-# The budget's two choices, and the settings among which each chooses.
-_RIVALS = {"limit": ("awards", "rate", "pool"), "worth": ("amount", "amount_column", "tiers")}
-_NUMBERS: dict[str, Callable[[Decimal], bool]] = {
-    "number": lambda n: True,
-    "size": lambda n: n >= 0,
-    "money": lambda n: n > 0,
-    "whole": lambda n: n >= 0 and n == n.to_integral_value(),
-    "percent": lambda n: 0 <= n <= 100,
+LIMIT = Question("limit", ())
+WORTH = Question("worth", ())
+WEIGHING = Question("weighing", ())
+DECIDER = Question("text", ("decided_by",))
+# Each choice's section of the policy, and the settings among which it chooses.
+_RIVALS = {
+    "limit": ("budget", ("awards", "rate", "pool", "places", "pool_money")),
+    "worth": ("budget", ("amount", "amount_column", "tiers")),
+    "weighing": ("rule", ("shares", "weights")),
 }
-_UNREAD: dict[str, Code] = {
-    "number": "answer_number",
-    "size": "answer_size",
-    "money": "answer_money",
-    "whole": "answer_whole",
-    "percent": "answer_percent",
-    "date": "answer_date",
-}
-
-
-@dataclass(frozen=True)
-class Question:
-    """`kind` says how to read the answer, and `key` which setting, or which column and value, it is about.
-
-    A question that belongs to one of the budget's choices is asked only `when` that is chosen.
-    """
-
-    kind: str
-    key: tuple[str | int, ...]
-    when: str = ""
+# The kinds whose answer may leave no trace in the settings.
+_REMEMBERED = (*_RIVALS, "twin", "declare", "rescale")
 
 
 def shown(setup: Setup, question: Question, language: str) -> str:
-    """The present answer, as the form gives it."""
+    """The present answer, as it would be typed. It is blank while the question is open."""
     settings = setup.settings
-    kind = question.kind
     key = [str(step) for step in question.key]
-    value = get(settings, *question.key)
-    match kind:
+    value = get(settings, *question.key) if question.key else None
+    match question.kind:
         case "round":
-            return setup.round_name
-        case "limit" | "worth":
-            budget = settings.get("budget", {})
-            chosen = next((rival for rival in _RIVALS[kind] if budget.get(rival) not in (None, [])), "none")
-            otherwise = budget.get("money") or budget.get("tiers") or get(settings, "rule", "cutoff") is not None
-            if (kind, chosen) == ("limit", "none") and not otherwise:
-                return ""
-            return f"pool:{budget['pool']}" if chosen == "pool" else chosen
+            return setup.round_name or ""
+        case "role":
+            role = named_columns(settings).get(key[0], "aside" if key[0] in setup.aside else "unused")
+            return "" if role == "undecided" else role
+        case "limit" | "worth" | "weighing":
+            return _chosen(setup, question)
+        case "twin" | "declare" | "rescale" | "became":
+            return setup.replies.get(question, "")
         case "meaning":
             return values.meaning_of(settings, key[1], key[0])
         case "member":
@@ -73,85 +60,135 @@ def shown(setup: Setup, question: Question, language: str) -> str:
             return values.admission_of(settings, *key)
         case "kind":
             return "category" if is_category(value or {}) else "number"
-    if value is None or (question.when.startswith("pool:") and question.when[5:] != get(settings, "budget", "pool")):
+        case "order":
+            return order_of(get(settings, *key, "points") or {}, in_order(_values(setup, key[1])))
+        case "scale":
+            ends = scale_of(setup, key[1])
+            value = ends[int(key[3])] if ends else None
+    if value in (None, UNDECIDED) or (
+        question.when.startswith("pool:") and question.when[5:] != get(settings, "budget", "pool")
+    ):
         return ""
-    if kind in _NUMBERS:
-        number = Decimal(value) * 100 if kind == "percent" else abs(value) if kind == "size" else value
-        return f"{Decimal(number).normalize():f}".replace(".", "," if language == "fr" else ".")
+    if question.kind in NUMBERS:
+        return as_typed(question.kind, Decimal(value), language)
+    if question.kind == "switch":
+        return "yes" if value else "no"
     if isinstance(value, dict):
         return str(value.get(language) or next(iter(value.values()), ""))
-    return ", ".join(value) if kind == "list" else str(value)
+    return "\n".join(value) if question.kind == "list" else str(value)
 
 
 def answer(setup: Setup, answers: Mapping[Question, str], language: str) -> Setup:
     """Raises InputError with every answer that cannot be read; each problem's `question` detail says which."""
-    settings = copy.deepcopy(setup.settings)
-    roles = {str(question.key[0]): text for question, text in answers.items() if question.kind == "role" and text}
-    give_roles(setup, settings, roles)
+    choices = (LIMIT, WORTH, WEIGHING, DECIDER)
+    chosen = {"", *(answers.get(choice, shown(setup, choice, language)) for choice in choices)}
+    asked = {question: text.strip() for question, text in answers.items() if question.when in chosen}
+    before = setup
+    setup = replace(setup, settings=copy.deepcopy(setup.settings))
+
+    roles = {str(question.key[0]): text for question, text in asked.items() if question.kind == "role" and text}
     aside = {entry.name for entry in entries(setup) if roles.get(entry.name, entry.role) == "aside"}
-    chosen = {question.kind: text for question, text in answers.items() if question.kind in _RIVALS}
-    for kind, choice in chosen.items():
-        if choice != shown(setup, Question(kind, ()), language):
-            _choose(settings, kind, choice)
-    setup = replace(setup, settings=settings, aside=frozenset(aside))
-    changed = {
-        question: " ".join(text.split())
-        for question, text in answers.items()
-        if question.kind not in ("role", *_RIVALS) and question.when in ("", *chosen.values())
-        if text.split() != shown(setup, question, language).split()
-    }
-    problems = []
+    give_roles(setup, setup.settings, roles)
+    replies = {question: text for question, text in asked.items() if question.kind in _REMEMBERED and text}
+    for question in (LIMIT, WORTH, WEIGHING):
+        if replies.get(question, shown(before, question, language)) != shown(before, question, language):
+            _choose(setup.settings, question.kind, replies[question])
+    unchanged = replace(setup, settings=copy.deepcopy(setup.settings))
+    setup = replace(setup, aside=frozenset(aside), replies={**setup.replies, **replies})
+
+    problems: list[Problem] = []
     by_column = defaultdict[tuple[str, str], dict[str, str]](dict)
-    for question, text in changed.items():
+    for question, text in asked.items():
+        if question.kind in ("role", *_RIVALS) or text.split() == shown(unchanged, question, language).split():
+            continue
         if question.kind == "round":
             setup = replace(setup, round_name=text)
         elif question.kind in ("member", "admission"):
-            by_column[question.kind, str(question.key[0])][str(question.key[1])] = text
+            by_column[question.kind, str(question.key[0])][str(question.key[1])] = " ".join(text.split())
         else:
             try:
                 _apply(setup, question, text, language)
-            except ValueError:
-                problems.append(Problem(_UNREAD[question.kind], value=text, details={"question": question}))
+            except InputError as error:
+                problems += (replace(one, details={**one.details, "question": question}) for one in error.problems)
     if problems:
         raise InputError(problems)
     for (kind, column), given in by_column.items():
-        (values.gather if kind == "member" else values.admit)(settings, column, _values(setup, column), given)
-    tidy(settings)
-    return with_files(setup) if any(question.key[:1] == ("file",) for question in changed) else setup
+        (values.gather if kind == "member" else values.admit)(setup.settings, column, _values(setup, column), given)
+    for question in (question for question, text in replies.items() if (question.kind, text) == ("twin", "yes")):
+        column, value, commoner = map(str, question.key)
+        group = values.group_of(setup.settings, column, commoner) or commoner
+        values.gather(setup.settings, column, _values(setup, column), {value: group, commoner: group})
+    if list(map(id, setup.current + setup.past)) != list(map(id, before.current + before.past)):
+        guess_again(before, setup)
+    tidy(setup.settings)
+    return setup
+
+
+def _chosen(setup: Setup, question: Question) -> str:
+    """What the settings show; else what was last answered; else what the policy that it started from implied."""
+    settings = setup.settings
+    section, rivals = _RIVALS[question.kind]
+    if chosen := next((rival for rival in rivals if get(settings, section, rival) not in (None, [], {})), None):
+        return f"pool:{get(settings, 'budget', 'pool')}" if chosen == "pool" else chosen
+    if question in setup.replies:
+        reply = setup.replies[question]
+        return "" if reply.startswith("pool:") else reply
+    if question == WORTH:
+        return "none" if setup.base else ""
+    if question == LIMIT:
+        limits = (get(settings, "budget", "money"), get(settings, "budget", "tiers"), get(settings, "rule", "cutoff"))
+        return "none" if any(limit is not None for limit in limits) else ""
+    merit = settings.get("merit", {})
+    if not setup.base or merit.keys() != setup.base.get("merit", {}).keys():
+        return ""
+    return "weights" if all(column.get("points") for column in merit.values()) else "learn"
 
 
 def _choose(settings: Settings, kind: str, choice: str) -> None:
-    for rival in (*_RIVALS[kind], *(["places"] if kind == "limit" else [])):
-        put(settings, ("budget", rival), None)
+    for name, weight in (get(settings, "rule", "weights") or {}).items() if kind == "weighing" else ():
+        if isinstance(weight, dict):
+            put(settings, ("merit", name, "points"), weight)
+    section, rivals = _RIVALS[kind]
+    for rival in rivals:
+        put(settings, (section, rival), None)
     if choice.startswith("pool:"):
         put(settings, ("budget", "pool"), choice.removeprefix("pool:"))
 
 
 def _apply(setup: Setup, question: Question, text: str, language: str) -> None:
     settings, kind, key = setup.settings, question.kind, question.key
-    value: Any = text or None
-    if kind == "meaning":
-        role = str(key[0])
-        values.give_meaning(settings, _values(setup, settings["applicants"][role]), str(key[1]), text, role)
-        return
-    if kind == "kind":
-        put(settings, (*key, "points"), None)
-        key = (*key, "kind")
-    elif kind == "list":
-        value = [part.strip() for part in text.split(",") if part.strip()] or None
-    elif text and kind in _NUMBERS:
-        value = _number(kind, text, language)
-    elif isinstance(both := get(settings, *key), dict):
-        value = {code: said for code, said in (both | {language: text}).items() if said} or None
-    put(settings, key, value)
-
-
-def _number(kind: str, text: str, language: str) -> Decimal | int:
-    """A point is a decimal mark in both languages; a comma is one in French."""
-    number = parse_number(text, "," if language == "fr" and "," in text else ".")
-    if not _NUMBERS[kind](number):
-        raise ValueError(text)
-    return int(number) if kind == "whole" else number / 100 if kind == "percent" else number
+    value: Any = " ".join(text.split()) or None
+    if text and kind in NUMBERS:
+        value = read_typed(kind, text, language)
+    match kind:
+        case "meaning":
+            role = str(key[0])
+            values.give_meaning(settings, _values(setup, settings["applicants"][role]), str(key[1]), text, role)
+        case "became":
+            say_what_it_became(setup, question, text)
+        case "rescale" if value:
+            rescale(setup, str(key[0]), str(key[1]), value)
+        case "declare":
+            if text == "yes":
+                declare(setup, role=str(key[0]), name=str(key[1]))
+        case "twin" | "rescale":
+            pass
+        case "kind":
+            put(settings, (*key, "points"), None)
+            put(settings, (*key, "kind"), value)
+        case "order":
+            put(settings, (*key, "points"), points_in_order(in_order(_values(setup, str(key[1]))), text) or None)
+        case "scale":
+            put(settings, key[:3], list(scale_of(setup, str(key[1])) or (None, None)))
+            put(settings, key, value)
+        case "switch":
+            put(settings, key, text == "yes" if text else None)
+        case "list":
+            put(settings, key, text.splitlines() or None)
+        case _ if isinstance(both := get(settings, *key), dict):
+            put(settings, key, {code: said for code, said in (both | {language: value}).items() if said} or None)
+        case _:
+            put(settings, key, UNDECIDED if value is None and key in (("jurisdiction",), ("decided_by",)) else value)
 
 
 def _values(setup: Setup, column: str) -> tuple[str, ...]:

@@ -1,31 +1,54 @@
-"""A first draft of a policy from a file. It guesses facts about columns, and leaves what ought to count undecided."""
+"""What each column of a file seems to be for. What ought to count is never guessed."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
-from decimal import Decimal
-from pathlib import PurePath
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from scholarship_audit.intake.apart import stands_apart
-from scholarship_audit.intake.columns import Columns, Floats
-from scholarship_audit.intake.levels import spell
+from scholarship_audit.intake.columns import Columns
 from scholarship_audit.intake.number_column import Numbers, read_numbers
 from scholarship_audit.policy.names import fold, heading_key, level_key
-from scholarship_audit.setup.proposal import ColumnRole, Draft, DraftColumn, Meaning
+from scholarship_audit.setup.seen import FEW_LEVELS, ColumnRole, Seen, look_at, widest
 from scholarship_audit.setup.vocabulary import speaks_of, usual_meaning
-from scholarship_audit.tables import limits
 from scholarship_audit.tables.cells import Cells
-from scholarship_audit.tables.numbers import NO, YES, means_blank
+from scholarship_audit.tables.numbers import NO, YES
 from scholarship_audit.tables.table import Table
 
-_FEW_LEVELS = 12
-_MANY_LEVELS = 50
+
+@dataclass(frozen=True)
+class Survey:
+    """One table and its columns. `ambiguous` is a number that needs the decimal mark, which others may show."""
+
+    table: Table
+    columns: tuple[Seen, ...]
+    language: str
+    ambiguous: str | None
+    decimal: str | None
+
+    def under(self, *names: str) -> Seen | None:
+        """The column that goes by one of these names, be it a reader's."""
+        headings = [self.table.header[place] for name in names for place in self.table.places(name)]
+        return next((column for column in self.as_in_file if column.name in headings), None)
+
+    @cached_property
+    def as_in_file(self) -> list[Seen]:
+        """With each reader's column in place of their mean."""
+        return [
+            replace(column, name=name, readers=(), extremes=None) if column.readers else column
+            for column in self.columns
+            for name in column.readers or (column.name,)
+        ]
+
+    @property
+    def has_decisions(self) -> bool:
+        return any(column.role == "decision" and len(column.values) > 1 for column in self.columns)
 
 
-def guess_policy(table: Table, language: str | None = None) -> Draft:
+def survey(table: Table) -> Survey:
     named = {table.header[place]: cells.sound for place, cells in table.columns.items()}
     single = {name: cells for name, cells in named.items() if len(table.places(name)) == 1}
     numbers = {name: read_numbers(cells, assume_point=table.writes_points) for name, cells in single.items()}
@@ -35,88 +58,20 @@ def guess_policy(table: Table, language: str | None = None) -> Draft:
     numbers |= {name: read_numbers(single[name], decimal) for name in doubtful}
     levels = Columns(table, None)
     columns = [
-        _describe(name, cells, numbers[name], levels) if name in single else DraftColumn(name, "unused", "empty")
+        look_at(name, cells, numbers[name], levels) if name in single else Seen(name, "unused", "empty")
         for name, cells in named.items()
     ]
     french = sum(speaks_of(name, "french") or bool(re.search("[éèêàçô]", name.lower())) for name in named)
-    draft = Draft(
-        name=PurePath(table.file).stem,
-        language=language or ("fr" if french > len(named) / 5 else "en"),
+    return Survey(
+        table=table,
         columns=tuple(_with_readers(_with_roles(columns, single), numbers, single)),
-        sheet=table.sheet if len(table.sheets) > 1 else None,
+        language="fr" if french > len(named) / 5 else "en",
         ambiguous=next((single[name].texts[index] for name, index in doubtful.items()), None),
         decimal=decimal,
     )
-    return with_meanings(draft)
 
 
-def with_meanings(draft: Draft) -> Draft:
-    """The usual meanings of the decision and status columns' values. Those already given stay."""
-    meanings: dict[str, Meaning | None] = {}
-    for column in draft.having("status", "decision"):
-        for value in column.values:
-            usual = usual_meaning(value)
-            fits = usual in ("withdrawn", "ineligible") or (usual == "active") == (column.role == "status")
-            meanings[value] = draft.meanings.get(value) or (usual if fits else None)
-    return replace(draft, meanings=meanings)
-
-
-def _describe(name: str, cells: Cells, numbers: Numbers, columns: Columns) -> DraftColumn:
-    counts = cells.counts
-    rows = len(cells.codes)
-    filled = int(counts[[bool(text) for text in cells.texts]].sum())
-    if not filled:
-        return DraftColumn(name, "unused", "empty")
-    distinct = len(set(cells.texts) - {""})
-    values: tuple[str, ...] = ()
-    if distinct <= limits.GROUPS and (distinct <= _FEW_LEVELS or distinct <= filled / 2):
-        sizes = spell([columns.levels(name)])[0].value_counts().sort_values(ascending=False, kind="stable")
-        values = tuple(map(str, sizes.index))
-    unique = distinct >= 0.9 * rows
-    read = numbers.values[cells.codes]
-    read = read[~np.isnan(read)]
-    unclear = sum(counts[i] for code, wrong in numbers.faults.items() if code != "not_a_number" for i in wrong)
-    unreadable = counts[numbers.faults.get("not_a_number", [])].sum()
-    answers = bool(values) and all(level_key(v) in YES | NO or means_blank(v) for v in values)
-    if len(read) + unclear > 4 * unreadable and not (answers and not any(map(str.isdigit, values))):
-        seen = (Decimal(str(read.min())), Decimal(str(read.max()))) if len(read) else None
-        apart = stands_apart(read)
-        return DraftColumn(
-            name=name,
-            role="undecided",
-            kind="number",
-            values=values,
-            seen=seen,
-            range=None if unclear or not len(read) else _range(name, read[~apart], cells, has_strays=apart.any()),
-            unique=unique,
-            apart=tuple(np.unique(read[apart]).tolist()),
-        ).without_stretch()
-    dated = bool(re.match(r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}", max(cells.texts)))
-    short = values and max(map(len, values)) <= 80 and len(values) <= _MANY_LEVELS and not dated
-    if short and (len(values) < filled or answers):
-        return DraftColumn(name, "undecided" if len(values) > 1 else "unused", "category", values, unique=unique)
-    return DraftColumn(name, "unused", "text", values, unique=unique)
-
-
-def _range(name: str, values: Floats, cells: Cells, *, has_strays: np.bool_) -> tuple[Decimal, Decimal] | None:
-    """Wide enough for next year's applicants, narrow enough to catch a lost decimal mark."""
-    if values.min() < 0:
-        return None
-    # "Average /20" gives its scale, but "Average 2024/25" gives a school year.
-    if out_of := re.search(r"(?:(?<!\d{4})(?<!\d{4} )/|\bsur |\bout of ) ?(\d+(?:[.,]\d+)?)\)?$", fold(name)):
-        return Decimal(0), Decimal(out_of[1].replace(",", "."))
-    usual = values[values <= 5 * max(np.quantile(values, 0.9, method="lower"), 1)].max()
-    if np.quantile(values, 0.9) <= 100 and ("%" in name or any(text.endswith("%") for text in cells.texts[:20])):
-        return Decimal(0), Decimal(100)
-    scored = speaks_of(name, "score") or speaks_of(name, "reader") or set(np.unique(values)) == {0, 1}
-    if has_strays and not scored:
-        # With no scale to go by, the column's role is left to say whether they stop a run.
-        return None
-    needed = usual if scored else 2 * values.max()
-    return Decimal(0), Decimal(next(m * 10**p for p in range(17) for m in (1, 2, 5) if m * 10**p >= needed))
-
-
-def _with_roles(columns: list[DraftColumn], cells: dict[str, Cells]) -> list[DraftColumn]:
+def _with_roles(columns: list[Seen], cells: dict[str, Cells]) -> list[Seen]:
     roles: dict[str, ColumnRole] = {}
 
     def give(role: ColumnRole, scores: list[float]) -> None:
@@ -137,18 +92,18 @@ def _with_roles(columns: list[DraftColumn], cells: dict[str, Cells]) -> list[Dra
     return _first(named, "undecided", lambda column: column.kind == "number" and speaks_of(column.name, "score"))
 
 
-def _first(columns: list[DraftColumn], role: ColumnRole, leads: Callable[[DraftColumn], bool]) -> list[DraftColumn]:
+def _first(columns: list[Seen], role: ColumnRole, leads: Callable[[Seen], bool]) -> list[Seen]:
     """Reorders the columns of one role among their own places."""
     ordered = iter(sorted((column for column in columns if column.role == role), key=leads, reverse=True))
     return [next(ordered) if column.role == role else column for column in columns]
 
 
-def _email_score(column: DraftColumn, cells: Cells) -> float:
+def _email_score(column: Seen, cells: Cells) -> float:
     addresses = np.mean([bool(re.fullmatch(r"\S+@\S+\.\w+", text)) for text in cells.texts[:200]] or [False])
     return float(addresses > 0.5) * (1 + speaks_of(column.name, "email") - speaks_of(column.name, "institution") / 2)
 
 
-def _id_score(column: DraftColumn, cells: Cells, place: int) -> float:
+def _id_score(column: Seen, cells: Cells, place: int) -> float:
     codes = all(re.fullmatch(r"(?=.*\d)[^\s.,]{1,40}|", text) for text in cells.texts[:200]) and column.kind != "empty"
     if speaks_of(column.name, "postal") or speaks_of(column.name, "private") or speaks_of(column.name, "score"):
         return 0
@@ -157,8 +112,8 @@ def _id_score(column: DraftColumn, cells: Cells, place: int) -> float:
     return float(column.unique and codes and (place == 0 or column.kind == "text"))
 
 
-def _decision_score(column: DraftColumn) -> float:
-    if len(column.values) > _FEW_LEVELS or (not column.values and column.kind != "empty"):
+def _decision_score(column: Seen) -> float:
+    if len(column.values) > FEW_LEVELS or (not column.values and column.kind != "empty"):
         return 0
     meanings = {usual_meaning(value) for value in column.values}
     worded = any(usual_meaning(v) in ("awarded", "refused") and level_key(v) not in YES | NO for v in column.values)
@@ -169,30 +124,34 @@ def _decision_score(column: DraftColumn) -> float:
     return 2 * headed + 3 * worded + answered
 
 
-def _status_score(column: DraftColumn) -> float:
+def _status_score(column: Seen) -> float:
     meanings = {usual_meaning(value) for value in column.values}
-    return float(len(column.values) <= _FEW_LEVELS and bool(meanings & {"withdrawn", "ineligible"})) or (
+    return float(len(column.values) <= FEW_LEVELS and bool(meanings & {"withdrawn", "ineligible"})) or (
         0.5 * (speaks_of(column.name, "status") and "active" in meanings)
     )
 
 
-def _is_round(column: DraftColumn) -> bool:
+def _is_round(column: Seen) -> bool:
+    return holds_years(column) and speaks_of(column.name, "round")
+
+
+def holds_years(column: Seen) -> bool:
     years = bool(column.values) and all(re.search(r"(?<!\d)20\d\d(?!\d)", value) for value in column.values)
-    return years and speaks_of(column.name, "round") and not speaks_of(column.name, "private")
+    return years and not speaks_of(column.name, "private")
 
 
-def _is_language(column: DraftColumn) -> bool:
+def _is_language(column: Seen) -> bool:
     known = any(fold(value)[:2] in ("fr", "en", "an") for value in column.values)
     return known and not speaks_of(column.name, "mother_tongue")
 
 
-def _other_role(column: DraftColumn) -> ColumnRole:
+def _other_role(column: Seen) -> ColumnRole:
     name = column.name
     if column.kind == "empty" or speaks_of(name, "after_decision") or _decision_score(column) >= 3:
         return "unused"
     if speaks_of(name, "postal"):
         return "screen" if column.values else "unused"
-    if speaks_of(name, "group") and column.values and (column.kind != "number" or len(column.values) <= _FEW_LEVELS):
+    if speaks_of(name, "group") and column.values and (column.kind != "number" or len(column.values) <= FEW_LEVELS):
         return "group"
     if speaks_of(name, "private") or (speaks_of(name, "id") and column.unique and not speaks_of(name, "score")):
         return "unused"
@@ -203,9 +162,7 @@ def _other_role(column: DraftColumn) -> ColumnRole:
     return column.role
 
 
-def _with_readers(
-    columns: list[DraftColumn], numbers: dict[str, Numbers], cells: dict[str, Cells]
-) -> list[DraftColumn]:
+def _with_readers(columns: list[Seen], numbers: dict[str, Numbers], cells: dict[str, Cells]) -> list[Seen]:
     """Columns such as "Reader 1" and "Reader 2" become one, their mean."""
     panels = defaultdict(list)
     for column in columns:
@@ -217,15 +174,15 @@ def _with_readers(
     taken = {heading_key(column.name) for column in columns}
     for name, panel in panels.items():
         if len(panel) > 1 and heading_key(name) not in taken:
-            seen = [end for reader in panel for end in reader.seen or ()]
             span = max((reader.range for reader in panel if reader.range), default=None)
             readers = tuple(reader.name for reader in panel)
             scores = np.concatenate([numbers[reader].values[cells[reader].codes] for reader in readers])
-            mean = DraftColumn(
+            mean = Seen(
                 name=name,
                 role="undecided",
                 kind="number",
-                seen=(min(seen), max(seen)) if seen else None,
+                extremes=widest(reader.extremes for reader in panel),
+                usual=widest(reader.usual for reader in panel),
                 range=span,
                 readers=readers,
                 apart=tuple(np.unique(scores[stands_apart(scores)]).tolist()),

@@ -2,27 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from scholarship_audit.award.rule import declared_rule, require_settings
+from scholarship_audit.award.rule import require_settings
 from scholarship_audit.errors import InputError
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.doubles import likely_doubles
 from scholarship_audit.intake.levels import harmonise
-from scholarship_audit.intake.read import examine, history_tables, open_table
+from scholarship_audit.intake.read import applicant_tables, examine, history_tables
+from scholarship_audit.intake.sheets import unread_sheets
 from scholarship_audit.intake.summary import ColumnSummary, summarise_columns, unused_headings
-from scholarship_audit.policy.load import parse_policy
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.problems import Problem
 from scholarship_audit.record import store
 from scholarship_audit.record.rounds import checked_name, draft_to_replace
 from scholarship_audit.report.sentences.file_notes import double_notes, stray_notes
-from scholarship_audit.results.inputs import Doubles, Stray
-from scholarship_audit.setup.settings import get, ranges, settings_text
-from scholarship_audit.setup.start import Setup
+from scholarship_audit.setup.finish import policy_of
+from scholarship_audit.setup.settings import get, ranges
+from scholarship_audit.setup.state import Setup
+from scholarship_audit.setup.steps import unanswered
 from scholarship_audit.tables.table import Table
 from scholarship_audit.wording.words import Words
 
@@ -48,46 +49,46 @@ class Extract:
 
 @dataclass(frozen=True)
 class Inspection:
-    """`problems` belong to no row. `policy` is there only if the round can be run, and so is all that follows it."""
+    """`problems` belong to no row. `policy` is there only if the files can be read, and so is all that follows it."""
 
     problems: tuple[Problem, ...] = ()
     extracts: tuple[Extract, ...] = ()
     policy: Policy | None = None
     replaces: bool = False
-    applicants: int = 0
-    competing: int = 0
-    past: int = 0
+    applicants: Cohort | None = None
+    history: Cohort | None = None
     columns: tuple[ColumnSummary, ...] = ()
     unread: tuple[str, ...] = ()
-    strays: tuple[Stray, ...] = ()
-    doubles: Doubles = field(default_factory=Doubles)
+    unread_sheets: tuple[str, ...] = ()
 
     def notes(self, words: Words) -> list[list[str]]:
         """What is worth a look though it stops nothing: for each kind, the advice and then the cases."""
-        return list(filter(None, (double_notes(self.doubles, words), stray_notes(self.strays, words))))
+        doubles = double_notes(likely_doubles(self.applicants), words) if self.applicants else []
+        return list(filter(None, (doubles, stray_notes(self.history.strays if self.history else (), words))))
 
     @property
     def faults(self) -> int:
         return len(self.problems) + sum(len(row.problems) for extract in self.extracts for row in extract.rows)
 
 
-def inspect(setup: Setup, home: Path) -> Inspection:
-    problems = list(_unfinished(setup))
+def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
+    """While a question is open, whatever else is wrong may only follow from that, so the open ones come alone."""
+    if problems := list(_unfinished(setup, words)):
+        return Inspection(tuple(problems))
     replaces = False
     try:
-        replaces = _replaces_draft(home, setup.round_name)
+        replaces = _replaces_draft(home, setup.round_name or "")
     except InputError as error:
         problems += error.problems
     try:
         policy = policy_of(setup)
         require_settings(policy, can_learn=bool(setup.history or setup.adopted))
-        if setup.adopted and not declared_rule(policy) and not setup.adopted.suits(policy):
-            problems.append(Problem("sealed_rule_differs"))
-        table = open_table(setup.applicants, policy, policy.file.sheet, "applicants")
+        current = applicant_tables(setup.applicants.source, policy)
     except InputError as error:
         return Inspection((*problems, *error.problems))
-    cohort, found = examine([table], policy, "applicants")
-    tables, unopened = history_tables(setup.history, policy)
+    problems += (one for one in unread_sheets(setup.applicants.source, current, policy) if one.code == "sheet_unsure")
+    cohort, found = examine(current, policy, "applicants")
+    tables, unopened = history_tables([book.source for book in setup.history], policy)
     cohorts: list[Cohort] = [cohort]
     if tables:
         history, in_history = examine(tables, policy, "history")
@@ -95,33 +96,26 @@ def inspect(setup: Setup, home: Path) -> Inspection:
         found = found + in_history
     cohorts, unmatched = harmonise(cohorts, policy)
     if problems := [*problems, *unopened, *found, *unmatched]:
-        return _beside_rows(problems, [table, *tables], policy)
+        return _beside_rows(problems, [*current, *tables], policy)
+    columns = summarise_columns(current[0], cohorts[-1], policy, "applicants")
+    read = [table.sheet for table in current]
     return Inspection(
         policy=policy,
         replaces=replaces,
-        applicants=len(cohort),
-        competing=int(cohort.active.sum()),
-        past=len(cohorts[0]) if tables else 0,
-        columns=tuple(column for column in summarise_columns(table, cohorts[-1], policy, "applicants") if column.kind),
-        unread=tuple(unused_headings(table)),
-        strays=cohorts[0].strays,
-        doubles=likely_doubles(cohort),
+        applicants=cohorts[-1],
+        history=cohorts[0] if tables else None,
+        columns=tuple(column for column in columns if column.kind),
+        unread=tuple(unused_headings(current[0])),
+        unread_sheets=tuple(name for name in current[0].sheets if name not in read),
     )
 
 
-def policy_of(setup: Setup) -> Policy:
-    try:
-        return parse_policy(settings_text(setup.settings))
-    except InputError as error:
-        raise InputError(replace(problem, file=None) for problem in error.problems) from error
-
-
-def _unfinished(setup: Setup) -> Iterator[Problem]:
-    if not setup.settings.get("name"):
-        yield Problem("no_programme_name")
+def _unfinished(setup: Setup, words: Words) -> Iterator[Problem]:
+    for one in unanswered(setup, words):
+        yield Problem("unanswered", details={"question": one.ask.question})
     for name, key in ranges(setup.settings):
         if len([end for end in get(setup.settings, *key) if end is not None]) < 2:
-            yield Problem("half_a_range", column=name, details={"key": str(key[0])})
+            yield Problem("half_a_range", column=name)
 
 
 def _replaces_draft(home: Path, name: str) -> bool:

@@ -1,15 +1,15 @@
 """What each column is for, and how a policy changes when a column is given another role."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from scholarship_audit.errors import InputError
 from scholarship_audit.policy.model import Column, Group, Merit
 from scholarship_audit.policy.names import heading_key
 from scholarship_audit.problems import Problem
-from scholarship_audit.setup.proposal import DraftColumn
+from scholarship_audit.setup.seen import Seen
 from scholarship_audit.setup.settings import SECTIONS, Settings, get, put
-from scholarship_audit.setup.start import Setup
+from scholarship_audit.setup.state import Setup, merged
 from scholarship_audit.setup.values import give_meaning, meaning_of
 from scholarship_audit.setup.vocabulary import usual_meaning
 
@@ -20,17 +20,16 @@ _READERS = "readers"
 
 
 @dataclass(frozen=True)
-class ColumnRole:
-    """A column of the files or of the policy. One with `readers` is their mean; `lacking` names files without it.
+class ColumnUse:
+    """A column of the files or of the policy. One with `readers` is their mean.
 
     `role` is a section, a key under [applicants], "reader", "unused", or "aside" for a condition, a pool or an amount.
     """
 
     name: str
     role: str
-    seen: DraftColumn | None
+    seen: Seen | None
     readers: tuple[str, ...]
-    lacking: tuple[str, ...]
 
     @property
     def values(self) -> tuple[str, ...]:
@@ -38,20 +37,42 @@ class ColumnRole:
 
     @property
     def is_number(self) -> bool:
-        return bool(self.readers) or (self.seen is not None and self.seen.kind == "number")
+        return self.seen is not None and self.seen.kind == "number"
 
 
-def entries(setup: Setup) -> list[ColumnRole]:
-    """The files' columns, spelt as the policy spells them, then those that only the policy names."""
-    named = _roles(setup.settings)
-    spelt = {heading_key(name): name for name in named}
-    headings = [name if name in named else spelt.get(heading_key(name), name) for name in setup.headings()]
+def entries(setup: Setup) -> list[ColumnUse]:
+    """The files' columns, under the policy's names for them, then those that only the policy names."""
+    named = named_columns(setup.settings)
+    spelt: dict[str, str] = {}
+    for sheet in (*setup.current, *setup.past):
+        known = {column.name: name for name in named if (column := sheet.under(*setup.names(name)))}
+        for column in sheet.as_in_file:
+            name = known.get(column.name, column.name)
+            spelt.setdefault(name if name in named else heading_key(name), name)
     found = []
-    for name in dict.fromkeys([*headings, *named]):
+    for name in dict.fromkeys([*spelt.values(), *named]):
         role = named.get(name, "aside" if name in setup.aside else "unused")
         readers = tuple(get(setup.settings, role, name, "readers") or ())
-        found.append(ColumnRole(name, role, setup.seen(name), readers, () if readers else tuple(setup.lacking(name))))
+        scores = [column for reader in readers if (column := setup.seen(reader))]
+        seen = replace(merged(scores), name=name, readers=readers) if scores else setup.seen(name)
+        found.append(ColumnUse(name, role, seen, readers))
     return found
+
+
+def facts_of(column: Seen) -> Settings:
+    """What a policy says of a column, as far as its file shows."""
+    if column.kind != "number":
+        return {"kind": "category"}
+    return {"range": list(column.range)} if column.range else {}
+
+
+def give_usual_meanings(settings: Settings, values: Sequence[str], role: str) -> None:
+    """To those values of the decision or the status that have none yet."""
+    for value in values:
+        usual = usual_meaning(value)
+        fits = usual in ("withdrawn", "ineligible") or (usual == "active") == (role == "status")
+        if usual and fits and not meaning_of(settings, value, role):
+            give_meaning(settings, values, value, usual, role)
 
 
 def give_roles(setup: Setup, settings: Settings, roles: Mapping[str, str]) -> None:
@@ -67,7 +88,7 @@ def give_roles(setup: Setup, settings: Settings, roles: Mapping[str, str]) -> No
         _take(settings, entry, after[entry.name], carried[entry.name])
 
 
-def _roles(settings: Settings) -> dict[str, str]:
+def named_columns(settings: Settings) -> dict[str, str]:
     """A column that has several uses goes by the first of them."""
     who = settings.get("applicants", {})
     pairs = [(who.get(role), role) for role in ONE_COLUMN[:2]]
@@ -93,7 +114,7 @@ def _panels(settings: Settings) -> dict[tuple[str, str], Settings]:
     return {(s, name): column for s, columns in sections for name, column in columns.items() if column.get(_READERS)}
 
 
-def _leave(settings: Settings, entry: ColumnRole, *, for_good: bool) -> Settings:
+def _leave(settings: Settings, entry: ColumnUse, *, for_good: bool) -> Settings:
     name = entry.name
     carried: Settings = settings.get(_TABLES.get(entry.role, ""), {}).pop(name, {})
     for role in ONE_COLUMN:
@@ -107,21 +128,21 @@ def _leave(settings: Settings, entry: ColumnRole, *, for_good: bool) -> Settings
             put(settings, key, None)
     if for_good:
         put(settings, ("eligibility", name), None)
+        put(settings, ("headings", name), None)
         for key, gone in zip(_USES, (("budget", "places"), _USES[1], ("outcome",)), strict=True):
             if get(settings, *key) == name:
                 put(settings, key, None)
                 put(settings, gone, None)
+        if not get(settings, "budget", "pool"):
+            put(settings, ("budget", "pool_money"), None)
     return carried
 
 
-def _take(settings: Settings, entry: ColumnRole, role: str, carried: Settings) -> None:
+def _take(settings: Settings, entry: ColumnUse, role: str, carried: Settings) -> None:
     if role in ONE_COLUMN:
         put(settings, ("applicants", role), entry.name)
-        for value in entry.values if role in ("decision", "status") else ():
-            usual = usual_meaning(value)
-            fits = usual in ("withdrawn", "ineligible") or (usual == "active") == (role == "status")
-            if usual and fits and not meaning_of(settings, value, role):
-                give_meaning(settings, entry.values, value, usual, role)
+        if role in ("decision", "status"):
+            give_usual_meanings(settings, entry.values, role)
     elif role == "name":
         put(settings, ("applicants", "name"), [*_names(settings), entry.name])
     elif role == "reader":
@@ -129,8 +150,7 @@ def _take(settings: Settings, entry: ColumnRole, role: str, carried: Settings) -
         put(settings, (*key, _READERS), [*(get(settings, *key, _READERS) or ()), entry.name])
     elif role in _TABLES:
         if entry.role not in SECTIONS and role != "group":
-            span = entry.seen and entry.seen.range
-            carried |= ({"range": list(span)} if span else {}) if entry.is_number else {"kind": "category"}
+            carried |= facts_of(entry.seen) if entry.seen else {}
         if carried.get("points") or "members" in carried:
             carried |= {"kind": "category"}
         if "members" in carried:
@@ -138,3 +158,11 @@ def _take(settings: Settings, entry: ColumnRole, role: str, carried: Settings) -
         shape = Group if role == "group" else Merit if role in ("merit", "undecided") else Column
         kept = {key: value for key, value in carried.items() if key in shape.model_fields}
         put(settings, (_TABLES[role], entry.name), {k: v for k, v in kept.items() if (role, k) != ("group", "kind")})
+
+
+def declare(setup: Setup, *, role: str, name: str) -> None:
+    """Make a column the round's or the person's. An id or an address keeps that use too."""
+    if named_columns(setup.settings).get(name) in ("id", "email"):
+        put(setup.settings, ("applicants", role), name)
+    else:
+        give_roles(setup, setup.settings, {name: role})

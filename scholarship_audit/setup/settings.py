@@ -1,10 +1,7 @@
 """A policy while it is being edited: the tables of its TOML file, which need not hold together yet."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from typing import Any
-
-import tomlkit
 
 from scholarship_audit.policy.model import Policy
 
@@ -14,12 +11,12 @@ SECTIONS = ("merit", "context", "screen", "undecided")
 
 
 def settings_of(policy: Policy) -> Settings:
-    """What the policy says, and none of its defaults."""
-    return dict(_editable(policy.model_dump(exclude_unset=True)))
-
-
-def settings_text(settings: Settings) -> str:
-    return tomlkit.dumps(_for_toml(settings))
+    """What the policy says. Of its defaults, only those that set-up would otherwise have to ask about."""
+    settings = dict(_editable(policy.model_dump(exclude_unset=True)))
+    settings |= {"language": policy.language, "jurisdiction": policy.jurisdiction, "decided_by": policy.decided_by}
+    for name, merit in policy.merit.items():
+        settings["merit"][name] |= {"judged": merit.judged} | ({} if merit.is_category else {"better": merit.better})
+    return settings
 
 
 def get(settings: Settings, *key: str | int) -> Any:
@@ -66,7 +63,7 @@ def ranges(settings: Settings) -> list[tuple[str, Key]]:
 def tidy(settings: Settings) -> None:
     """Take out what an answer has left without a meaning. A policy that holds together is not changed."""
     for column in (column for section in SECTIONS for column in settings.get(section, {}).values()):
-        for key in ("transform", "range", "cap") if is_category(column) else ("reference",):
+        for key in ("transform", "range", "earlier_ranges", "cap", "scale") if is_category(column) else ("reference",):
             column.pop(key, None)
     for _, place in ranges(settings):
         if not any(end is not None for end in get(settings, *place)):
@@ -74,7 +71,7 @@ def tidy(settings: Settings) -> None:
     if not get(settings, "budget", "amount_column"):
         put(settings, ("budget", "amount_range"), None)
     for name, condition in list(settings.get("eligibility", {}).items()):
-        if not condition.keys() - {"label", "range"}:
+        if not condition.keys() - {"label", "range", "ticked"}:
             del settings["eligibility"][name]
     if tiers := get(settings, "budget", "tiers"):
         put(settings, ("budget", "tiers"), [tier for tier in tiers if tier] or None)
@@ -88,17 +85,11 @@ def tidy(settings: Settings) -> None:
             lower = scored[name].get("better") == "lower"
             weights[name] = weight if isinstance(weight, dict) else -abs(weight) if lower else abs(weight)
     put(settings, ("rule", "weights"), weights or None)
+    shares = {name: share for name, share in (get(settings, "rule", "shares") or {}).items() if name in scored}
+    put(settings, ("rule", "shares"), shares or None)
 
 
 def _editable(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _editable(item) for key, item in value.items() if item is not None}
     return [_editable(item) for item in value] if isinstance(value, list | tuple) else value
-
-
-def _for_toml(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _for_toml(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_for_toml(item) for item in value if item is not None]
-    return tomlkit.value(f"{value:f}") if isinstance(value, Decimal) else value

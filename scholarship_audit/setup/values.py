@@ -4,10 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import get_args
 
 from scholarship_audit.intake.several import is_doubtful
-from scholarship_audit.policy.names import level_key
-from scholarship_audit.setup.proposal import Meaning
+from scholarship_audit.policy.names import is_not_stated, level_key
 from scholarship_audit.setup.settings import Settings, get, put
+from scholarship_audit.setup.vocabulary import Meaning
 from scholarship_audit.tables.numbers import NO, YES
+
+# What a value of each of these columns can mean.
+MEANINGS = {
+    "decision": ("awarded", "refused", "alternate", "ignored", "withdrawn", "ineligible"),
+    "status": ("active", "withdrawn", "ineligible"),
+}
 
 
 def each_once(*lists: Iterable[str] | None) -> list[str]:
@@ -53,7 +59,7 @@ def gather(settings: Settings, column: str, seen: Sequence[str], names: Mapping[
     members = {name: values for name, values in members.items() if values}
     if members:
         for value in seen:
-            if not _holder(members, value):
+            if not _holder(members, value) and not is_not_stated(value):
                 members.setdefault(value, []).append(value)
         group["members"] = members
     groups = members or {value: [value] for value in seen}
@@ -74,7 +80,7 @@ def admission_of(settings: Settings, column: str, value: str) -> str:
 def admit(settings: Settings, column: str, seen: Sequence[str], answers: Mapping[str, str]) -> None:
     """A condition that excludes no value is no condition."""
     condition = get(settings, "eligibility", column) or {}
-    values = each_once(condition.get("allowed"), condition.get("excluded"), seen)
+    values = each_once(condition.get("allowed"), condition.get("excluded"), answers_of(seen))
     given = {level_key(value): answer for value, answer in answers.items()}
     found = {value: given.get(level_key(value)) or admission_of(settings, column, value) for value in values}
     for key in ("allowed", "excluded"):
@@ -84,3 +90,8 @@ def admit(settings: Settings, column: str, seen: Sequence[str], answers: Mapping
 
 def _holder(lists: Mapping[str, Iterable[str]], value: str) -> str:
     return next((name for name, values in lists.items() if level_key(value) in map(level_key, values)), "")
+
+
+def answers_of(values: Sequence[str]) -> list[str]:
+    """The single answers in a column's values, some of which may be several ticked boxes."""
+    return each_once(part.strip() for value in values for part in value.split(";") if part.strip())

@@ -1,9 +1,12 @@
 """What committees and award systems call things, in English and French. Used for guesses only, never in a result."""
 
 import re
+from collections.abc import Sequence
+from typing import Literal
 
-from scholarship_audit.policy.names import level_key
-from scholarship_audit.setup.proposal import Meaning
+from scholarship_audit.policy.names import level_key, misspells
+
+Meaning = Literal["awarded", "refused", "alternate", "withdrawn", "ineligible", "ignored", "active"]
 
 _HEADINGS = {
     "id": r"id|identifiant|identifier|matricule|dossier|(no|num|number)(?! of)|numero|code|ref|da|ni|^reference$",
@@ -27,6 +30,7 @@ _HEADINGS = {
     "after_decision": r"(montant|amount) (\w+ )?(accorde|octroye|verse|awarded|paid|granted)|award amount|rang|rank",
     "reader": r"lecteur|lectrice|reader|reviewer|evaluat(eur|rice|or)|juge|judge|jure|rater|assessor",
     "score": r"cote|note|moyenne|gpa|grade|score|pointage|mark|average|entrevue|interview|essay|lettre",
+    "quantity": r"income|revenus?|salary|salaire|amount|montant|hours|heures",
     "french": r"nom|prenom|courriel|dossier|cote|moyenne|revenu|sexe|annee|heures|numero|candidat|etudes|statut"
     r"|matricule|lecteur|bourse|de|du",
 }
@@ -41,6 +45,29 @@ _VALUES: dict[Meaning, str] = {
     r"|boursi(er|ere)|selectionnee?|awarded|offered|accepted|admitted|approved|selected|funded|granted|successful|winner",
     "active": r"acti(f|ve)|complete?d?|submitted|soumise?|admissible|eligible|recue?|received|valide?|recevable",
 }
+
+
+_SYNONYMS = (
+    "f female woman femme feminin",
+    "m h male man homme masculin",
+    "y yes o oui true vrai",
+    "n no non false faux",
+)
+
+
+def near_twins(values: Sequence[str]) -> list[tuple[str, str]]:
+    """Each value that may be another way to write a commoner one, with that one. `values` are commonest first."""
+    found = []
+    for place, value in enumerate(values):
+        if commoner := next((other for other in values[:place] if _are_alike(value, other)), None):
+            found.append((value, commoner))
+    return found
+
+
+def _are_alike(one: str, other: str) -> bool:
+    short, long = sorted((level_key(one).rstrip("."), level_key(other).rstrip(".")), key=len)
+    is_initial = len(short) == 1 and short.isalpha() and long.startswith(short) and long.isalpha()
+    return is_initial or misspells(one, other) or any({short, long} <= set(words.split()) for words in _SYNONYMS)
 
 
 def speaks_of(heading: str, topic: str) -> bool:

@@ -9,7 +9,7 @@ from flask import abort, request
 
 from scholarship_audit.cautions import Caution
 from scholarship_audit.errors import refusal
-from scholarship_audit.setup.start import Setup
+from scholarship_audit.setup.state import Setup
 from scholarship_audit.web.run import Purpose, Run, Work
 
 IDLE_SECONDS = 2 * 60 * 60

@@ -19,10 +19,10 @@ from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.report.documents import pages
 from scholarship_audit.report.sentences.log_words import what_was_done
-from scholarship_audit.setup.start import Upload
+from scholarship_audit.tables.table import Upload
 from scholarship_audit.web.desk import desk
 from scholarship_audit.web.run import problems_of
-from scholarship_audit.wording.desk_problems import reworded, step
+from scholarship_audit.wording.desk_problems import reworded
 from scholarship_audit.wording.problems import advice, describe
 from scholarship_audit.wording.words import LANGUAGES, Words
 from scholarship_audit.workflows.browse import Programme, programme
@@ -42,7 +42,6 @@ def environment(language: str) -> Environment:
     own.globals |= {
         "advice": lambda problem: advice(reworded(problem, Words(language)), language),
         "describe": lambda problem: describe(reworded(problem, Words(language)), language),
-        "step_for": step,
         "named": named,
         "what_was_done": what_was_done,
         "upload_megabytes": UPLOAD_MEGABYTES,

@@ -10,7 +10,8 @@ from werkzeug.wrappers import Response
 
 from scholarship_audit.report.documents.governance import report_context
 from scholarship_audit.report.sentences import notice_words, record_words
-from scholarship_audit.setup.settings import settings_of, settings_text
+from scholarship_audit.setup.policy_text import policy_text
+from scholarship_audit.setup.settings import settings_of
 from scholarship_audit.web.consent import offer_typed, undo_chosen
 from scholarship_audit.web.desk import desk
 from scholarship_audit.web.pages import BOTH, attempted, download, labels_for, last_signer, page, typed, words
@@ -95,7 +96,7 @@ def scenario(name: str) -> Response:
 @pages.get("/rounds/<name>/files/<file>")
 def file(name: str, file: str) -> Response:
     if file == "policy.toml":
-        return download(file, settings_text(settings_of(view_round(desk().home, name).policy)).encode())
+        return download(file, policy_text(settings_of(view_round(desk().home, name).policy)).encode())
     content = round_file(desk().home, name, file, by=last_signer()) or abort(404)
     if file.startswith("awards.") and view_round(desk().home, name).current.seal:
         file = file.replace(".", f" ({words().say('as sealed')}).")

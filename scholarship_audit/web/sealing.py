@@ -65,7 +65,7 @@ def seal(name: str) -> Response:
         done = finalize(
             name, home=here.home, by=signer(), reason=typed("reason"), adopt_weights=adopted, draft=typed("draft")
         )
-        if here.setup and here.setup.round_name.casefold() == done.round.casefold():
+        if here.setup and (here.setup.round_name or "").casefold() == done.round.casefold():
             here.keep(None)
         news = words().count(
             "Round {round} is sealed by {by}, with {n:count} award.",

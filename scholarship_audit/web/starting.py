@@ -1,26 +1,28 @@
-"""Starting a round: its files, three pages of questions, a check, and the run."""
+"""Starting a round: its files, the pages of questions, a check, and the run."""
 
-import json
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from flask import Blueprint, abort, g, request, url_for
+from flask import Blueprint, abort, request, url_for
 from werkzeug.wrappers import Response
 
+from scholarship_audit.cautions import caution
 from scholarship_audit.errors import refusal
-from scholarship_audit.report.sentences import round_words
-from scholarship_audit.setup import proposal_text as draft_text
-from scholarship_audit.setup import settings, values
-from scholarship_audit.setup.answers import Question, answer, shown
-from scholarship_audit.setup.inspection import inspect, policy_of
-from scholarship_audit.setup.roles import entries
-from scholarship_audit.setup.start import Setup, start_setup, with_files, with_policy_text
+from scholarship_audit.problems import Problem
+from scholarship_audit.report.sentences.preview_words import outlook
+from scholarship_audit.setup.answers import answer
+from scholarship_audit.setup.finish import finished, policy_of
+from scholarship_audit.setup.policy_text import policy_text
+from scholarship_audit.setup.start import start_setup, with_files, with_policy_text
+from scholarship_audit.setup.state import Setup
+from scholarship_audit.setup.steps import STEPS, cards_of, unanswered
 from scholarship_audit.web.desk import desk
+from scholarship_audit.web.form import Form
 from scholarship_audit.web.pages import (
     BOTH,
     again,
     attempted,
+    confirmed,
     download,
     go,
     labels_for,
@@ -31,35 +33,13 @@ from scholarship_audit.web.pages import (
     words,
 )
 from scholarship_audit.wording import file_terms
+from scholarship_audit.wording.words import LANGUAGES
 from scholarship_audit.workflows.browse import programme
 from scholarship_audit.workflows.demo import run_demo
+from scholarship_audit.workflows.preview import look_before_running
 from scholarship_audit.workflows.round import run_round
 
 pages = Blueprint("starting", __name__)
-
-
-class Form:
-    """What a template needs to ask a question. A field's name is its question, so the templates define the form."""
-
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
-        # Answers are laid over the settings that the form showed, and over no others.
-        self.stamp = str(hash(settings.settings_text(setup.settings)))
-
-    def name(self, kind: str, key: tuple[str | int, ...], when: str = "") -> str:
-        return json.dumps([kind, key, when])
-
-    def value(self, kind: str, key: tuple[str | int, ...], when: str = "") -> str:
-        """What was just typed, if the form has come back with a problem."""
-        saved = shown(self.setup, Question(kind, key, when), words().language)
-        return request.form.get(self.name(kind, key, when), saved)
-
-    def fault(self, kind: str, key: tuple[str | int, ...], when: str = "") -> Any:
-        question = Question(kind, key, when)
-        return next((one for one in g.get("problems", ()) if one.details.get("question") == question), None)
-
-    def get(self, *key: str | int) -> Any:
-        return settings.get(self.setup.settings, *key)
 
 
 @pages.route("/new", methods=BOTH)
@@ -74,54 +54,76 @@ def files() -> Response:
             raise refusal("no_applicants_file")
         base = policy[0] if policy else request.args.get("round")
         here.keep(start_setup(here.home, applicants[0], history, base=base, language=words().language))
-        return go(url_for(".questions", step="columns"))
+        return go(url_for(".questions", step="reading"))
 
     def discard() -> Response:
         here.keep(None)
         return again()
 
-    return attempted(read=read, replace=_replace_files, discard=discard) or page("new/files", setup=here.setup)
+    return attempted(read=read, replace=_replace_files, discard=discard) or _step("files", "files", here.setup)
 
 
-@pages.route("/new/<any(columns, criteria, budget):step>", methods=BOTH)
+@pages.route("/new/<any(reading, columns, criteria, budget):step>", methods=BOTH)
 def questions(step: str) -> Response:
     form = Form(setup := _setup())
 
     def save() -> Response:
-        if typed("stamp") != form.stamp:
-            return again(words().say("The set-up was changed in another tab, so these answers were not taken."))
-        desk().keep(answer(setup, dict(_answers()), words().language))
+        form.require_current()
+        desk().keep(answered := answer(setup, dict(form.answers()), words().language))
         to = typed("to")
-        if to in ("files", "check"):
-            return go(url_for(f".{to}"))
-        return go(url_for(".questions", step=to if to in ("columns", "criteria", "budget") else step))
+        if to in LANGUAGES:
+            return go(url_for(".questions", step=step, language=to))
+        if to == "files":
+            return go(url_for(".files"))
+        # An answer about the files may raise another question, and everything else depends on it.
+        if step == "reading" and _reading_is_open(answered):
+            return again()
+        return go(url_for(".check") if to == "check" else url_for(".questions", step=to if to in STEPS else step))
 
-    return attempted(save=save) or _step(step, setup, form=form, entries=entries(setup))
+    if done := attempted(save=save):
+        return done
+    if not (cards := cards_of(setup, step, words())):
+        return go(url_for(".questions", step="columns"))
+    return _step("questions", step, setup, form=form, cards=cards)
 
 
 @pages.route("/new/check", methods=BOTH)
 def check() -> Response:
     here = desk()
-    setup = _setup()
+    form = Form(setup := _setup())
+    text = policy_text(finished(setup)).strip()
+
+    def edited() -> Setup:
+        form.require_current()
+        return setup if typed("text") == text else with_policy_text(setup, typed("text"))
 
     def run() -> Response:
-        given: dict[str, Any] = {"history": setup.history or None, "round_name": setup.round_name, "by": last_signer()}
-        here.start(partial(run_round, setup.applicants, policy=policy_of(setup), home=here.home, **given))
+        if (changed := edited()) is not setup:
+            here.keep(changed)
+            caution(Problem("text_edited"), words().language)
+            return again()
+        if typed("repeats"):
+            confirmed()
+        history = [book.source for book in setup.history] or None
+        given: dict[str, Any] = {"history": history, "round_name": setup.round_name, "by": last_signer()}
+        here.start(partial(run_round, setup.applicants.source, policy=policy_of(setup), home=here.home, **given))
         return go(url_for(".running"))
 
-    def rewrite() -> Response:
-        here.keep(with_policy_text(setup, typed("text")))
-        return again()
+    def rewrite(language: str | None = None) -> Response:
+        here.keep(edited())
+        return go(url_for(".check", language=language))
 
     def save() -> Response:
-        return download("policy.toml", text.encode())
+        edited()
+        return download("policy.toml", (typed("text") + "\n").encode())
 
-    text = settings.settings_text(setup.settings)
-    done = attempted(run=run, rewrite=rewrite, replace=_replace_files, save=save)
-    if done:
+    languages = {code: partial(rewrite, code) for code in LANGUAGES}
+    if done := attempted(run=run, rewrite=rewrite, replace=_replace_files, save=save, **languages):
         return done
-    found = inspect(setup, here.home)
-    return _step("check", setup, found=found, text=text, read_as=found.policy and labels_for(found.policy))
+    found, preview = look_before_running(setup, here.home, words())
+    ahead = {"outlook": outlook(preview, words()), "preview": preview} if preview else {}
+    read_as = found.policy and labels_for(found.policy)
+    return _step("check", "check", setup, form=form, found=found, text=text, read_as=read_as, **ahead)
 
 
 @pages.route("/run", methods=BOTH)
@@ -157,8 +159,8 @@ def _setup() -> Setup:
     """Working on the files puts off the time when they are let go."""
     here = desk()
     if here.setup is None:
-        gone = words().say("The desk no longer holds the files. Choose them again to start a round.")
-        abort(go(url_for(".files"), [gone]))
+        caution(Problem("files_let_go"), words().language)
+        abort(go(url_for(".files")))
     here.keep(setup := here.setup)
     return setup
 
@@ -166,20 +168,19 @@ def _setup() -> Setup:
 def _replace_files() -> Response:
     applicants = next(iter(uploads("applicants")), None)
     history = uploads("history")
-    desk().keep(with_files(_setup(), applicants, [] if typed("no_history") else history or None))
-    return go(url_for(".check") if request.endpoint == "starting.check" else url_for(".questions", step="columns"))
+    desk().keep(setup := with_files(_setup(), applicants, [] if typed("no_history") else history or None))
+    if request.endpoint == "starting.check" and not _reading_is_open(setup):
+        return go(url_for(".check"))
+    return go(url_for(".questions", step="reading"))
 
 
-def _answers() -> Iterator[tuple[Question, str]]:
-    for name, text in request.form.items():
-        if name.startswith("["):
-            try:
-                kind, key, when = json.loads(name)
-            except ValueError:
-                abort(400)
-            yield Question(kind, tuple(key), when), text
+def _reading_is_open(setup: Setup) -> bool:
+    return any(one.step == "reading" for one in unanswered(setup, words()))
 
 
-def _step(step: str, setup: Setup, **context: Any) -> Response:
-    wording = {"drafting": draft_text, "terms": file_terms, "round_words": round_words, "each_once": values.each_once}
-    return page(f"new/{step}", setup=setup, **wording, **context)
+def _step(template: str, step: str, setup: Setup | None, **context: Any) -> Response:
+    """The page about sheets and headings is there only for files that raise such a question."""
+    has_reading = setup and cards_of(setup, "reading", words())
+    asked = {name: words().say(title) for name, title in STEPS.items() if name != "reading" or has_reading}
+    steps = {"files": words().say("Spreadsheets"), **asked, "check": words().say("Check and run")}
+    return page(f"new/{template}", setup=setup, step=step, steps=steps, terms=file_terms, **context)

@@ -24,7 +24,22 @@ MESSAGES: dict[Code, str] = {
     "not_a_folder": message("This is a file. Give the programme’s folder."),
     "port_taken": message("Port {value} cannot be used. Choose another, or leave --port out."),
     "no_applicants_file": message("Choose the spreadsheet of this round’s applicants."),
-    "no_programme_name": message("Give the programme a name."),
+    "unanswered": message("This question is still open."),
+    "another_tab": message("The set-up was changed in another tab, so these answers were not taken."),
+    "files_let_go": message("The desk no longer holds the files. Choose them again to start a round."),
+    "text_edited": message("The round was not run, since the text of the policy was edited. Look at it again first."),
+    "heading_taken": message("“{value}” was given for two columns. Choose it for one of them."),
+    "nobody_wins": message("Nobody would win. Check the budget, the amounts and any fixed cut-off."),
+    "already_a_round": message(
+        "These are the applicants of round {value}, which is already sealed. Check the file and its sheet."
+    ),
+    "sheet_already_sealed": message(
+        "The chosen sheet holds the applicants of round {value}, which is already sealed. Choose this round’s sheet. "
+        "To give the same applicants another round, save their sheet as a file of its own."
+    ),
+    "answer_fraction": message(
+        "“{value}” could mean {percent:exact}% or {number:exact}%. Type the one that is meant, with its % sign."
+    ),
     "role_twice": message("{choices:list} have the same role, which only one column can have."),
     "half_a_range": message("Give both the lowest and the highest possible value, or neither."),
     "answer_number": message("“{value}” is not a number."),
@@ -85,6 +100,43 @@ _INSTEAD: dict[str, str] = {
         "value or the condition."
     ),
     "sheet_ambiguous": message("Sheets {choices:list} all have these columns. Name the one to read."),
+    "sheet_unsure": message("Sheet “{value}” could hold applicants, as well as {read:list}. Say which to read."),
+    "too_many_groups": message(
+        "This column makes {n:count} groups, and the limit is {limit:count}. Gather its values into larger groups, or "
+        "only test it as a proxy."
+    ),
+    "too_many_levels": message(
+        "This category has {n:count} different values, and the limit is {limit:count}. Use a coarser column, or mark "
+        "it as not read."
+    ),
+    "mixed_marks": message(
+        "“{value}” can be read in two ways, since both a point and a comma serve as the decimal mark. Use one mark "
+        "throughout."
+    ),
+    "not_positive": message(
+        "“{value}” cannot be scored: this criterion counts by doublings, which takes a value above zero. Correct it, "
+        "give a cap, or count by the unit."
+    ),
+    "reference_missing": message("“{value}” is nowhere in this column. Compare the groups with another."),
+    "reference_not_stated": message("“{value}” is no answer, so nobody can be compared with it. Choose a group."),
+    "unknown_outcome": message("Nothing says what the outcome “{value}” means. Correct it."),
+    "scales_differ": message(
+        "These scores are out of {top:exact}, but those under “{other}” in {other_file} are out of {other_top:exact}. "
+        "Write them all on one scale."
+    ),
+    "no_points": message("The rule has no points for “{value}”. Correct the value, or give it points."),
+    "rule_not_a_sum": message(
+        "No weights are proposed. {seen} Have the committee state its rule: its weights, and any minimum or cap."
+    ),
+    "ignored_in_round": message(
+        "This decision is one that is left out, but every applicant of a round needs one. Enter the committee’s "
+        "decision, or say that the value means withdrawn or ineligible."
+    ),
+    "nobody_competes": message("Every applicant is withdrawn or ineligible. Check the statuses and the conditions."),
+    "committee_to_decide": message(
+        "With these values the applicant is eligible, and the committee has to decide. If it gives an award, uphold "
+        "the appeal; if not, give its reason."
+    ),
     "sheet_missing": message("There is no sheet “{value}”. The workbook has {choices:list}."),
     "amount_out_of_range": _OUT_OF_RANGE,
     "unknown_group": message("“{value}” is in none of the groups. Correct it, or give it a group."),
@@ -134,29 +186,17 @@ _MISSING_KEYS = {
     "applicants.id": message("No column is marked as the applicant’s id."),
     "applicants.decision": message("No column is marked as the decision."),
 }
-# The page of the form on which a problem is settled, by its code or else by its key's section.
-_STEPS = {
-    "columns": (
-        *("no_merit", "policy_undecided_column", "policy_missing_key", "policy_two_roles", "column_missing"),
-        *("ambiguous_number", "mixed_marks", "sheet_ambiguous", "sheet_missing", "applicants", "file"),
-    ),
-    "criteria": (
-        *("no_rule", "rule_not_learned", "sealed_rule_differs", "policy_weight_missing", "no_points"),
-        *("out_of_range", "unknown_group", "unknown_decision", "unknown_status", "blank_decision", "blank_refusals"),
-        *("doubtful_condition", "reference_missing", "nobody_competes", "groups", "merit", "context", "screen"),
-        *("stands_apart", "several_answers", "awarded_but_ineligible", "alternate_but_ineligible"),
-        *("eligibility", "rule"),
-    ),
-    "budget": (
-        *("no_budget", "policy_undecided", "no_programme_name", "bad_round_name", "round_sealed", "unknown_pool"),
-        *("amount_apart", "amount_over_budget", "amount_out_of_range", "budget", "contact", "privacy"),
-    ),
+# For a setting that was given by answering a question. A policy that is typed or uploaded keeps its keys.
+_ANSWERS = {
+    "policy_order": message("The lower limit is above the upper one. Swap them."),
+    "policy_too_low": message("{value} is too low: the limit is {limit}."),
+    "policy_too_high": message("{value} is too high: the limit is {limit}."),
+    "policy_excludes": message("Two answers cannot go together. Change one of them."),
+    "policy_needs": message("One answer needs another. Give that too, or clear the first."),
+    "policy_missing_key": message("An answer is missing."),
+    "policy_open_tier": message("Give each tier its number of awards. Only the last may take what the budget leaves."),
 }
-
-
-def step(problem: Problem) -> str | None:
-    section = str(problem.details.get("key", "")).partition(".")[0]
-    return next((name for key in (problem.code, section) for name, keys in _STEPS.items() if key in keys), None)
+_ANY_ANSWER = message("This answer does not fit with the others. Change it, or clear it.")
 
 
 def reworded(problem: Problem, words: Words) -> Problem:
@@ -164,6 +204,8 @@ def reworded(problem: Problem, words: Words) -> Problem:
     text = _INSTEAD.get(problem.code)
     if problem.code in ("policy_missing_key", "policy_needs"):
         text = _MISSING_KEYS.get(problem.details.get("other") or problem.details["key"])
+    if text is None and "key" in problem.details and problem.code != "policy_shares_sum" and not problem.file:
+        text = _ANSWERS.get(problem.code, _ANY_ANSWER)
     if text is None:
         return problem
     value = (problem.value or "")[:_LONGEST_VALUE]

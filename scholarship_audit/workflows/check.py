@@ -1,13 +1,26 @@
 """How a file is read under a policy, and every problem in it. Writes nothing."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
+from scholarship_audit import clock
+from scholarship_audit.award.rule import require_settings
 from scholarship_audit.errors import InputError
 from scholarship_audit.intake.doubles import likely_doubles
 from scholarship_audit.intake.fields import FileKind
 from scholarship_audit.intake.levels import harmonise
-from scholarship_audit.intake.read import examine, history_tables, open_table
+from scholarship_audit.intake.read import (
+    HistorySource,
+    applicant_tables,
+    examine,
+    history_tables,
+    open_table,
+    read_round,
+)
+from scholarship_audit.intake.sheets import unread_sheets
 from scholarship_audit.intake.summary import (
     ColumnSummary,
     content_digest,
@@ -19,11 +32,16 @@ from scholarship_audit.policy.consistency import left_open
 from scholarship_audit.policy.load import PolicySource, load_policy
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.problems import Problem
+from scholarship_audit.report.sentences.preview_words import Outlook, outlook
 from scholarship_audit.results.document import FORMAT
 from scholarship_audit.results.inputs import Doubles, Stray
 from scholarship_audit.serial import dumped
-from scholarship_audit.tables.table import Table, TableSource
+from scholarship_audit.setup.doubts import history_notes, twin_notes
+from scholarship_audit.setup.guess import survey
+from scholarship_audit.tables.table import Table, TableSource, read_table
 from scholarship_audit.wording.problems import describe
+from scholarship_audit.wording.words import Words
+from scholarship_audit.workflows.preview import preview_round
 
 
 @dataclass(frozen=True)
@@ -42,7 +60,8 @@ class FileLayout:
 class FileCheck:
     """`kind` is None if the policy or the file could not be opened. `to_decide` is what a draft leaves open.
 
-    A history's `strays` and a round's likely `doubles` are worth a look, and stop nothing.
+    A history's `strays` and a round's likely `doubles` are worth a look, and stop nothing; nor do the `notes`.
+    A round that could be run has its `outlook`.
     """
 
     language: str
@@ -56,6 +75,8 @@ class FileCheck:
     to_decide: tuple[str, ...] = ()
     strays: tuple[Stray, ...] = ()
     doubles: Doubles = field(default_factory=Doubles)
+    notes: tuple[str, ...] = ()
+    outlook: Outlook | None = None
 
     def to_dict(self) -> dict[str, Any]:
         problems = [dumped(problem) | {"message": describe(problem, self.language)} for problem in self.problems]
@@ -63,7 +84,14 @@ class FileCheck:
 
 
 def check_file(
-    source: TableSource, policy: PolicySource, *, kind: FileKind | None = None, language: str | None = None
+    source: TableSource,
+    policy: PolicySource,
+    *,
+    kind: FileKind | None = None,
+    language: str | None = None,
+    history: HistorySource | None = None,
+    home: Path | None = None,
+    round_name: str | None = None,
 ) -> FileCheck:
     """Reads the file as `audit` or `run` would. Unless `kind` says so, its decisions tell which of them."""
     try:
@@ -74,9 +102,27 @@ def check_file(
         return FileCheck(language or error.language or "en", error.problems)
     cohort, found = examine(tables, policy, kind)
     (cohort,), unmatched = harmonise([cohort], policy)
+    words = Words(language)
+    cautions = [one for one in problems if one.code == "sheet_unread"]
+    problems = [*(one for one in problems if one not in cautions), *found, *unmatched]
+    columns = tuple(summarise_columns(tables[0], cohort, policy, kind))
+    notes = [*(describe(one, language) for one in cautions), *twin_notes(columns, policy, words)]
+    if kind == "history" and not isinstance(source, pd.DataFrame) and unused_headings(tables[0]):
+        sheets = [survey(read_table(source, sheet=table.sheet)) for table in tables]
+        notes += history_notes(sheets, policy, words)
+    ahead = None
+    if kind == "applicants" and not problems and _can_run(policy):
+        try:
+            new, past = read_round(source, history, policy) if history else (cohort, None)
+            name = round_name or str(clock.today().year)
+            ahead = outlook(preview_round(new, past, policy, round_name=name, home=home), words)
+        except InputError as error:
+            problems += error.problems
     return FileCheck(
         language=language,
-        problems=(*problems, *found, *unmatched),
+        problems=tuple(problems),
+        notes=tuple(notes),
+        outlook=ahead,
         kind=kind,
         layouts=tuple(
             FileLayout(
@@ -91,7 +137,7 @@ def check_file(
         ),
         rows=len(cohort),
         standing={str(standing): n for standing, n in cohort.facts["standing"].value_counts(sort=False).items()},
-        columns=tuple(summarise_columns(tables[0], cohort, policy, kind)),
+        columns=columns,
         digest=content_digest(cohort),
         to_decide=tuple(left_open(policy)),
         strays=cohort.strays,
@@ -100,12 +146,26 @@ def check_file(
 
 
 def _open(source: TableSource, policy: Policy, kind: FileKind | None) -> tuple[FileKind, list[Table], list[Problem]]:
-    if kind == "history" or (kind is None and policy.file.history_sheets and policy.file.sheet is None):
+    if kind == "history" or (
+        kind is None and policy.file.history_sheets and not (policy.file.sheet or policy.file.sheets)
+    ):
         tables, problems = history_tables(source, policy)
         if kind or (tables and len(tables[0].sheets) > 1):
             if not tables:
                 raise InputError(problems)
             return "history", tables, problems
     kinds: tuple[FileKind, ...] = (kind,) if kind else ("history", "applicants")
-    table = open_table(source, policy, policy.file.sheet, *kinds)
-    return kind or kind_of_file(table, policy), [table], []
+    table = open_table(source, policy, next(iter(policy.file.sheets), policy.file.sheet), *kinds)
+    if (kind or kind_of_file(table, policy)) == "history":
+        return "history", [table], []
+    tables = applicant_tables(source, policy) if policy.file.sheets else [table]
+    return "applicants", tables, unread_sheets(source, tables, policy)
+
+
+def _can_run(policy: Policy) -> bool:
+    """A policy that is only for audits, or still a draft, has no winners to show."""
+    try:
+        require_settings(policy, can_learn=True)
+    except InputError:
+        return False
+    return not left_open(policy)

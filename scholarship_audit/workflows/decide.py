@@ -57,7 +57,7 @@ def decide_round(
     with workers(wanted=history is not None) as pool:
         progress(message("Reading the files"), 0, STEPS)
         new, read = read_round(applicants, history, policy)
-        _require_competition(new, policy)
+        require_competition(new, policy)
         human, guard = (None, None) if read is None else guard_history(read, policy, past)
 
         audited = None
@@ -67,7 +67,7 @@ def decide_round(
 
         progress(message("Applying the award rule"), 20, STEPS)
         found = audited.audit if audited else None
-        awards = allocate(new, Fund.of(policy, _rule(policy, past, found), TERMS), policy, round_name)
+        awards = allocate(new, Fund.of(policy, rule_for(policy, past, found), TERMS), policy, round_name)
         allocation = summarise_awards(awards, new, policy)
 
         compared = Compared()
@@ -107,7 +107,7 @@ def decide_round(
     return RoundResults(policy, as_stored(document), files_to_reread(human, audited), new, decisions)
 
 
-def _require_competition(new: Cohort, policy: Policy) -> None:
+def require_competition(new: Cohort, policy: Policy) -> None:
     file = new.sources[0].file
     undecided = new.facts["row"][new.facts["standing"] == "ignored"]
     problems = [Problem("ignored_in_round", file, row, policy.applicants.decision) for row in sorted(undecided)]
@@ -121,7 +121,7 @@ def _as_paid(new: Cohort, awards: Awards) -> Cohort:
     return replace(new, facts=new.facts.assign(amount=amounts))
 
 
-def _rule(policy: Policy, past: Past, found: Audit | None) -> Rule:
+def rule_for(policy: Policy, past: Past, found: Audit | None) -> Rule:
     """The policy's own weights; else those sealed in an earlier round; else a proposal learned from the history."""
     if declared := declared_rule(policy):
         return declared

@@ -4,15 +4,18 @@ from functools import partial
 from pathlib import Path
 
 from scholarship_audit.award.fund import TERMS
+from scholarship_audit.cautions import caution
 from scholarship_audit.errors import in_language
 from scholarship_audit.intake.read import HistorySource
 from scholarship_audit.parallel import workers
 from scholarship_audit.policy.load import PolicySource, load_policy
+from scholarship_audit.problems import Problem
 from scholarship_audit.progress import STEPS, Progress, silent
 from scholarship_audit.record import store
 from scholarship_audit.record.applicants import save_applicants
 from scholarship_audit.record.events import actor
 from scholarship_audit.record.past import before_round
+from scholarship_audit.record.repeats import already_sealed
 from scholarship_audit.record.rounds import checked_name, save_draft
 from scholarship_audit.record.rows import layout_of, stored_columns
 from scholarship_audit.report.files import files_of, prepare_report
@@ -43,6 +46,8 @@ def run_round(
         results = decide_round(
             applicants, history=history, policy=policy, round_name=name, past=past, progress=progress
         )
+        if repeated := already_sealed(home, results.applicants, policy):
+            caution(Problem("already_a_round", value=repeated), policy.language)
         results = with_review(results, home)
         progress(message("Writing the report"), 80, STEPS)
         files = files_of(results)

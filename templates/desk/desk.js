@@ -117,7 +117,9 @@ addEventListener("pageshow", () => document.querySelectorAll(".busy").forEach((o
 document.addEventListener("click", (event) => {
   if (event.target.closest("[data-download]")) tell(document.body.dataset.preparing, 4);
   const presses = event.target.dataset.presses;
-  if (presses) document.getElementById(presses).click();
+  if (!presses) return;
+  event.preventDefault();
+  document.getElementById(presses).click();
 });
 
 // A table that is wider than the page scrolls by itself, which a keyboard must be able to do too.
@@ -129,5 +131,10 @@ for (const table of document.querySelectorAll("main table")) {
 }
 
 for (const field of document.querySelectorAll("[aria-invalid]")) field.closest("details")?.setAttribute("open", "");
+const linked = location.hash.startsWith("#q") && document.getElementById(location.hash.slice(1));
+if (linked) {
+  linked.closest("details")?.setAttribute("open", "");
+  (linked.querySelector("input:checked, input:not([type=hidden])") ?? linked).focus();
+}
 document.querySelector("[data-focus]")?.focus({ preventScroll: true });
 describeSliders();

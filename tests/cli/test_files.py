@@ -12,7 +12,7 @@ from scholarship_audit.cli.main import app
 from scholarship_audit.errors import InputError
 from scholarship_audit.intake.read import read_applicants
 from scholarship_audit.policy.load import load_policy
-from scholarship_audit.setup.first_policy import start_draft
+from scholarship_audit.setup.start import start_setup
 from tests.tables.saving import POLICY, ROWS, changed, save_book, save_csv
 
 HEADINGS = [
@@ -118,11 +118,14 @@ def test_init_never_overwrites(tmp_path):
     assert (tmp_path / "p.toml").read_text() == POLICY
 
 
+ON = ("continuer", "")
 ANSWERS = [
-    ("programme", "Bourses d’essai"), ("loi", "9"),
-    ("1 à 4", "2"), ("identifie", ""), ("décisions", ""), ("Reportée", "2"),
-    ("Qui décide", "1"), ("Région", ""), ("Cote R", "1"), ("Revenu", "2"), ("pondération", "2"), ("Cote R", "1"),
-    ("Revenu", "0,0001"), ("Combien de bourses", "25 %"), ("valeur", "1 500 $"),
+    ("Cote R", "99"), ("1 à 15", "2"), ("Revenu familial", "2"), ON,
+    ("favoriser", "1"), ("jugement", "1"), ("favoriser", "2"), ("jugement", "1"),
+    ("pondération", "2"), ("Cote R", "1"), ("Revenu", "0,0001"), ("Reportée", "2"), ON,
+    ("programme", "Bourses d’essai"), ("Qui décide", "1"), ("loi", "2"),
+    ("Combien y a-t-il", "2"), ("pourcentage", "0,25"), ("signe", "25 %"), ("valeur", "1"), ("Montant", "1 500 $"),
+    *[(">", "")] * 3, ON,
 ]  # fmt: skip
 
 
@@ -146,7 +149,7 @@ def test_init_asks_in_a_terminal():
 
 
 def test_enter_alone_decides_nothing():
-    assert call("init", "fr.xlsx", "--ask", typed="\n" * 30).exit_code == 0
+    assert call("init", "fr.xlsx", "--ask", typed="\n" * 40).exit_code == 0
     policy = load_policy("policy.toml", draft=True)
     assert (policy.jurisdiction, policy.decided_by, policy.merit) == ("undecided", "undecided", {})
 
@@ -176,7 +179,8 @@ def test_guesses_for_an_award_systems_export(tmp_path):
          f"Essay number {i}", 500 * (i % 3 == 0), ["English", "French"][i % 2]]
         for i in range(30)
     ]  # fmt: skip
-    draft = start_draft(save_csv(tmp_path / "a.csv", [head, *rows]))
+    setup = start_setup(None, save_csv(tmp_path / "a.csv", [head, *rows]))
+    (draft,) = setup.current
     columns = {column.name: column for column in draft.columns}
     assert {name: column.role for name, column in columns.items()} == {
         "Application ID": "id", "Applicant": "name",
@@ -184,6 +188,8 @@ def test_guesses_for_an_award_systems_export(tmp_path):
         "Postal code": "screen", "Reviewer score": "undecided", "GPA": "undecided", "Income": "undecided",
         "Date submitted": "unused", "Essay": "unused", "Amount awarded": "unused", "Language": "language",
     }  # fmt: skip
-    assert draft.meanings == {"Offered": "awarded", "Not Offered": "refused", "Declined": None}
-    assert (columns["GPA"].range, columns["Income"].seen, draft.decimal) == ((0, 5), (30000, 59000), ".")
+    assert {key: setup.settings["applicants"].get(key) for key in ("awarded", "refused", "withdrawn")} == {
+        "awarded": ["Offered"], "refused": ["Not Offered"], "withdrawn": None,
+    }  # fmt: skip
+    assert (columns["GPA"].range, columns["Income"].extremes, draft.decimal) == ((0, 5), (30000, 59000), ".")
     assert columns["Reviewer score"].readers == ("Reviewer 1 score", "Reviewer 2 score")

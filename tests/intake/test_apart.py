@@ -8,7 +8,10 @@ from scholarship_audit.intake.apart import amounts_apart, stands_apart
 from scholarship_audit.intake.read import read_applicants, read_history, read_round
 from scholarship_audit.policy.load import parse_policy
 from scholarship_audit.results.inputs import Stray
-from scholarship_audit.setup.first_policy import save_draft, start_draft
+from scholarship_audit.setup.finish import save_policy
+from scholarship_audit.setup.guess import survey
+from scholarship_audit.setup.start import start_setup
+from scholarship_audit.tables.table import Upload, read_table
 from scholarship_audit.workflows.check import check_file
 from tests.tables.saving import places, problems
 
@@ -181,7 +184,9 @@ def test_long_tails_and_true_zeros_are_ordinary():
 def test_a_drafted_policy_does_not_admit_a_slip(tmp_path, heading, kind, value):
     table = with_cells(pd.DataFrame({"id": [f"A{i}" for i in range(60)], heading: draw(kind)}), heading, {5: value})
     path = tmp_path / "policy.toml"
-    save_draft(start_draft(table), path)
+    setup = start_setup(None, Upload("a.csv", table.to_csv(index=False).encode()))
+    setup.settings["name"] = "Test"
+    save_policy(setup, path)
     path.write_text(path.read_text("utf-8").replace("[undecided.", "[merit."), "utf-8")
     assert [(problem.row, problem.column) for problem in check_file(table, path).problems] == [(5, heading)]
 
@@ -189,7 +194,7 @@ def test_a_drafted_policy_does_not_admit_a_slip(tmp_path, heading, kind, value):
 def test_a_drafted_range_does_not_stretch_to_a_reader_on_another_scale():
     marks = np.random.default_rng(0).integers(6, 10, (3, 30))
     table = pd.DataFrame({"Reader 1": marks[0], "Reader 2": marks[1], "Reader 3": marks[2] * 10})
-    (mean,) = start_draft(table).columns
+    (mean,) = survey(read_table(table)).columns
     assert (mean.range, mean.apart) == (None, (60, 70, 80, 90))
 
 

@@ -1,13 +1,13 @@
 import pandas as pd
 import pytest
 
-from scholarship_audit.setup.guess import guess_policy
+from scholarship_audit.setup.guess import survey
 from scholarship_audit.tables.table import read_table
 
 
 def range_of(heading, values):
     table = read_table(pd.DataFrame({"id": [f"A{i}" for i in range(len(values))], heading: values}))
-    return guess_policy(table).columns[1].range
+    return survey(table).columns[1].range
 
 
 @pytest.mark.parametrize("heading", ["Moyenne 2024/25", "Moyenne (2024/2025)", "Moyenne 2024 / 25"])

@@ -2,7 +2,6 @@
 
 import csv
 import math
-from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 
@@ -52,10 +51,10 @@ def test_the_bursary_goes_to_the_neediest_until_the_money_runs_out():
         if (row["État"], row["Régime"]) == ("Complet", "Temps plein") and float(row["Moyenne"].replace(",", ".")) >= 60:
             income = max(12000, int("".join(filter(str.isdigit, row["Revenu familial"]))))
             housing = {"Chez ses parents": 0, "En résidence": 3, "En appartement": 5}[row["Logement"]]
-            points = -10 * round(Decimal(math.log2(income)), 4) + 4 * min(3, int(row["Personnes à charge"])) + housing
-            scores[row["No de dossier"]], asked[row["No de dossier"]] = float(points), int(row["Montant demandé"])
+            points = 70 * math.log2(192000 / income) / 4 + 7 * min(3, int(row["Personnes à charge"])) + 9 * housing / 5
+            scores[row["No de dossier"]], asked[row["No de dossier"]] = points, int(row["Montant demandé"])
     ranked = awards.dropna(subset="rank")
-    assert ranked["score"].to_dict() == scores and ranked["score"].is_monotonic_decreasing
+    assert ranked["score"].to_dict() == pytest.approx(scores, abs=0.002) and ranked["score"].is_monotonic_decreasing
     won = int(ranked["awarded"].sum())
     spent = sum(asked[applicant] for applicant in ranked.index[:won])
     assert ranked["awarded"].iloc[:won].all() and ranked["amount"].sum() == spent

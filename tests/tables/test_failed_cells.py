@@ -9,7 +9,8 @@ import xlsxwriter
 import xlwt
 
 from scholarship_audit.intake.read import read_applicants, read_history
-from scholarship_audit.setup.first_policy import start_draft
+from scholarship_audit.setup.guess import survey
+from scholarship_audit.tables.table import read_table
 from tests.tables.saving import EXPECTED, ROWS, changed, content, places, policy, save_book, save_csv, with_column
 from tests.tables.test_workbook import SHEET, rewrite
 
@@ -49,7 +50,7 @@ def test_an_error_stops_nothing_where_no_value_is_needed(tmp_path):
 
 def test_errors_do_not_shape_a_draft():
     table = pd.DataFrame({"GPA": [3.1, 3.5, "#N/A", "#REF!"], "Region": ["North", "North", "#N/A", "South"]})
-    assert [(column.kind, column.values) for column in start_draft(table).columns] == [
+    assert [(column.kind, column.values) for column in survey(read_table(table)).columns] == [
         ("number", ("3.1", "3.5")),
         ("category", ("North", "South")),
     ]

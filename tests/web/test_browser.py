@@ -25,11 +25,18 @@ def test_from_an_upload_to_a_sealed_round_to_an_upheld_appeal(opened, tmp_path):
         keys.type(column, role)
     accessible(page)
     keys.go("Continue")
+    for field in page.get_by_label("Which is better?").all():
+        keys.reach(field)
+        page.keyboard.type("Higher")
+    for field in page.get_by_label("Is it a fact from the record").all():
+        keys.reach(field)
+        page.keyboard.type("A fact")
+    keys.tick("Learn it from the past decisions")
     accessible(page)
     keys.go("Continue")
     keys.type("Name of the programme", "Excellence awards")
     keys.type("Name of this round", "Spring")
-    for choice in ("The rule:", "Quebec, public body", "A fixed number"):
+    for choice in ("The rule:", "Quebec, public body", "A fixed number", "Amounts are not recorded"):
         keys.tick(choice)
     keys.type("Number of awards", "40")
     keys.type("Office or role", "Awards office")

@@ -1,6 +1,6 @@
 """The desk stops for the same cells as the commands, and has a field for each remedy that it names."""
 
-from tests.web.test_starting import BUDGET, policy, roles
+from tests.web.test_starting import BUDGET, facts, policy, roles
 from tests.web.visiting import question, upload
 
 
@@ -9,7 +9,7 @@ def start(visit, row, criteria=(), budget=()):
     content = "\n".join(["Id,Name,Grade,Hours,Asked", *lines, row]).encode()
     visit.open("new").press("read", {"applicants": upload("round.csv", content)})
     visit.press("criteria", roles(Grade="merit", Hours="aside", Asked="aside"))
-    return visit.press("budget", criteria).press("check", BUDGET | dict(budget))
+    return visit.press("budget", facts("Grade") | dict(criteria)).press("check", BUDGET | dict(budget))
 
 
 def bounds(*key, high, when=""):
@@ -19,14 +19,18 @@ def bounds(*key, high, when=""):
 def test_a_guessed_range_does_not_admit_a_slip_but_a_given_one_does(desk):
     visit = start(desk(), "B,Test Other,7.5,30,500")
     assert "“7.5” stands apart from the other values, which run from 60 to 89." in visit.text
-    visit.follow("Go to “Criteria”").press("check", bounds("merit", "Grade", "range", high="100"))
+    visit.go_to_field(question("number", "merit", "Grade", "range", 0)).press(
+        "check", bounds("merit", "Grade", "range", high="100")
+    )
     assert "is ready to run" in visit.text
 
 
 def test_a_condition_takes_a_range(desk):
     visit = start(desk(), "B,Test Other,75,999,500", {question("number", "eligibility", "Hours", "min"): "25"})
     assert "“999” stands apart" in visit.text
-    visit.follow("Go to “Criteria”").press("check", bounds("eligibility", "Hours", "range", high="1000"))
+    visit.go_to_field(question("number", "eligibility", "Hours", "range", 0)).press(
+        "check", bounds("eligibility", "Hours", "range", high="1000")
+    )
     assert "is ready to run" in visit.text
 
 
@@ -34,7 +38,9 @@ def test_an_amount_takes_a_range(desk):
     column = question("text", "budget", "amount_column", when="amount_column")
     visit = start(desk(), "B,Test Other,75,30,200000", budget={question("worth"): "amount_column", column: "Asked"})
     assert "“200000” stands apart from the other amounts" in visit.text
-    visit.follow("Go to “Budget”").press("check", bounds("budget", "amount_range", high="", when="amount_column"))
+    visit.go_to_field(question("number", "budget", "amount_range", 0, when="amount_column")).press(
+        "check", bounds("budget", "amount_range", high="", when="amount_column")
+    )
     assert "Give both the lowest and the highest" in visit.text
     visit.open("new/budget").press("check", bounds("budget", "amount_range", high="200000", when="amount_column"))
     assert "is ready to run" in visit.text
@@ -54,5 +60,5 @@ def test_several_answers_in_a_cell_can_be_ruled_on(desk):
     files = {"applicants": upload("round.csv", content), "policy": upload("policy.toml", rule)}
     visit = desk().open("new").press("read", files).open("new/check")
     assert "“Biology;Nursing” holds an eligible answer among others." in visit.text
-    visit.follow("Go to “Criteria”").press("check", {question("admission", "field", "Biology;Nursing"): "excluded"})
-    assert "is ready to run Applicants 4 In the competition 2" in visit.text
+    visit.go_to_field(ticked := question("text", "eligibility", "field", "ticked")).press("check", {ticked: "all"})
+    assert "2 of 4 applicants are in the competition" in visit.text

@@ -8,6 +8,9 @@ import pypdf
 import pytest
 
 from scholarship_audit import clock
+from scholarship_audit.policy.load import load_policy, parse_policy
+from scholarship_audit.setup.policy_text import policy_text
+from scholarship_audit.setup.settings import settings_of
 from scholarship_audit.workflows.browse import ranking
 from scholarship_audit.workflows.explain import explain
 from scholarship_audit.workflows.round import run_round
@@ -69,8 +72,13 @@ def test_a_trial_changes_the_page_and_not_the_record(desk):
     assert "“lots” is not a number" in visit.press("trial", {"try:Revenu familial": "lots"}).text
 
 
-def test_the_picture_lays_the_points_end_to_end(desk):
-    visit = desk("bursary")
+def test_the_picture_lays_the_points_end_to_end(desk, tmp_path):
+    settings = settings_of(load_policy(ROOT / "policies" / "bursary.toml"))
+    settings["rule"] = {"weights": {"Revenu familial": -10, "Personnes à charge": 4}}
+    del settings["merit"]["Revenu familial"]["scale"]
+    policy = parse_policy(policy_text(settings))
+    run_round(SAMPLES / "bursary" / "applicants.csv", policy=policy, round_name="2026", home=tmp_path / "home")
+    visit = desk()
     found = explain(first(visit, "refused"), home=visit.server.desk.home)
     bars = [
         bar["style"].replace("%", "").split("; ") for bar in visit.look_up(found.decision.id).page.select(".track i")

@@ -5,10 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scholarship_audit.policy.load import parse_policy
-from scholarship_audit.setup.answers import Question, answer
+from scholarship_audit.setup.answers import answer
+from scholarship_audit.setup.policy_text import policy_text
 from scholarship_audit.setup.roles import entries
-from scholarship_audit.setup.settings import settings_text
-from scholarship_audit.setup.start import Upload, start_setup
+from scholarship_audit.setup.start import start_setup
+from scholarship_audit.setup.state import Question
+from scholarship_audit.tables.table import Upload
 from tests.web.visiting import ROOT, SAMPLES
 
 COLUMNS = ["Région", "Revenu familial", "Personnes à charge", "Logement", "Nom", "État"]
@@ -31,5 +33,9 @@ def test_after_any_changes_of_role_the_policy_holds_together_and_the_rest_is_as_
         setup = answer(setup, {Question("role", (name,)): role for name, role in roles.items()}, "en")
         expected |= roles
     assert {entry.name: entry.role for entry in entries(setup)} == expected
-    after, before = (parse_policy(settings_text(one.settings)) for one in (setup, bursary()))
+    # Shares that no longer add up are for the committee to give again.
+    setup.settings.pop("rule", None)
+    for column in setup.settings["merit"].values():
+        column.pop("scale", None)
+    after, before = (parse_policy(policy_text(one.settings)) for one in (setup, bursary()))
     assert (after.budget, after.eligibility, after.contact) == (before.budget, before.eligibility, before.contact)

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from scholarship_audit.policy.load import load_policy, parse_policy
-from scholarship_audit.setup.inspection import policy_of
+from scholarship_audit.setup.finish import policy_of
 from scholarship_audit.workflows.browse import view_round, view_rounds
 from tests.web.visiting import ROOT, SAMPLES, Visit, question, upload
 
@@ -35,6 +35,7 @@ BUDGET = {
     question("text", "name"): "Small awards",
     question("text", "decided_by"): "rule",
     question("text", "jurisdiction"): "none",
+    question("worth"): "none",
     question("limit"): "awards",
     question("whole", "budget", "awards", when="awards"): "5",
 }
@@ -54,8 +55,19 @@ def roles(**changed):
     return {question("role", name): role for name, role in changed.items()}
 
 
+def shares(**given):
+    return {question("share", "rule", "shares", name, when="shares"): text for name, text in given.items()}
+
+
+def facts(*names):
+    """Each is better when higher, and a fact from the record."""
+    answers = {question("text", "merit", name, "better"): "higher" for name in names}
+    return answers | {question("switch", "merit", name, "judged"): "no" for name in names}
+
+
 def small(visit, content=SMALL, criteria=(), **changed):
     visit.open("new").press("read", {"applicants": upload("small.csv", content)})
+    criteria = facts(*(name for name, role in (ROLES | changed).items() if role == "merit")) | dict(criteria)
     return visit.press("criteria", roles(**ROLES | changed)).press("budget", criteria).press("check", BUDGET)
 
 
@@ -79,10 +91,10 @@ def test_next_year_starts_from_the_last_policy_and_changes_only_what_is_asked(de
     visit, expected = desk("bursary"), load_policy(ROOT / "policies" / "bursary.toml").model_dump()
     visit.open("new").press("read", {"applicants": upload(SAMPLES / "bursary" / "applicants.csv")})
     assert "those of round 2026" in visit.text
-    visit.press("criteria").press("budget", {question("size", "rule", "weights", "Revenu familial"): "12.5"})
+    visit.press("criteria").press("budget", shares(Logement="8.5", **{"Revenu familial": "70.5"}))
     visit.press("check", {question("money", "budget", "money"): "$45,000", question("text", "name"): "Hardship fund"})
     expected["budget"]["money"], expected["name"]["en"] = 45000, "Hardship fund"
-    expected["rule"]["weights"]["Revenu familial"] = Decimal("-12.5")
+    expected["rule"]["shares"] |= {"Revenu familial": Decimal("70.5"), "Logement": Decimal("8.5")}
     assert policy(visit).model_dump() == expected
     visit.open("new/budget").press("check", {question("round"): "2026"})
     assert "is sealed, and never changes" in visit.text
@@ -90,7 +102,7 @@ def test_next_year_starts_from_the_last_policy_and_changes_only_what_is_asked(de
 
 @pytest.mark.parametrize(
     ("language", "typed", "meant"),
-    [("en", "1,250", "1250"), ("en", "1.250", "1.25"), ("fr", "1,250", "1.25"), ("fr", "1.250", "1.25")],
+    [("en", "1,250", "1250"), ("en", "1.25", "1.25"), ("fr", "1,25", "1.25"), ("fr", "1 250", "1250")],
 )
 def test_a_typed_number_is_read_in_the_pages_language(desk, language, typed, meant):
     visit = small(desk(language=language), criteria={question("number", "merit", "Grade", "cap"): typed})
@@ -109,8 +121,9 @@ def test_an_unreadable_answer_comes_back_beside_its_field_with_the_others(desk):
 def test_groups_conditions_and_directions_are_set_without_editing_a_file(desk):
     criteria = {
         question("text", "merit", "Income", "better"): "lower",
-        question("size", "rule", "weights", "Income"): "0.001",
-        question("size", "rule", "weights", "Grade"): "1",
+        question("weighing"): "weights",
+        question("size", "rule", "weights", "Income", when="weights"): "0.001",
+        question("size", "rule", "weights", "Grade", when="weights"): "1",
         question("text", "groups", "Town", "reference"): "North",
         question("member", "Town", "North"): "Far",
         question("member", "Town", "East"): "far",
@@ -126,7 +139,7 @@ def test_groups_conditions_and_directions_are_set_without_editing_a_file(desk):
     }
     assert found.groups["Town"].reference.lower() == "far"
     assert (found.eligibility["Load"].allowed, found.eligibility["Load"].excluded) == (("Full",), ("Part",))
-    assert "In the competition 26" in visit.text
+    assert "26 of 30 applicants are in the competition" in visit.text
 
 
 def test_choosing_another_kind_of_budget_drops_the_last(desk):
@@ -143,8 +156,10 @@ def test_a_column_that_is_no_longer_read_leaves_every_part_of_the_policy(desk):
     visit = desk()
     from_sample(visit, "bursary")
     visit.press("check", roles(**{"Moyenne": "unused", "Personnes à charge": "context", "État": "unused"}))
+    assert "The shares add up to 79" in visit.text
+    visit.go_to_field(*shares(**{"Revenu familial": ""})).press("check", shares(Logement="30"))
     found = policy(visit)
-    assert (list(found.eligibility), list(found.rule.weights)) == (["Régime"], ["Revenu familial"])
+    assert (list(found.eligibility), list(found.rule.shares)) == (["Régime"], ["Revenu familial", "Logement"])
     assert found.context["Personnes à charge"].label["en"] == "Dependants"
     assert found.applicants.status is None
 
@@ -159,20 +174,20 @@ def test_a_page_left_open_in_another_tab_changes_nothing(desk):
     visit = small(desk(), Income="merit")
     stale = Visit(visit.server).open("new/criteria")
     visit.open("new/columns").press("check", roles(Income="unused"))
-    assert "another tab" in stale.press("budget", {question("text", "merit", "Income", "better"): "lower"}).text
+    stale.press("budget", {question("text", "merit", "Income", "better"): "lower"})
+    assert "another tab" in stale.page.select_one(".notice.bad").text
     assert list(policy(visit).merit) == ["Grade"]
 
 
-def test_a_sheet_that_was_renamed_since_last_year_can_be_named_again(desk):
+def test_a_sheet_that_was_renamed_since_last_year_is_found(desk):
     book, visit = io.BytesIO(), desk()
     with pd.ExcelWriter(book, engine="xlsxwriter") as sheets:
         pd.DataFrame({"Note": ["Exported"]}).to_excel(sheets, sheet_name="Notes", index=False)
         pd.read_csv(SAMPLES / "foundation" / "applicants.csv").to_excel(sheets, sheet_name="2027", index=False)
     old = (ROOT / "policies" / "foundation.toml").read_bytes() + b'[file]\nsheet = "2026"\n'
     visit.open("new").press("read", {"applicants": upload("a.xlsx", book.getvalue()), "policy": upload("p.toml", old)})
-    assert "There is no sheet “2026”" in visit.press("check").text
-    visit.follow("Go to “Columns”").press("check", {question("text", "file", "sheet"): "2027"})
-    assert "is ready to run" in visit.text
+    assert "is ready to run" in visit.press("check").text
+    assert "Sheets that are not read: Notes" in visit.text
 
 
 def test_two_columns_cannot_both_be_the_id(desk):
@@ -191,8 +206,8 @@ def test_problems_stand_beside_their_rows_and_a_corrected_file_keeps_the_answers
 
 def test_what_is_left_open_links_to_its_page(desk):
     visit = desk().open("new").press("read", {"applicants": upload("small.csv", SMALL)}).press("check")
-    assert "Say whether this column ought to count. Go to “Columns”" in visit.text
-    assert "Give the programme a name. Go to “Budget”" in visit.text
+    assert "This question is still open. Go to “Name of the programme”" in visit.text
+    visit.go_to_field(question("role", "Grade"))
 
 
 @pytest.mark.parametrize(("name", "content"), [("empty.csv", b""), ("letter.pdf", b"%PDF-1.7\0\1\2" * 40)])
@@ -231,7 +246,7 @@ def test_a_stopped_or_killed_run_leaves_the_desk_usable_and_no_upload_on_disk(de
     assert "in the meantime" in visit.press("seal", {"confirmed": "yes", "draft": "another"}).text
     assert "is sealed by Chair" in visit.press("seal", {"confirmed": "yes"}).text
     assert here.setup is None
-    assert "no longer holds the files" in visit.open("new/budget").text
+    assert "no longer holds the files" in visit.open("new/budget").page.select_one(".notice.bad").text
 
 
 def test_the_demo_has_a_folder_of_its_own(desk):

@@ -41,6 +41,13 @@ class Visit:
     def follow(self, text):
         return self.open(self.page.main.find("a", string=text)["href"].partition("#")[0])
 
+    def go_to_field(self, name):
+        """Follow the link that a problem has to the field `name`, which must be on the page that it opens."""
+        path, _, anchor = self.page.main.select_one(".faults a, .advice a")["href"].partition("#")
+        field = self.open(path).page.find(id=anchor)
+        assert name in (field.get("name"), *(inner["name"] for inner in field.select("[name]")))
+        return self
+
     def press(self, value, typed=()):
         """Send the form that has the button or hidden action `value`, as it stands but for what is `typed`."""
         button = self.page.find(["button", "input"], value=value, attrs={"name": ["action", "to", "agreed", "back"]})
@@ -48,7 +55,7 @@ class Visit:
         data = {button["name"]: value}
         for field in form.select("input[name], select[name], textarea[name]"):
             if field.name == "select":
-                data[field["name"]] = (field.find("option", selected=True) or field.option)["value"]
+                data[field["name"]] = (field.find("option", selected=True) or field.find("option"))["value"]
             elif field.name == "textarea":
                 data[field["name"]] = field.text
             elif field["type"] not in ("radio", "checkbox", "file") or field.has_attr("checked"):

@@ -1,0 +1,186 @@
+"""A round before it is run, in sentences and rows, the same for the terminal and the page."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scholarship_audit.casework.explanation import named
+from scholarship_audit.policy.labels import Labels
+from scholarship_audit.policy.model import Policy
+from scholarship_audit.policy.rule import Rule
+from scholarship_audit.problems import Problem
+from scholarship_audit.report.sentences import round_words
+from scholarship_audit.report.sentences.values import quoted, shown
+from scholarship_audit.results.allocation import Worth
+from scholarship_audit.results.preview import Example, LastRule, Preview
+from scholarship_audit.wording.problems import advice
+from scholarship_audit.wording.words import Words
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """`cautions` come first. `people` are rows under `head`, by the title of their part of the ranking."""
+
+    cautions: tuple[str, ...]
+    headline: str
+    parts: dict[str, list[str]]
+    head: tuple[str, ...]
+    people: dict[str, list[tuple[str, ...]]]
+
+
+def outlook(preview: Preview, words: Words) -> Outlook:
+    say = words.say
+    labels = Labels(preview.policy, words)
+    allocation = preview.allocation
+    rule = allocation.rule if allocation else None
+    eligible = [
+        say(
+            "{eligible:count} of {n:count} applicants are in the competition.",
+            eligible=preview.eligible,
+            n=preview.applicants,
+        )
+    ]
+    for name, ruled_out in preview.ruled_out.items():
+        eligible.append(f"{_condition(name, labels)} " + say("Ruled out: {n:count}.", n=ruled_out))
+    parts = {
+        **(_differences(preview.last, preview.policy, rule, words) if preview.last else {}),
+        say("The rule"): [*_criteria(labels), *_weights(rule, labels)],
+        say("Who is eligible?"): eligible,
+        say("The budget"): [*_budget(labels), *(round_words.budget(allocation, labels) if allocation else ())],
+    }
+    if allocation and len(allocation.worth) > 1:
+        parts[say("What each criterion decides")] = [_worth(one, labels) for one in allocation.worth]
+    examples = {
+        say("First winners"): preview.first,
+        say("Last winners"): preview.final,
+        say("Next, without an award"): preview.next,
+    }
+    paid = bool(allocation and allocation.spent is not None)
+    criteria = [labels.column(one.column) for one in rule.criteria] if rule else []
+    return Outlook(
+        cautions=tuple(_cautions(preview, labels)),
+        headline=round_words.headline(allocation, labels) if allocation else "",
+        parts=parts,
+        head=(say("Rank"), say("Applicant"), *criteria, say("Score"), *([say("Amount")] * paid)),
+        people={title: [_row(one, labels, paid) for one in own] for title, own in examples.items() if own},
+    )
+
+
+def _cautions(preview: Preview, labels: Labels) -> Iterator[str]:
+    say = labels.words.say
+    if preview.repeats:
+        yield advice(Problem("already_a_round", value=preview.repeats), labels.words.language)
+    worths = preview.allocation.worth if preview.allocation else ()
+    for one in worths:
+        if 0 < one.spread < max(other.spread for other in worths) / 50 and not one.decides:
+            yield say(
+                "“{column}” weighs next to nothing beside the others. Check the weights.",
+                column=labels.column(one.column),
+            )
+
+
+def _row(one: Example, labels: Labels, paid: bool) -> tuple[str, ...]:
+    rank = labels.words.number(one.rank, "count") + (f" ({one.pool})" if one.pool else "")
+    values = (shown(column, value, labels) for column, value in one.values.items())
+    amount = [labels.money(one.amount) if one.amount else ""] * paid
+    return rank, named(one.id, one.name), *values, labels.words.number(one.score), *amount
+
+
+def _worth(worth: Worth, labels: Labels) -> str:
+    return labels.words.count(
+        "Without “{column}”, {n:count} award would go to somebody else.",
+        "Without “{column}”, {n:count} awards would go to others.",
+        worth.decides,
+        column=labels.column(worth.column),
+    )
+
+
+def _differences(last: LastRule, policy: Policy, rule: Rule | None, words: Words) -> dict[str, list[str]]:
+    """Each rule is put into sentences, and those that only one of them has are shown."""
+
+    def sentences(labels: Labels, rule: Rule | None) -> list[str]:
+        formula = [round_words.formula(rule, labels) + "."] if rule else []
+        conditions = [_condition(name, labels) for name in labels.policy.eligibility]
+        groups = [
+            words.say("Award rates are compared by “{column}”.", column=labels.column(name))
+            for name in labels.policy.groups
+        ]
+        deciders = {"rule": words.say("The rule decides."), "committee": words.say("The committee decides.")}
+        return [
+            *_criteria(labels),
+            *formula,
+            *conditions,
+            *_budget(labels),
+            *groups,
+            deciders[labels.policy.decided_by],
+        ]
+
+    then = sentences(Labels(last.policy, words), last.rule if rule else None)
+    now = sentences(Labels(policy, words), rule)
+    changes = [words.say("No longer: {text}", text=text) for text in then if text not in now]
+    changes += [words.say("New: {text}", text=text) for text in now if text not in then]
+    return {
+        words.say("Since round {round}", round=last.round): changes
+        or [words.say("The rule, the conditions and the budget are the same.")]
+    }
+
+
+def _criteria(labels: Labels) -> Iterator[str]:
+    say = labels.words.say
+    for name, merit in labels.policy.merit.items():
+        column = labels.column(name)
+        if merit.is_category:
+            points = labels.policy.level_points(name)
+            each = [f"{labels.group(name, level)} = {labels.words.number(worth)}" for level, worth in points.items()]
+            text = say("“{column}” gives points: {points}.", column=column, points="; ".join(each) or "…")
+        elif merit.better == "lower":
+            text = say("The lower “{column}”, the better.", column=column)
+        else:
+            text = say("The higher “{column}”, the better.", column=column)
+        yield text + " " + say("It is the committee’s judgement.") if merit.is_judged else text
+
+
+def _weights(rule: Rule | None, labels: Labels) -> Iterator[str]:
+    if rule is None:
+        yield labels.words.say("The weights will be learned from the past decisions, so the winners are not known yet.")
+        return
+    yield round_words.formula(rule, labels) + "."
+    if rule.origin != "declared":
+        yield round_words.origin(rule, labels, sealed=False)
+
+
+def _condition(name: str, labels: Labels) -> str:
+    say = labels.words.say
+    condition = labels.policy.eligibility[name]
+    fields = {"column": labels.column(name), "low": condition.min, "high": condition.max}
+    if condition.allowed:
+        allowed = [quoted(name, level, labels) for level in condition.allowed]
+        return say("“{column}” must be {allowed:or}.", allowed=allowed, **fields)
+    if condition.max is None:
+        return say("“{column}” must be at least {low:exact}.", **fields)
+    if condition.min is None:
+        return say("“{column}” must be at most {high:exact}.", **fields)
+    return say("“{column}” must be from {low:exact} to {high:exact}.", **fields)
+
+
+def _budget(labels: Labels) -> Iterator[str]:
+    say = labels.words.say
+    budget = labels.policy.budget
+    if budget.awards is not None:
+        yield say("Number of awards: {n:count}.", n=budget.awards)
+    if budget.rate is not None:
+        yield say("Share of the eligible who win: {percent:exact}%.", percent=budget.rate * 100)
+    for pool in budget.pools:
+        limits = [say("places: {n:count}", n=budget.places[pool])] if pool in budget.places else []
+        limits += [labels.money(budget.pool_money[pool])] if pool in budget.pool_money else []
+        yield f"{labels.column(budget.pool or '')} ({pool}) · {' · '.join(limits)}"
+    if budget.amount is not None:
+        yield say("Each award is worth {amount}.", amount=labels.money(budget.amount))
+    if budget.amount_column:
+        yield say("Each award is worth what “{column}” says.", column=labels.column(budget.amount_column))
+    for tier in budget.tiers:
+        count = "…" if tier.awards is None else labels.words.number(tier.awards, "count")
+        yield say("Awards of {amount}: {n}", amount=labels.money(tier.amount), n=count)
+    if budget.money is not None:
+        yield say("Money available: {money}.", money=labels.money(budget.money))
+    if labels.policy.rule.cutoff is not None:
+        yield say("Fixed cut-off: {cutoff:exact}.", cutoff=labels.policy.rule.cutoff)

@@ -1,0 +1,46 @@
+"""A round before it is run. It names applicants, so it is shown and never stored."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from scholarship_audit.policy.model import Policy
+from scholarship_audit.policy.rule import Rule
+from scholarship_audit.results.allocation import Allocation
+
+
+@dataclass(frozen=True, kw_only=True)
+class Example:
+    id: str
+    name: str
+    pool: str
+    rank: int
+    score: Decimal
+    amount: Decimal | None
+    values: dict[str, float | str]
+
+
+@dataclass(frozen=True)
+class LastRule:
+    round: str
+    policy: Policy
+    rule: Rule
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preview:
+    """`ruled_out` counts those who fail each condition. The applicants are those of the sealed round that it `repeats`.
+
+    There is no `allocation` while the weights are still to be learned. With one come the `first` and the `final`
+    winners, and those who are `next`.
+    """
+
+    policy: Policy
+    applicants: int
+    eligible: int
+    ruled_out: dict[str, int]
+    last: LastRule | None
+    repeats: str | None
+    allocation: Allocation | None = None
+    first: tuple[Example, ...] = ()
+    final: tuple[Example, ...] = ()
+    next: tuple[Example, ...] = ()

@@ -1,0 +1,118 @@
+"""The questions about how each criterion counts, and how much."""
+
+from collections.abc import Iterator
+
+from scholarship_audit.setup.answers import WEIGHING, shown
+from scholarship_audit.setup.brackets import in_order
+from scholarship_audit.setup.form import Ask, Block, Card, ask, bounds
+from scholarship_audit.setup.roles import ColumnUse, entries
+from scholarship_audit.setup.settings import get, is_category
+from scholarship_audit.setup.state import Setup
+from scholarship_audit.setup.values import each_once
+from scholarship_audit.wording.words import Words
+
+
+def criteria_cards(setup: Setup, words: Words) -> Iterator[Card]:
+    say = words.say
+    merit = [entry for entry in entries(setup) if entry.role == "merit"]
+    text = "" if merit else say("No column is marked as merit. Say which ones ought to count.")
+    blocks = [block for entry in merit for block in _criterion(setup, entry, words)]
+    yield Card(say("How does each criterion count?"), blocks, text)
+    if len(merit) > 1 or (merit and any(get(setup.settings, "rule", key) for key in ("weights", "shares"))):
+        yield Card(say("How much does each criterion weigh?"), [Block("", [_weighing(setup, merit, words)])])
+
+
+def how_it_is_read(setup: Setup, entry: ColumnUse, words: Words) -> list[Ask]:
+    """What can be said of any column that describes an applicant."""
+    say = words.say
+    key = (entry.role, entry.name)
+    asks = [ask("text", (*key, "label"), say("Name in reports"), placeholder=entry.name)]
+    if not entry.readers:
+        kinds = {"number": say("Numbers"), "category": say("Categories")}
+        asks.append(ask("kind", key, say("The column holds"), choices=kinds))
+    if not is_category(get(setup.settings, *key)):
+        ways = {"": say("By the unit"), "log": say("By doublings, as for income")}
+        asks += [*bounds((*key, "range"), words), ask("text", (*key, "transform"), say("It counts"), choices=ways)]
+    return asks
+
+
+def _criterion(setup: Setup, entry: ColumnUse, words: Words) -> Iterator[Block]:
+    say = words.say
+    key = ("merit", entry.name)
+    column = get(setup.settings, *key)
+    directions = {"higher": say("Higher"), "lower": say("Lower, as for need")}
+    points = _points(setup, entry, words) if is_category(column) else []
+    more = how_it_is_read(setup, entry, words)
+    if not is_category(column):
+        asks = [ask("text", (*key, "better"), say("Which is better?"), choices=directions, required=True)]
+        more.append(ask("number", (*key, "cap"), say("Cap"), say("No more points beyond it")))
+    elif in_order(entry.values) and not isinstance(get(setup.settings, "rule", "weights", entry.name), dict):
+        hint = say("Each bracket earns a point more than the next")
+        asks = [ask("order", key, say("Which is better?"), hint, choices=directions, required=not column.get("points"))]
+        more += points
+    else:
+        asks = points
+    if not entry.readers:
+        sources = {"no": say("A fact from the record"), "yes": say("The committee’s judgement")}
+        label = say("Is it a fact from the record, or the committee’s judgement?")
+        asks.append(ask("switch", (*key, "judged"), label, choices=sources, required=True, look="long"))
+    hint = say("The report shows this beside what the criterion is worth.")
+    more.append(ask("text", (*key, "barrier"), say("Who cannot earn these points?"), hint, look="wide"))
+    in_use = bool(column.get("transform") or column.get("cap") is not None or (entry.seen and entry.seen.apart))
+    yield Block(entry.name, asks, entry.seen.in_words(words) if entry.seen else "")
+    yield Block(say("{column}: name, range and cap", column=entry.name), more, folded=True, in_use=in_use)
+
+
+def _points(setup: Setup, entry: ColumnUse, words: Words) -> list[Ask]:
+    table = ("rule", "weights", entry.name)
+    if not isinstance(get(setup.settings, *table), dict):
+        table = ("merit", entry.name, "points")
+    levels = each_once(get(setup.settings, *table), in_order(entry.values), entry.values)
+    return [
+        ask("number", (*table, level), words.say("Points for “{value}”", value=level), placeholder="0")
+        for level in levels
+    ]
+
+
+def _weighing(setup: Setup, merit: list[ColumnUse], words: Words) -> Ask:
+    say = words.say
+    choices = {
+        "shares": say("As shares of 100, such as 60 for income and 40 for grades"),
+        "weights": say("As points for each unit of each criterion"),
+    }
+    if setup.adopted:
+        choices["learn"] = say("As in the rule that was last sealed")
+    elif setup.decided or shown(setup, WEIGHING, words.language) == "learn":
+        choices["learn"] = say("Learn it from the past decisions, as a proposal")
+    follow = {
+        "shares": [one for entry in merit for one in _share(setup, entry.name, words)],
+        "weights": [one for entry in merit for one in _weight(setup, entry.name, words)],
+    }
+    return Ask(WEIGHING, say("How are the weights given?"), choices=choices, required=True, follow=follow, look="radio")
+
+
+def _share(setup: Setup, name: str, words: Words) -> Iterator[Ask]:
+    say = words.say
+    yield ask(
+        "share",
+        ("rule", "shares", name),
+        say("{column}: share of 100", column=name),
+        when="shares",
+        required=True,
+        look="row",
+    )
+    if not is_category(setup.settings["merit"][name]):
+        labels = (say("{column}: counted from", column=name), say("{column}: counted up to", column=name))
+        for end, label in enumerate(labels):
+            yield ask("scale", ("merit", name, "scale", end), label, when="shares")
+
+
+def _weight(setup: Setup, name: str, words: Words) -> Iterator[Ask]:
+    column = setup.settings["merit"][name]
+    key = ("rule", "weights", name)
+    if is_category(column):
+        if not isinstance(get(setup.settings, *key), dict):
+            yield ask("size", key, name, words.say("Times its points"), when="weights", placeholder="1")
+        return
+    hint = words.say("Points per doubling") if column.get("transform") else words.say("Points per unit")
+    yield ask("size", key, name, hint, when="weights", required=True)

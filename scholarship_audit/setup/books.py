@@ -1,0 +1,63 @@
+"""A file with all of its sheets, and which of them could hold the applicants."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from scholarship_audit.errors import InputError, refusal
+from scholarship_audit.policy.names import fold
+from scholarship_audit.setup.guess import Survey, survey
+from scholarship_audit.tables.table import read_table
+
+Source = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Book:
+    """`sheets` are those with any rows. A text file has one."""
+
+    source: Source
+    sheets: tuple[Survey, ...] = field(repr=False)
+
+    @property
+    def name(self) -> str:
+        return Path(self.source).name
+
+    def best(self, wanted: Collection[str]) -> Survey:
+        """The visible sheet with most of the `wanted` columns, and then the largest."""
+
+        def fit(sheet: Survey) -> tuple[bool, int, int]:
+            found = sum(bool(sheet.under(name)) for name in wanted)
+            return not sheet.table.hidden, found, len(sheet.table) * len(sheet.columns)
+
+        return max(self.sheets, key=fit)
+
+    def likely(self, wanted: Collection[str]) -> list[Survey]:
+        """That one, and every visible sheet that has half of its headings or of those `wanted`, or a column of ids."""
+        best = self.best(wanted)
+
+        def is_like(sheet: Survey) -> bool:
+            shared = sum(bool(sheet.under(column.name)) for column in best.as_in_file)
+            has_people = len(sheet.columns) > 2 and any(column.role == "id" for column in sheet.columns)
+            has_wanted = 0 < len(wanted) <= 2 * sum(bool(sheet.under(name)) for name in wanted)
+            return not sheet.table.hidden and (2 * shared >= len(best.as_in_file) or has_people or has_wanted)
+
+        return [sheet for sheet in self.sheets if sheet is best or is_like(sheet)]
+
+    def chosen(self, names: Collection[str], wanted: Collection[str]) -> list[Survey]:
+        named = [sheet for sheet in self.sheets if fold(sheet.table.sheet or "") in map(fold, names)]
+        return named or [self.best(wanted)]
+
+
+def open_book(source: Source) -> Book:
+    largest = read_table(source)
+    tables = []
+    for name in largest.sheets or [None]:
+        # Instructions and charts are no tables.
+        with suppress(InputError):
+            tables.append(largest if name == largest.sheet else read_table(source, sheet=name))
+    if not any(map(len, tables)):
+        raise refusal("no_rows", file=largest.file)
+    return Book(source, tuple(survey(table) for table in tables if len(table)))

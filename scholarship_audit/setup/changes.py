@@ -1,0 +1,140 @@
+"""What differs between the files and the policy: a column that is missing, or that is on another scale."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+
+from scholarship_audit.errors import InputError
+from scholarship_audit.intake.number_column import read_numbers
+from scholarship_audit.policy.rule import Rule, written
+from scholarship_audit.problems import Problem
+from scholarship_audit.setup.guess import Survey
+from scholarship_audit.setup.roles import give_roles, named_columns
+from scholarship_audit.setup.seen import Seen
+from scholarship_audit.setup.settings import SECTIONS, Settings, get, is_category, put
+from scholarship_audit.setup.state import Question, Setup
+from scholarship_audit.setup.values import each_once
+from scholarship_audit.setup.vocabulary import speaks_of
+from scholarship_audit.stats.arrays import Floats
+
+# The answer for a column that is no longer there.
+GONE = "-"
+_NEEDED_OF_THE_PAST = ("merit", "context", "screen", "group", "decision")
+# With more than this outside a column's range, or all within this much of its top, the scale has probably changed.
+_TELLING_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Missing:
+    """A column of the policy that a sheet lacks, and that sheet's `spare` columns."""
+
+    name: str
+    sheet: Survey
+    is_past: bool
+    spare: tuple[Seen, ...]
+
+    @property
+    def question(self) -> Question:
+        return Question("became", (self.name, place_of(self.sheet), int(self.is_past)))
+
+
+def place_of(sheet: Survey) -> str:
+    table = sheet.table
+    return f"{table.file} ({table.sheet})" if len(table.sheets) > 1 else table.file
+
+
+def missing_columns(setup: Setup) -> Iterator[Missing]:
+    """Each is asked of one sheet at a time, since an answer may hold for the others too."""
+    named = named_columns(setup.settings)
+    expected = named_columns(setup.base)
+    is_history = setup.round_name is None and bool(setup.decided) and not setup.history
+    for name, role in named.items():
+        if get(setup.settings, role, name, "readers"):
+            continue
+        is_past_only = role == "round" or name == get(setup.settings, "outcome", "column")
+        is_past_only |= role == "decision" and (setup.settings.get("decided_by") != "committee" or name not in expected)
+        sheets = [] if is_past_only or (is_history and role == "aside") else setup.lacking(name, setup.current)
+        is_past = not sheets
+        if is_past and role in _NEEDED_OF_THE_PAST and name not in (get(setup.settings, "file", "lacking") or ()):
+            sheets = setup.lacking(name, setup.past)
+        for sheet in sheets[:1]:
+            taken = [sheet.under(*setup.names(other)) for other in named if _is_settled(setup, other, expected)]
+            yield Missing(name, sheet, is_past, tuple(column for column in sheet.as_in_file if column not in taken))
+
+
+def say_what_it_became(setup: Setup, question: Question, heading: str) -> None:
+    """The policy keeps its own name for a column, so that the sealed weights and the earlier rounds still fit."""
+    name, _, is_past = map(str, question.key)
+    settings = setup.settings
+    if heading != GONE:
+        if any(heading in others for column, others in settings.get("headings", {}).items() if column != name):
+            raise InputError([Problem("heading_taken", value=heading, details={"question": question})])
+        give_roles(setup, settings, {heading: "unused"})
+        put(settings, ("headings", name), each_once(get(settings, "headings", name), [heading]))
+    elif is_past == "1":
+        put(settings, ("file", "lacking"), each_once(get(settings, "file", "lacking"), [name]))
+    else:
+        give_roles(setup, settings, {name: "unused"})
+
+
+def off_scale(setup: Setup) -> Iterator[tuple[str, str]]:
+    """The section and name of each column whose numbers no longer look as if they were on the last policy's scale."""
+    for section in SECTIONS:
+        for name, column in setup.settings.get(section, {}).items():
+            span = get(setup.base, section, name, "range")
+            if not span or span != column.get("range") or is_category(column):
+                continue
+            headings = [heading for one in column.get("readers") or [name] for heading in setup.names(one)]
+            values = np.concatenate(
+                [[], *(_numbers(sheet, heading) for sheet in setup.current for heading in headings)]
+            )
+            outside = (values < float(span[0])) | (values > float(span[1]))
+            is_shrunk = len(values) and np.quantile(values, 0.95) <= _TELLING_SHARE * float(span[1])
+            if outside.sum() > max(2, _TELLING_SHARE * len(values)) or (is_shrunk and speaks_of(name, "score")):
+                yield section, name
+
+
+def rescale(setup: Setup, section: str, name: str, top: Decimal) -> None:
+    """Restate the rule on a scale that ends at `top`, so that it means what it did."""
+    settings = setup.settings
+    column = settings[section][name]
+    factor = top / Decimal(column["range"][1])
+    if factor == 1:
+        return
+    if section == "merit" and setup.adopted and not any(get(settings, "rule", key) for key in ("weights", "shares")):
+        put(settings, ("rule", "weights"), _as_declared(setup.adopted, settings))
+    column["earlier_ranges"] = [*column.get("earlier_ranges", ()), column["range"]]
+    for holder in (column, get(settings, "eligibility", name) or {}):
+        for key in holder.keys() & {"range", "scale"}:
+            holder[key] = [_short(end * factor) for end in holder[key]]
+        for key in holder.keys() & {"cap", "min", "max"}:
+            holder[key] = _short(holder[key] * factor)
+    if (weight := get(settings, "rule", "weights", name)) and not column.get("transform"):
+        put(settings, ("rule", "weights", name), _short(weight / factor))
+
+
+def _as_declared(rule: Rule, settings: Settings) -> Settings:
+    weights: Settings = dict.fromkeys(rule.unused, Decimal(0))
+    for one in rule.criteria:
+        weights[one.column] = (
+            one.levels if one.levels and not get(settings, "merit", one.column, "points") else one.weight
+        )
+    return weights
+
+
+def _is_settled(setup: Setup, name: str, expected: dict[str, str]) -> bool:
+    """Whether a column has a use of its own. A guess for it must not hide it from the question."""
+    return name in expected or named_columns(setup.settings)[name] != "undecided"
+
+
+def _numbers(sheet: Survey, heading: str) -> Floats:
+    if not (cells := sheet.table.column(heading)):
+        return np.array([])
+    values = read_numbers(cells.sound, assume_point=sheet.table.writes_points).values[cells.sound.codes]
+    return np.asarray(values[~np.isnan(values)])
+
+
+def _short(number: Decimal) -> Decimal:
+    return Decimal(written(Decimal(f"{number:.6g}")))

@@ -1,0 +1,42 @@
+"""What set-up would ask about a file, for those who wrote their policy by hand."""
+
+from collections.abc import Iterator, Sequence
+
+from scholarship_audit.intake.summary import ColumnSummary
+from scholarship_audit.policy.model import Policy
+from scholarship_audit.policy.names import is_not_stated
+from scholarship_audit.setup.guess import Survey
+from scholarship_audit.setup.roles import named_columns
+from scholarship_audit.setup.settings import settings_of
+from scholarship_audit.setup.undeclared import returning_column, year_column
+from scholarship_audit.setup.vocabulary import near_twins
+from scholarship_audit.wording.words import Words
+
+
+def twin_notes(columns: Sequence[ColumnSummary], policy: Policy, words: Words) -> Iterator[str]:
+    for column in columns:
+        if (levels := column.levels) and column.column in policy.groups and not policy.groups[column.column].members:
+            commonest = sorted(levels, key=levels.__getitem__, reverse=True)
+            for value, other in near_twins([level for level in commonest if not is_not_stated(level)]):
+                yield words.say(
+                    "“{value}” and “{other}” are two groups in “{column}”. If they are one, correct the file or gather "
+                    "them with members.",
+                    value=value,
+                    other=other,
+                    column=column.column,
+                )
+
+
+def history_notes(sheets: Sequence[Survey], policy: Policy, words: Words) -> Iterator[str]:
+    if not policy.applicants.round and (name := year_column(sheets, named_columns(settings_of(policy)))):
+        yield words.say(
+            "“{column}” looks like the year of each decision. If so, name it as round under [applicants], or the audit "
+            "may find a gap where there is none.",
+            column=name,
+        )
+    if not policy.applicants.person and (name := returning_column(sheets)):
+        yield words.say(
+            "Some values of “{column}” come back. If those are people who applied again, name it as person under "
+            "[applicants].",
+            column=name,
+        )

@@ -1,0 +1,104 @@
+"""A round that is being set up: its files, held in memory, and the policy so far."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from scholarship_audit.policy.rule import Rule
+from scholarship_audit.setup.books import Book
+from scholarship_audit.setup.guess import Survey
+from scholarship_audit.setup.seen import Seen, widest
+from scholarship_audit.setup.settings import SECTIONS, Settings, get
+from scholarship_audit.setup.values import each_once
+
+
+@dataclass(frozen=True)
+class Question:
+    """`kind` says how to read the answer, and `key` which setting, or which column and value, it is about.
+
+    One that belongs to a choice, such as a kind of budget, is asked only `when` that is chosen.
+    """
+
+    kind: str
+    key: tuple[str | int, ...]
+    when: str = ""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`books` are the applicants' file and then any past decisions'. Without a `round_name`, only a policy is wanted.
+
+    `base` is the policy that it started from, which may be the round `earlier`'s; `adopted` is the rule in force.
+    Columns set `aside` are to be a condition, a pool or an amount. `replies` are the answers that no setting shows.
+    """
+
+    books: tuple[Book, ...]
+    settings: Settings
+    round_name: str | None
+    origin: Literal["guess", "round", "file"] = "guess"
+    base: Settings = field(default_factory=dict)
+    earlier: str | None = None
+    adopted: Rule | None = None
+    aside: frozenset[str] = frozenset()
+    replies: Mapping[Question, str] = field(default_factory=dict)
+
+    @property
+    def applicants(self) -> Book:
+        return self.books[0]
+
+    @property
+    def history(self) -> tuple[Book, ...]:
+        return self.books[1:]
+
+    @property
+    def wanted(self) -> list[str]:
+        """The columns by which a sheet is known."""
+        return [name for section in ("groups", *SECTIONS) for name in self.base.get(section, {})]
+
+    @property
+    def current(self) -> list[Survey]:
+        """The sheets of this round's applicants."""
+        return self.applicants.chosen(self._sheets("sheets"), self.wanted)
+
+    @property
+    def past(self) -> list[Survey]:
+        return [sheet for book in self.history for sheet in book.chosen(self._sheets("history_sheets"), self.wanted)]
+
+    @property
+    def decided(self) -> list[Survey]:
+        """The sheets that hold past decisions. A policy may be drafted from those alone."""
+        return self.past or [sheet for sheet in self.current if sheet.has_decisions]
+
+    def names(self, name: str) -> list[str]:
+        """All the headings that a column of the policy may have."""
+        return [name, *(get(self.settings, "headings", name) or ())]
+
+    def seen(self, name: str, sheets: Sequence[Survey] | None = None) -> Seen | None:
+        """What some sheets, or all, hold of a column. Years on an earlier scale say nothing of today's."""
+        if sheets is None:
+            is_rescaled = any(get(self.settings, section, name, "earlier_ranges") for section in SECTIONS)
+            sheets = self.current if is_rescaled else [*self.current, *self.past]
+        found = [column for sheet in sheets if (column := sheet.under(*self.names(name)))]
+        return merged(found) if found else None
+
+    def lacking(self, name: str, sheets: Sequence[Survey]) -> list[Survey]:
+        return [sheet for sheet in sheets if not sheet.under(*self.names(name))]
+
+    def _sheets(self, key: str) -> list[str]:
+        return list(get(self.settings, "file", key) or filter(None, [get(self.settings, "file", "sheet")]))
+
+
+def merged(same: Sequence[Seen]) -> Seen:
+    """One column over several sheets. This round's may have an empty decision column, which the history explains."""
+    lead = next((column for column in same if column.kind != "empty"), same[0])
+    is_unbounded = any(column.apart and not column.range for column in same)
+    return replace(
+        lead,
+        name=same[0].name,
+        role="decision" if any(column.role == "decision" for column in same) else lead.role,
+        values=tuple(each_once(*(column.values for column in same))),
+        extremes=widest(column.extremes for column in same),
+        usual=widest(column.usual for column in same),
+        range=None if is_unbounded else widest(column.range for column in same),
+        apart=tuple(value for column in same for value in column.apart),
+    ).without_stretch()

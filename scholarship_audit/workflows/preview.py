@@ -1,0 +1,106 @@
+"""A round in people, before it is run: who is eligible, who would win, and what each criterion decides."""
+
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+
+from scholarship_audit.award.allocate import Awards, allocate
+from scholarship_audit.award.fund import TERMS, Fund
+from scholarship_audit.award.rule import declared_rule
+from scholarship_audit.award.summary import summarise_awards
+from scholarship_audit.errors import InputError
+from scholarship_audit.intake.cohort import Cohort
+from scholarship_audit.intake.conditions import failing
+from scholarship_audit.monitoring.past import Past
+from scholarship_audit.policy.model import Policy
+from scholarship_audit.policy.rule import Rule
+from scholarship_audit.problems import Problem
+from scholarship_audit.record import store
+from scholarship_audit.record.past import past_of
+from scholarship_audit.record.repeats import already_sealed
+from scholarship_audit.results.preview import Example, LastRule, Preview
+from scholarship_audit.setup.inspection import Inspection, inspect
+from scholarship_audit.setup.state import Setup
+from scholarship_audit.wording.words import Words
+from scholarship_audit.workflows.decide import require_competition, rule_for
+
+# At each end of the list of winners, and after it.
+_SHOWN = 3
+# To learn from a longer history takes too long for a look before the run.
+_MOST_PAST_ROWS = 20_000
+
+
+def preview_round(
+    applicants: Cohort, history: Cohort | None, policy: Policy, *, round_name: str, home: Path | None
+) -> Preview:
+    """Nothing is written. Raises InputError where a run would, and where nobody would win."""
+    require_competition(applicants, policy)
+    past = Past()
+    if home and store.exists(home):
+        with store.reading(home) as record:
+            past = past_of(record, with_people=history is not None)
+    last = past.rounds[-1] if past.rounds else None
+    preview = Preview(
+        policy=policy,
+        applicants=len(applicants),
+        eligible=int(applicants.active.sum()),
+        ruled_out={name: int(failing(one, applicants.values[name]).sum()) for name, one in policy.eligibility.items()},
+        last=LastRule(last.round, last.policy, last.allocation.rule) if last else None,
+        repeats=already_sealed(home, applicants, policy) if home else None,
+    )
+    if (rule := _rule(history, policy, past)) is None:
+        return preview
+    awards = allocate(applicants, Fund.of(policy, rule, TERMS), policy, round_name)
+    if not awards.awarded.any():
+        raise InputError([Problem("nobody_wins")], policy.language)
+    winners = awards.ranking[awards.awarded[awards.ranking]].tolist()
+    others = awards.ranking[~awards.awarded[awards.ranking]].tolist()
+    return replace(
+        preview,
+        allocation=summarise_awards(awards, applicants, policy),
+        first=_people(awards, winners[:_SHOWN]),
+        final=_people(awards, winners[_SHOWN:][-_SHOWN:]),
+        next=_people(awards, others[:_SHOWN]),
+    )
+
+
+def look_before_running(setup: Setup, home: Path, words: Words) -> tuple[Inspection, Preview | None]:
+    """There is a preview only of a round that can be run."""
+    found = inspect(setup, home, words)
+    if not (found.policy and found.applicants):
+        return found, None
+    try:
+        name = setup.round_name or ""
+        return found, preview_round(found.applicants, found.history, found.policy, round_name=name, home=home)
+    except InputError as error:
+        return Inspection(error.problems), None
+
+
+def _rule(history: Cohort | None, policy: Policy, past: Past) -> Rule | None:
+    """None where it is still to be learned."""
+    if declared_rule(policy) or past.rule:
+        return rule_for(policy, past, None)
+    if history is None or len(history) > _MOST_PAST_ROWS:
+        return None
+    from scholarship_audit.findings.audit import audit_history
+    from scholarship_audit.monitoring.guard import guard_history
+
+    human, _ = guard_history(history, policy, past)
+    return rule_for(policy, past, None if human is None else audit_history(human, policy, proxies=False).audit)
+
+
+def _people(awards: Awards, rows: list[int]) -> tuple[Example, ...]:
+    facts, values = awards.eligible.facts, awards.eligible.values
+    decisions = awards.decisions[awards.decisions["rank"].notna()]
+    return tuple(
+        Example(
+            id=facts["id"].iloc[row],
+            name=facts["name"].iloc[row] if "name" in facts else "",
+            pool=decisions["pool"].iloc[row],
+            rank=int(decisions["rank"].iloc[row]),
+            score=awards.scores.at(row),
+            amount=Decimal(amount) if (amount := decisions["amount"].iloc[row]) else None,
+            values={criterion.column: values[criterion.column].iloc[row] for criterion in awards.rule.criteria},
+        )
+        for row in rows
+    )
