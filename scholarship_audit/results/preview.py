@@ -40,6 +40,7 @@ class Preview:
     ruled_out: dict[str, int]
     last: LastRule | None
     repeats: str | None
+    favouring_the_rich: tuple[str, ...]
     allocation: Allocation | None = None
     first: tuple[Example, ...] = ()
     final: tuple[Example, ...] = ()

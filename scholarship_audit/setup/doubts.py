@@ -1,15 +1,16 @@
-"""What set-up would ask about a file, for those who wrote their policy by hand."""
+"""What is worth a second look in a policy and its file, though it stops nothing."""
 
 from collections.abc import Iterator, Sequence
 
 from scholarship_audit.intake.summary import ColumnSummary
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import is_not_stated
+from scholarship_audit.setup.brackets import in_order, order_of
 from scholarship_audit.setup.guess import Survey
 from scholarship_audit.setup.roles import named_columns
 from scholarship_audit.setup.settings import settings_of
 from scholarship_audit.setup.undeclared import returning_column, year_column
-from scholarship_audit.setup.vocabulary import near_twins
+from scholarship_audit.setup.vocabulary import near_twins, speaks_of
 from scholarship_audit.wording.words import Words
 
 
@@ -25,6 +26,15 @@ def twin_notes(columns: Sequence[ColumnSummary], policy: Policy, words: Words) -
                     other=other,
                     column=column.column,
                 )
+
+
+def favouring_the_rich(policy: Policy) -> Iterator[str]:
+    """The criteria that seem to be incomes, and give more points for more."""
+    for name, merit in policy.merit.items():
+        points = policy.level_points(name) if merit.is_category else {}
+        rises = order_of(points, in_order(list(points))) == "higher" if merit.is_category else True
+        if speaks_of(name, "income") and rises and merit.better != "lower":
+            yield name
 
 
 def history_notes(sheets: Sequence[Survey], policy: Policy, words: Words) -> Iterator[str]:

@@ -62,7 +62,8 @@ class Seen:
     def in_words(self, words: Words) -> str:
         if self.readers:
             return words.say("The mean of {names:list}.", names=self.readers)
-        if self.kind == "number" and self.extremes:
+        is_worded = any(re.search(r"[^\W\d_]{2}", value) for value in self.values)
+        if self.kind == "number" and self.extremes and not is_worded:
             return words.say("In the file: {low:exact} to {high:exact}.", low=self.extremes[0], high=self.extremes[1])
         values = ", ".join(self.values[:_SHOWN]) + ("…" if len(self.values) > _SHOWN else "")
         return words.say("In the file: {values}", values=values) if values else ""

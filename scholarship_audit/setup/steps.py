@@ -43,6 +43,8 @@ _SETTLED_BY: dict[tuple[str, ...], tuple[Code, ...]] = {
     ("meaning", "decision"): ("unknown_decision", "blank_decision", "blank_refusals", "ignored_in_round"),
     ("meaning", "status"): ("unknown_status",),
     ("weighing",): ("no_rule", "rule_not_learned", "rule_not_a_sum", "sealed_rule_differs", "policy_weight_missing"),
+    ("points",): ("no_rule",),
+    ("kind", "merit"): ("no_rule",),
     ("limit",): ("no_budget", "unknown_pool", "nobody_wins"),
     ("amount_range",): ("amount_apart", "amount_over_budget", "amount_out_of_range", "half_a_range"),
     ("round",): ("bad_round_name", "round_sealed"),

@@ -30,6 +30,7 @@ _HEADINGS = {
     "after_decision": r"(montant|amount) (\w+ )?(accorde|octroye|verse|awarded|paid|granted)|award amount|rang|rank",
     "reader": r"lecteur|lectrice|reader|reviewer|evaluat(eur|rice|or)|juge|judge|jure|rater|assessor",
     "score": r"cote|note|moyenne|gpa|grade|score|pointage|mark|average|entrevue|interview|essay|lettre",
+    "income": r"income|revenus?|salary|salaire",
     "quantity": r"income|revenus?|salary|salaire|amount|montant|hours|heures",
     "french": r"nom|prenom|courriel|dossier|cote|moyenne|revenu|sexe|annee|heures|numero|candidat|etudes|statut"
     r"|matricule|lecteur|bourse|de|du",

@@ -19,6 +19,7 @@ from scholarship_audit.record import store
 from scholarship_audit.record.past import past_of
 from scholarship_audit.record.repeats import already_sealed
 from scholarship_audit.results.preview import Example, LastRule, Preview
+from scholarship_audit.setup.doubts import favouring_the_rich
 from scholarship_audit.setup.inspection import Inspection, inspect
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.wording.words import Words
@@ -46,6 +47,7 @@ def preview_round(
         eligible=int(applicants.active.sum()),
         ruled_out={name: int(failing(one, applicants.values[name]).sum()) for name, one in policy.eligibility.items()},
         last=LastRule(last.round, last.policy, last.allocation.rule) if last else None,
+        favouring_the_rich=tuple(favouring_the_rich(policy)),
         repeats=already_sealed(home, applicants, policy) if home else None,
     )
     if (rule := _rule(history, policy, past)) is None:

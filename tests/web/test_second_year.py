@@ -137,6 +137,7 @@ def test_renamed_columns_keep_their_whole_rule(second_year, tmp_path):
     desk.page.goto(desk.server.link + "new/criteria")
     desk.give({"Which is better?": "higher"}).press("Check and run")
     expect(desk.main).to_contain_text("No longer: The lower “Income”, the better.")
+    expect(desk.page.locator(".callout")).to_contain_text("More “Income” earns more points")
 
 
 def test_likely_sheets_are_asked_about_and_read_together(second_year, tmp_path):

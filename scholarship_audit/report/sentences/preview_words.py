@@ -69,6 +69,11 @@ def _cautions(preview: Preview, labels: Labels) -> Iterator[str]:
     say = labels.words.say
     if preview.repeats:
         yield advice(Problem("already_a_round", value=preview.repeats), labels.words.language)
+    for name in preview.favouring_the_rich:
+        yield say(
+            "More “{column}” earns more points. If the award is for need, less should be better.",
+            column=labels.column(name),
+        )
     worths = preview.allocation.worth if preview.allocation else ()
     for one in worths:
         if 0 < one.spread < max(other.spread for other in worths) / 50 and not one.decides:
