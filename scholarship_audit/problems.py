@@ -54,6 +54,8 @@ Code = Literal[
     "nothing_to_send", "nothing_to_undo", "nothing_written", "reason_needed", "received_after_recorded",
     "request_already_open", "request_date", "requests_open", "same_contact", "same_date", "sent_after_deadline",
     "sent_before_dated", "told_of_award", "too_little_free", "undo_later_first", "undo_what", "unknown_batch",
+    "answer_out_of_time", "before_without_sent", "nobody_listed", "nothing_outdated", "outdated_earlier",
+    "received_after_answer", "sent_before_export", "which_batch",
     # Reviews, duties and reports
     "attest_note", "font_missing", "history_by_rule", "name_left_out", "no_pango", "not_a_letter", "not_attestable",
     "not_attested", "policy_and_round", "policy_needed", "public_needs_seal", "review_answer_needed",

@@ -52,6 +52,8 @@ def resolving(
     if (column := standings.policy.budget.amount_column) in given.accepted and amount is None:
         require_usual_size(standings, exact(given.accepted[column]), allow_larger=allow_larger)
     resolved = _resolution(standings, person, ruling, given, typed_amount(standings, amount, allow_larger=allow_larger))
+    if resolved.money and resolved.personal and (granted := resolved.personal.standing):
+        require_usual_size(standings, granted.paid, allow_larger=allow_larger)
     step = person.id, resolved
     if not (resolved.personal and (now := resolved.personal.standing)) or standings.policy.decided_by == "committee":
         return Plan((step,))

@@ -3,9 +3,21 @@
 import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal
 
-from scholarship_audit.casework.events import Entry, NoticesSent, NoticesWritten
+from scholarship_audit.casework.events import (
+    AppealResolved,
+    ContactSet,
+    Declined,
+    Entry,
+    NoticesSent,
+    NoticesWritten,
+    Offered,
+    Redated,
+    Revoked,
+    Undone,
+)
 from scholarship_audit.casework.explanation import NOTIFIED, named
 from scholarship_audit.casework.letters import Letter, Post
 from scholarship_audit.casework.sealed import Applicant
@@ -15,15 +27,20 @@ from scholarship_audit.casework.state import Appeal, RoundState
 # Further ahead than this, a letter's date is a slip.
 MOST_DAYS_AHEAD = 90
 _NAMED = 10
+_CHANGES = (AppealResolved, ContactSet, Declined, NoticesSent, Offered, Redated, Revoked, Undone)
 
 
 @dataclass(frozen=True)
 class Contents:
-    """What a letter has besides the decision: its date, and the `answer` to an appeal, which may be all its news."""
+    """What a letter has besides the decision: its date, and the `answers` to appeals, which may be all its news.
+
+    It `withdraws` the offer that a letter of that date made.
+    """
 
     date: datetime.date
-    answer: Appeal | None = None
+    answers: tuple[Appeal, ...] = ()
     answer_only: bool = False
+    withdraws: datetime.date | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,17 +76,44 @@ def contents_for(post: Post, person: Applicant | None, date: datetime.date | Non
     decision = post.standings.decision(person) if person else None
     is_notified = decision is None or decision.status in NOTIFIED
     told = post.told(person)
-    answer = post.unanswered(person)
-    if not (is_notified or answer):
+    answers = post.unanswered(person)
+    if not (is_notified or answers):
         return None
+    withdraws = post.withdrawn_offer(person)
     if told and not date and not post.owed(person):
-        given = next((one for one in state.appeals if told.answer and one.resolution == told.answer), None)
+        given = post.answered_in(told)
         if given or not told.answer_only:
-            return Contents(told.date, given, told.answer_only)
-        return Contents(_notified_on(post, person) or told.date)
+            return Contents(told.date, given, told.answer_only, withdraws)
+        return Contents(_notified_on(post, person) or told.date, withdraws=withdraws)
     # Something that was recorded while the clock was fast must not post-date its letter.
-    events = (min(day, today) for day in (decision and decision.amended, answer and answer.resolved) if day)
-    return Contents(max([date or today, *events]), answer, bool(answer) and (not is_notified or post.knows(person)))
+    days = (decision and decision.amended, *(answer.resolved for answer in answers))
+    dated = max([date or today, *(min(day, today) for day in days if day)])
+    return Contents(dated, answers, bool(answers) and (not is_notified or post.knows(person)), withdraws)
+
+
+def unsent_contents(post: Post, person: Applicant) -> Contents | None:
+    """The letter that waits to be recorded as sent, if it is still true and has all that there is to tell."""
+    letter = post.unsent(person)
+    if not (letter and post.holds(letter, person)):
+        return None
+    if any(appeal.resolution not in letter.answers for appeal in post.unanswered(person)):
+        return None
+    return Contents(letter.date, post.answered_in(letter), letter.answer_only, post.withdrawn_offer(person))
+
+
+def can_be_replaced(post: Post, folder: str, date: datetime.date, contact: str) -> bool:
+    """Whether nothing that may have been mailed is lost, if everybody's letters are written into a folder."""
+    state = post.state
+    if not (batch := next((one for one in reversed(state.batches) if one.event.folder == folder), None)):
+        return True
+    if batch.number in state.sendings:
+        return False
+    own = batch.event.personal
+    dates = {batch.event.date, *(own.dates.values() if own else ())}
+    if min(dates) > state.now.date():
+        return True
+    is_changed = any(isinstance(entry.event, _CHANGES) for entry in state.entries if entry.number > batch.number)
+    return dates == {date} and contact == post.contact and not is_changed
 
 
 def batches_of(standings: Standings) -> list[Batch]:
@@ -78,24 +122,31 @@ def batches_of(standings: Standings) -> list[Batch]:
     return [_described(post, entry) for entry in _on_file(standings.state)]
 
 
-def sending(standings: Standings, date: datetime.date, folder: str | None) -> tuple[NoticesSent, list[Letter]]:
-    """The event that records the letters which were ready on a day as sent, and those letters."""
+def sending(
+    standings: Standings, date: datetime.date, folder: str | None, *, before_change: bool = False
+) -> tuple[NoticesSent, list[Letter]]:
+    """The event that records the letters which were ready on a day as sent, and those letters.
+
+    They must have been true at the end of that day; or, if they left `before_change`, at its start or when written.
+    """
     state = standings.state
     round_ = standings.round
     state.require_since_seal(date)
     on_file = [one for one in _on_file(state) if folder in (None, one.event.folder, one.event.folder.split("/")[-1])]
     if not on_file:
         raise round_.refusal("nothing_written" if folder is None else "unknown_batch", folder)
-    by_then = max((entry.number for entry in state.entries if entry.day_at(state.now) <= date), default=0)
+    unsent = [one for one in on_file if one.number not in state.sendings]
+    if before_change and folder is None:
+        unsent = _only_outdated(standings, unsent)
     obstacle = round_.refusal("nothing_to_send")
     sent: dict[int, list[Letter]] = {}
-    for batch in (one for one in on_file if one.number not in state.sendings):
-        # A letter that was true when it left stays so, whatever has happened since.
-        then = Post(standings.as_of(max(by_then, batch.number)))
-        ready, untrue = _sorted_out(then, batch)
+    for batch in unsent:
+        ready, untrue = _on_the_day(standings, batch, date, before_change=before_change, reprints=folder is not None)
         place = batch.event.folder
         outdated = round_.refusal("letters_outdated", place, choices=_names(untrue) or ["—"])
-        if None in untrue:
+        if before_change:
+            outdated = round_.refusal("outdated_earlier", place, sent=date)
+        elif None in untrue:
             outdated = round_.refusal("contact_outdated", place)
         if not ready:
             obstacle = outdated if untrue else obstacle
@@ -103,7 +154,7 @@ def sending(standings: Standings, date: datetime.date, folder: str | None) -> tu
             obstacle = round_.refusal("sent_before_dated", place, dated=dated, sent=date)
         elif untrue:
             raise outdated
-        elif date > (deadline := earliest_deadline(standings, ready) or date):
+        elif date > (deadline := earliest_deadline(standings, _first_told(standings, batch, ready)) or date):
             raise round_.refusal("sent_after_deadline", place, deadline=deadline, sent=date)
         else:
             sent[batch.number] = ready
@@ -116,6 +167,42 @@ def earliest_deadline(standings: Standings, letters: Iterable[Letter | Contents]
     """None if none of the letters opens a time to appeal."""
     first = min((letter.date for letter in letters if not letter.answer_only), default=None)
     return first and first + datetime.timedelta(standings.policy.contact.appeal_days)
+
+
+def _only_outdated(standings: Standings, unsent: list[Entry[NoticesWritten]]) -> list[Entry[NoticesWritten]]:
+    """The one batch that can be meant by "sent before the change"."""
+    post = Post(standings)
+    outdated = [batch for batch in unsent if _sorted_out(post, batch)[1]]
+    if len(outdated) > 1:
+        raise standings.round.refusal("which_batch", choices=[one.event.folder.split("/")[-1] for one in outdated])
+    if unsent and not outdated:
+        raise standings.round.refusal("nothing_outdated")
+    return outdated
+
+
+def _on_the_day(
+    standings: Standings, batch: Entry[NoticesWritten], date: datetime.date, *, before_change: bool, reprints: bool
+) -> tuple[list[Letter], list[Applicant | None]]:
+    """Sort a batch out as on a day. A letter was true if the record then said so, or would have without its slips."""
+    state = standings.state
+    last_days = [date, date - datetime.timedelta(1)] if before_change else [date]
+    found = []
+    for day, with_later_undos in product(last_days, (True, False)):
+        by_then = max((entry.number for entry in state.entries if entry.day_at(state.now) <= day), default=0)
+        then = standings.as_of(max(by_then, batch.number), with_later_undos=with_later_undos)
+        ready, untrue = _sorted_out(Post(then), batch, reprints=reprints)
+        if ready and not untrue:
+            return ready, untrue
+        found.append((ready, untrue))
+    return found[0]
+
+
+def _first_told(standings: Standings, batch: Entry[NoticesWritten], ready: list[Letter]) -> list[Letter]:
+    """Without the copies that only correct the contact: their deadline was given in time."""
+    post = Post(standings)
+    letters = ((post.letter_in(batch, person), post.told(person)) for person in _addressees(post, batch))
+    new = {one for one, told in letters if one and not (told and told.date == one.date and told.news.tells(one.news))}
+    return [letter for letter in ready if letter in new]
 
 
 def _notified_on(post: Post, person: Applicant | None) -> datetime.date | None:
@@ -135,7 +222,9 @@ def _addressees(post: Post, batch: Entry[NoticesWritten]) -> list[Applicant | No
     return [post.apart[who] for who in batch.event.personal.dates]
 
 
-def _sorted_out(post: Post, batch: Entry[NoticesWritten]) -> tuple[list[Letter], list[Applicant | None]]:
+def _sorted_out(
+    post: Post, batch: Entry[NoticesWritten], *, reprints: bool = False
+) -> tuple[list[Letter], list[Applicant | None]]:
     """A batch's letters that are ready to go, and the applicants whose letter in it is no longer true."""
     ready = []
     untrue = []
@@ -144,7 +233,7 @@ def _sorted_out(post: Post, batch: Entry[NoticesWritten]) -> tuple[list[Letter],
             continue
         if not post.holds(letter, person):
             untrue.append(person)
-        elif letter == post.unsent(person):
+        elif letter == post.unsent(person, reprints=reprints):
             ready.append(letter)
     return ready, untrue
 

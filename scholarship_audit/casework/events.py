@@ -79,14 +79,14 @@ class Sealed:
 class Letters:
     """A batch's `files`, and the `dates` of those applicants' notices that differ from the batch's.
 
-    A batch for everybody has `skipped` those who needed no letter. `answers` has the event that resolved the appeal
+    A batch for everybody has `skipped` those who needed no letter. `answers` has the events that resolved the appeals
     which a letter answers. The letters to `answered_only` announce no decision, so they open no time to appeal.
     """
 
     files: tuple[str, ...]
     dates: dict[str, datetime.date]
     skipped: Annotated[tuple[str, ...], OPTIONAL] = ()
-    answers: Annotated[dict[str, int], OPTIONAL] = field(default_factory=dict)
+    answers: Annotated[dict[str, tuple[int, ...]], OPTIONAL] = field(default_factory=dict)
     answered_only: Annotated[tuple[str, ...], OPTIONAL] = ()
 
 
@@ -180,7 +180,10 @@ class Requested:
 
 @dataclass(frozen=True)
 class RequestAnswered:
+    """The answer was `sent` on that day, or else on the day of this event."""
+
     request: int
+    sent: Annotated[datetime.date | None, OPTIONAL] = None
 
 
 @dataclass(frozen=True)

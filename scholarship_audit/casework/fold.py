@@ -38,12 +38,16 @@ from scholarship_audit.casework.events import (
 from scholarship_audit.casework.sealed import SealedRound
 from scholarship_audit.casework.state import CERTIFICATE, Appeal, Move, MoveKind, Request, RoundState
 
+_OF_AWARDS = (AppealResolved, Declined, Revoked, Offered, Kept)
+
 
 def fold(sealed: SealedRound, entries: Sequence[Entry[Any]], now: datetime.datetime) -> RoundState:
     """Lay a round's events, oldest first, over what was decided. The first is its draft."""
     state = RoundState(round=sealed, now=now, entries=entries, drafted=entries[0], latest_step=entries[0].day)
     undos = [entry for entry in entries if isinstance(entry.event, Undone)]
     state.undone = {number: undo.number for undo in undos for number in undo.event.events}
+    state.restricted = _restricted(state, entries)
+    awards_changed = {entry.number for entry in entries if isinstance(entry.event, _OF_AWARDS)}
     opened_on: dict[int, datetime.date] = {}
     for entry in entries:
         event: Event = entry.event
@@ -97,7 +101,7 @@ def fold(sealed: SealedRound, entries: Sequence[Entry[Any]], now: datetime.datet
                 _request(state, entry)
             case RequestAnswered():
                 request = state.requests[event.request]
-                state.requests[event.request] = replace(request, answered=entry.day, days_left=None)
+                state.requests[event.request] = replace(request, answered=event.sent or entry.day, days_left=None)
             case Redated():
                 _redate(state, event)
             case ReviewSampled():
@@ -112,13 +116,43 @@ def fold(sealed: SealedRound, entries: Sequence[Entry[Any]], now: datetime.datet
                 pass
             case _:
                 assert_never(event)
-        _keep_time(state, entry)
+        _keep_time(state, entry, awards_changed)
+    _excuse_untold(state, entries)
     return state
 
 
-def _keep_time(state: RoundState, entry: Entry[Event]) -> None:
+def _restricted(state: RoundState, entries: Sequence[Entry[Any]]) -> set[int]:
+    """An undo does not make a disability anybody's business."""
+    resolutions = (entry.event for entry in entries if isinstance(entry.event, AppealResolved))
+    appeals = {event.number for event in resolutions if event.personal and event.personal.accommodation}
+    openings = (entry for entry in entries if isinstance(entry.event, AppealOpened) and entry.event.number in appeals)
+    return {number for opening in openings for number in state.events_of_appeal(opening)}
+
+
+def _excuse_untold(state: RoundState, entries: Sequence[Entry[Any]]) -> None:
+    """An appeal is not late by the deadline in a letter whose sending was undone."""
+    once_sent: set[int] = set()
+    for entry in entries:
+        if isinstance(entry.event, NoticesSent):
+            once_sent.update(entry.event.batches or (one.number for one in state.batches if one.number < entry.number))
+    for appeal in [one for one in state.appeals_in_full.values() if one.late]:
+        earlier = (one for one in state.batches if one.number in once_sent and one.number < appeal.opening)
+        notices = [one.number for one in earlier if _notifies(one.event, appeal.applicant)]
+        if notices and notices[-1] not in state.sendings:
+            state.appeals_in_full[appeal.number] = replace(appeal, late=False)
+
+
+def _notifies(batch: NoticesWritten, applicant: str | None) -> bool:
+    own = batch.personal
+    if not own or applicant in own.answered_only:
+        return False
+    return applicant in own.dates or (batch.all and applicant not in own.skipped)
+
+
+def _keep_time(state: RoundState, entry: Entry[Event], awards_changed: set[int]) -> None:
     """The chain's order is surer than any clock: a decision is never older than the steps that led to it."""
-    is_decision = isinstance(entry.event, Sealed | AppealResolved | Offered | Revoked | Undone)
+    undoes_decision = isinstance(entry.event, Undone) and not awards_changed.isdisjoint(entry.event.events)
+    is_decision = undoes_decision or isinstance(entry.event, Sealed | AppealResolved | Offered | Revoked)
     if is_decision or isinstance(entry.event, NoticesWritten | NoticesSent | AppealOpened | Declined):
         state.latest_step = max(state.latest_step, entry.day)
     if is_decision:
@@ -141,6 +175,7 @@ def _open(state: RoundState, entry: Entry[AppealOpened]) -> None:
         grounds=given.grounds,
         observations=given.observations,
         claimed=given.claimed,
+        restricted=entry.number in state.restricted,
         days_left=(event.due - state.now.date()).days,
     )
 
@@ -160,7 +195,6 @@ def _resolve(state: RoundState, entry: Entry[AppealResolved], opened_on: datetim
         observations="\n".join(filter(None, (appeal.observations, given.observations))),
         reason=given.reason,
         accepted=given.accepted,
-        restricted=given.accommodation,
         days_left=None,
     )
     state.added += event.added

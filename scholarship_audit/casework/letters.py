@@ -8,10 +8,10 @@ import math
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from scholarship_audit.casework.events import Entry, Letters, NoticesSent, NoticesWritten
-from scholarship_audit.casework.explanation import NOTIFIED, Status
+from scholarship_audit.casework.events import Entry, Letters, NoticesSent, NoticesWritten, Redated
+from scholarship_audit.casework.explanation import NOTIFIED, Status, Via
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.casework.state import Appeal
@@ -19,19 +19,32 @@ from scholarship_audit.casework.state import Appeal
 # Why somebody needs a letter: they have had none; their decision is no longer the one they were told; or their appeal
 # was resolved.
 Owed = Literal["notice", "change", "answer"]
-News = tuple[Status, Decimal | None]
 
 _NO_LETTERS = Letters(files=(), dates={})
 
 
+class News(NamedTuple):
+    """A decision as a letter gives it: an award with its amount and how it came, a revocation with its reason."""
+
+    status: Status
+    amount: Decimal | None = None
+    via: Via | None = None
+    reason: str = ""
+
+    def tells(self, today: "News") -> bool:
+        """Whether somebody who read this knows today's decision. To keep an award as announced is no news."""
+        return self == today or (today.via == "kept" and self._replace(via="kept") == today)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Letter:
-    """One that was written. It gave the `news` of its day, and the `answer` that this event had recorded."""
+    """One that was written. It gave the `news` and `contact` of its day. Its `answers` are resolutions' numbers."""
 
     batch: int
     date: datetime.date
     news: News
-    answer: int | None
+    contact: str
+    answers: tuple[int, ...]
     answer_only: bool
     sending: Entry[NoticesSent] | None
 
@@ -72,13 +85,14 @@ class Post:
         if who not in own.dates and (not batch.event.all or who in own.skipped):
             return None
         news = self._news(person, batch.number)
-        if news[0] not in NOTIFIED and who not in own.answers:
+        if news.status not in NOTIFIED and who not in own.answers:
             return None
         return Letter(
             batch=batch.number,
             date=own.dates.get(who, batch.event.date),
             news=news,
-            answer=own.answers.get(who),
+            contact=self._contacts[batch.number],
+            answers=own.answers.get(who, ()),
             answer_only=who in own.answered_only,
             sending=self.state.sendings.get(batch.number),
         )
@@ -89,59 +103,113 @@ class Post:
 
     def told_of_award(self, person: Applicant) -> bool:
         told = self.told(person)
-        return bool(told and told.news[0] == "awarded" and self.knows(person))
+        today = self._news(person)
+        return bool(told and told.news.status == today.status == "awarded" and told.news.amount == today.amount)
 
     def knows(self, person: Applicant | None) -> bool:
         """Whether the decision that they were last told is today's."""
         told = self.told(person)
-        return bool(told and told.news == self._news(person))
+        return bool(told and told.news.tells(self._news(person)))
 
-    def unsent(self, person: Applicant | None) -> Letter | None:
-        """The last letter, unless it was sent or only repeats one that was."""
+    def withdrawn_offer(self, person: Applicant | None) -> datetime.date | None:
+        """The date of the letter that offered an award, if today's decision takes it back or lowers it."""
+        today = self._news(person)
+        sent = (letter for letter in reversed(self.letters(person)) if letter.sending and not letter.answer_only)
+        earlier = next((letter for letter in sent if not letter.news.tells(today)), None)
+        if not earlier or earlier.news.status != "awarded" or today.status in ("revoked", "declined"):
+            return None
+        is_lower = (today.amount or 0) < (earlier.news.amount or 0)
+        return earlier.date if today.status != "awarded" or is_lower else None
+
+    def unsent(self, person: Applicant | None, *, reprints: bool = False) -> Letter | None:
+        """The last letter, unless it was sent or only repeats one that was.
+
+        A new date is news, but not in a letter that was written only because the first was not yet recorded as sent.
+        Those count as `reprints`.
+        """
         letters = self.letters(person)
         if not letters or (last := letters[-1]).sending:
             return None
         told = self.told(person)
-        repeats = told and (told.news, told.answer, told.date) == (last.news, last.answer, last.date)
-        return None if repeats else last
+        if not (told and told.sending and told.news.tells(last.news)):
+            return last
+        if (told.answers, told.contact) != (last.answers, last.contact):
+            return last
+        is_needless = told.sending.number > last.batch and not reprints
+        return None if told.date == last.date or is_needless else last
 
     def holds(self, letter: Letter, person: Applicant | None) -> bool:
         """Whether all that a letter says is still true."""
         return (
             letter.news == self._news(person)
-            and (letter.answer is None or self.state.stood(letter.answer))
-            and self.state.contact(before=letter.batch) == self.state.contact()
+            and all(self._answer_holds(answer, letter.batch) for answer in letter.answers)
+            and letter.contact == self.contact
         )
 
-    def unanswered(self, person: Applicant | None) -> Appeal | None:
-        """Their last appeal that was decided, if its answer has not gone out."""
-        decided = self._decided.get(person.id) if person else None
-        sent = [letter.answer for letter in self.letters(person) if letter.sending] if decided else []
-        return decided if decided and decided.resolution not in sent else None
+    def answered_in(self, letter: Letter) -> tuple[Appeal, ...]:
+        """The appeals that a letter answers, but for any whose resolution was undone."""
+        return tuple(self._resolved[answer] for answer in letter.answers if answer in self._resolved)
+
+    def unanswered(self, person: Applicant | None) -> tuple[Appeal, ...]:
+        """Their appeals that were decided, and whose answers have not gone out."""
+        if not (person and (decided := self._decided.get(person.id))):
+            return ()
+        sent = {answer for letter in self.letters(person) if letter.sending for answer in letter.answers}
+        return tuple(appeal for appeal in decided if appeal.resolution not in sent)
 
     def owed(self, person: Applicant | None) -> Owed | None:
-        if self._news(person)[0] in NOTIFIED and not self.knows(person):
+        if self._news(person).status in NOTIFIED and not self.knows(person):
             return "change" if self.told(person) else "notice"
         return "answer" if self.unanswered(person) else None
 
-    def deadline(self, person: Applicant | None) -> datetime.date | None:
+    def deadline(self, person: Applicant | None, *, sent_only: bool = False) -> datetime.date | None:
         """The last day to appeal today's decision, by the letter that was sent; until one is, by the one written."""
         notices = [letter for letter in self.letters(person) if not letter.answer_only]
         # A decline is the applicant's own doing, and leaves their notice as it was.
-        has_declined = self._news(person)[0] == "declined"
-        if self.knows(person) or has_declined:
+        has_declined = self._news(person).status == "declined"
+        if sent_only or self.knows(person) or has_declined:
             notices = [letter for letter in notices if letter.sending]
-        if not notices or (notices[-1].news != self._news(person) and not has_declined):
+        if not notices or not (notices[-1].news.tells(self._news(person)) or has_declined):
             return None
         return notices[-1].date + datetime.timedelta(self.standings.policy.contact.appeal_days)
 
     @cached_property
-    def _decided(self) -> dict[str | None, Appeal]:
-        return {one.applicant: one for one in self.state.appeals if one.outcome not in (None, "withdrawn")}
+    def contact(self) -> str:
+        return self.state.contact()
+
+    @cached_property
+    def _contacts(self) -> dict[int, str]:
+        return {batch.number: self.state.contact(before=batch.number) for batch in self.state.batches}
+
+    @cached_property
+    def _resolved(self) -> dict[int | None, Appeal]:
+        return {one.resolution: one for one in self.state.appeals if one.outcome not in (None, "withdrawn")}
+
+    @cached_property
+    def _decided(self) -> dict[str | None, list[Appeal]]:
+        found: dict[str | None, list[Appeal]] = {}
+        for appeal in self._resolved.values():
+            found.setdefault(appeal.applicant, []).append(appeal)
+        return found
+
+    @cached_property
+    def _redatings(self) -> list[tuple[int, Redated]]:
+        return [(entry.number, entry.event) for entry in self.state.entries if isinstance(entry.event, Redated)]
+
+    def _answer_holds(self, resolution: int, batch: int) -> bool:
+        """An answer gives the day on which the appeal came."""
+        if not (appeal := self._resolved.get(resolution)):
+            return False
+        own = [(number, event.received) for number, event in self._redatings if event.opening == appeal.opening]
+        then = [received for number, received in own if self.state.stood(number, batch)]
+        now = [received for number, received in own if self.state.stood(number)]
+        return then[-1:] == now[-1:]
 
     def _news(self, person: Applicant | None, at: float = math.inf) -> News:
         if person is None:
-            return "refused", None
+            return News("refused")
         moves = [move for move in self.state.past_moves.get(person.id, ()) if self.state.stood(move.number, at)]
         now = moves[-1].standing if moves else person
-        return now.status, now.amount if now.status == "awarded" else None
+        if now.status == "awarded":
+            return News(now.status, amount=now.amount, via=moves[-1].standing.via if moves else "round")
+        return News(now.status, reason=self.state.revocation_reason(person.id, at) if now.status == "revoked" else "")

@@ -39,7 +39,7 @@ def logged(standings: Standings, entry: Entry[Event]) -> Logged:
         applicant=entry.applicant,
         name=standings.name_of(entry.applicant),
         event=entry.event,
-        reason="" if getattr(personal, "accommodation", False) else getattr(personal, "reason", ""),
+        reason="" if entry.number in standings.state.restricted else getattr(personal, "reason", ""),
         undone_by=standings.state.undone.get(entry.number),
         can_be_undone=can_be_undone(standings.state, entry),
     )

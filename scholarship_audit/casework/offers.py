@@ -200,7 +200,7 @@ def follow_on(standings: Standings, pool: str, freed_awards: int) -> dict[str, O
     pools = _going_on(standings, purse, competing_with(standings, purse, pool)) or [pool]
     first = next(in_line(standings, purse, pools), None)
     if first is None:
-        return "nobody_waits"
+        return "list_empty" if _has_cutoff(standings) else "nobody_waits"
     if not is_waiting(standings, first):
         return "list_ended"
     line = in_line(standings, purse, pools)
@@ -259,7 +259,7 @@ def _checked_line(standings: Standings, line: Iterator[Applicant], chosen: Appli
     if chosen and standings.of(chosen).status not in ("alternate", "refused"):
         raise standings.round.refusal("cannot_be_offered", named(chosen.id, chosen.name))
     if (first := next(line, None)) is None:
-        raise standings.round.refusal("nobody_in_line")
+        raise standings.round.refusal("nobody_listed" if _has_cutoff(standings) else "nobody_in_line")
     if chosen is None:
         return chain([first], line)
     if chosen.id != first.id:

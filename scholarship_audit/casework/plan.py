@@ -6,9 +6,17 @@ from typing import Literal
 from scholarship_audit.casework.events import Step
 
 # Why nothing was offered: it was an alternate who left; the award was on top of the budget; no place is free; the list
-# or all the eligible have run out; the money has; or it is for the committee to say.
+# or all the eligible have run out; nobody waits under a fixed cut-off; the money has run out; or it is for the
+# committee to say.
 NoOffer = Literal[
-    "no_award", "beyond_budget", "no_place", "list_ended", "nobody_waits", "money_short", "committee_chooses"
+    "no_award",
+    "beyond_budget",
+    "no_place",
+    "list_ended",
+    "nobody_waits",
+    "list_empty",
+    "money_short",
+    "committee_chooses",
 ]
 
 

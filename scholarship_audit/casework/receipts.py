@@ -2,7 +2,7 @@
 
 import datetime
 
-from scholarship_audit.casework.events import Redated, Requested, Why
+from scholarship_audit.casework.events import Redated, RequestAnswered, Requested, Why
 from scholarship_audit.casework.letters import Post
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Standings
@@ -23,9 +23,27 @@ def new_request(state: RoundState, applicant: str, received: datetime.date, due:
     return Requested(received=received, due=due)
 
 
+def answering(standings: Standings, applicant: str, sent: datetime.date) -> RequestAnswered:
+    """There must have been an export to send, unless the round was run again without the applicant."""
+    state = standings.state
+    today = state.now.date()
+    if not (request := open_request_of(state, applicant)):
+        raise state.round.refusal("no_open_request", applicant)
+    if not request.received <= sent <= today:
+        raise state.round.refusal("answer_out_of_time", sent.isoformat(), received=request.received, today=today)
+    if standings.roll.find(applicant):
+        exports = (entry for entry in state.copies if entry.event.what == "export" and entry.applicant == applicant)
+        days = [entry.day for entry in exports if entry.day >= request.received]
+        if not days:
+            raise state.round.refusal("nothing_exported", applicant)
+        if sent < min(*days, today):
+            raise state.round.refusal("sent_before_export", sent.isoformat(), exported=min(days))
+    return RequestAnswered(request=request.opening, sent=sent)
+
+
 def is_late(standings: Standings, person: Applicant, received: datetime.date) -> bool:
-    """Whether an appeal came after the deadline in the notice."""
-    deadline = Post(standings).deadline(person)
+    """Whether an appeal came after the deadline in a notice that was sent."""
+    deadline = Post(standings).deadline(person, sent_only=True)
     return deadline is not None and received > deadline
 
 
@@ -57,6 +75,8 @@ def redating(
     # Otherwise a late answer could be made to look timely.
     if received > recorded >= state.earliest_day:
         raise round_.refusal("received_after_recorded", received.isoformat(), recorded=recorded)
+    if isinstance(found, Request) and found.answered and received > found.answered:
+        raise round_.refusal("received_after_answer", received.isoformat(), answered=found.answered)
     late = isinstance(found, Appeal) and is_late(standings.as_of(found.opening), person, received)
     return Redated(opening=found.opening, received=received, due=due, late=late, personal=Why(reason))
 

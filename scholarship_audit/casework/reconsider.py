@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from scholarship_audit.award.allocator import Purse
 from scholarship_audit.casework.events import Offered, Undone
@@ -28,7 +29,7 @@ class Reconsidered:
 def reconsider(standings: Standings, slip: Move) -> Reconsidered:
     """Take a slip out, and make the offers since then again."""
     without = standings.after([(None, Undone((slip.number,), None))])
-    heirs = _heirs(standings.state.moves, slip)
+    heirs = _heirs(standings, slip)
     period = _Period(without, slip.number)
     # After an earlier undo, an older offer may have come to rest on this slip.
     earlier = [move.number for move in without.state.moves if move.kind == "offer" and move.number < slip.number]
@@ -37,10 +38,7 @@ def reconsider(standings: Standings, slip: Move) -> Reconsidered:
     if period.is_overdrawn and period.blocked:
         return Reconsidered([], {}, period.blocked)
     if standings.policy.decided_by == "committee":
-        purse = period.purse()
-        own = (move for move in period.open.values() if move.number not in heirs)
-        stay = [move for move in own if purse.consider(move.standing.pool, move.standing.amount)]
-        return Reconsidered([move.number for move in period.open.values() if move not in stay], {})
+        return Reconsidered(period.lapsed_choices(heirs), {})
     due = period.due(heirs)
     # An appeal's values are in the offer that followed it, so that one is made anew.
     stay = [
@@ -89,6 +87,19 @@ class _Period:
     def purse(self) -> Purse:
         return free(self.bare, exceptions_from=self.start)
 
+    def lapsed_choices(self, heirs: set[int]) -> list[int]:
+        """A committee's offers that go. One that follows a decline of its own goes only for lack of money."""
+        offers = self.open.values()
+        own = sorted((move for move in offers if move.number not in heirs), key=attrgetter("on_request"))
+        helped = [move for move in offers if move.number in heirs and not _follows(move, heirs) and not move.on_request]
+        purse = self.purse()
+        lapsed = [move.number for move in offers]
+        for move in (*own, *helped):
+            pool = move.standing.pool
+            if purse.has_room(pool, move.standing.amount) and purse.consider(pool, move.standing.amount):
+                lapsed.remove(move.number)
+        return lapsed
+
     def due(self, heirs: set[int]) -> dict[str, Offered]:
         """What the rule would have offered by now. The slip's own `heirs` are no cause for that."""
         bare = self.bare
@@ -118,14 +129,30 @@ class _Period:
         return any(move.on_request for move in self.moves)
 
 
-def _heirs(moves: list[Move], slip: Move) -> set[int]:
-    """The events by which what a slip freed was handed down. An offer is recorded straight after its cause."""
+def _heirs(standings: Standings, slip: Move) -> set[int]:
+    """The events by which what a slip freed was handed down."""
+    by_committee = standings.policy.decided_by == "committee"
     found = {slip.number}
     holders = set()
-    for move in moves:
-        if move.kind == "offer" and not move.on_request and move.number - 1 in found:
+    for move in (move for move in standings.state.moves if move.number > slip.number):
+        if move.kind == "offer" and (_follows(move, found) or (by_committee and _fills(standings, move, found))):
             holders.add(move.applicant)
             found.add(move.number)
         elif move.awards < 0 and move.applicant in holders:
             found.add(move.number)
     return found
+
+
+def _follows(offer: Move, causes: set[int]) -> bool:
+    """An offer that nobody asked for is recorded straight after its cause."""
+    return not offer.on_request and offer.number - 1 in causes
+
+
+def _fills(standings: Standings, offer: Move, causes: set[int]) -> bool:
+    """Whether, when an offer was made, the only room for it was what these events had freed."""
+
+    def has_room(then: Standings) -> bool:
+        return free(then, exceptions_from=min(causes)).has_room(offer.standing.pool, offer.standing.amount)
+
+    then = standings.as_of(offer.number - 1, with_later_undos=True)
+    return has_room(then) and not has_room(then.after([(None, Undone(tuple(causes), None))]))

@@ -11,7 +11,7 @@ from scholarship_audit.award.allocator import Candidacy, Purse, fixed_count, fix
 from scholarship_audit.award.corrections import Corrections, pool_of
 from scholarship_audit.award.explain import ANY_SCORE, NO_SCORE, Assessment, Line, Value, assess, place
 from scholarship_audit.award.rule import ticket
-from scholarship_audit.casework.events import Entry, Standing, Step
+from scholarship_audit.casework.events import Entry, Event, NoticesSent, Standing, Step, Undone
 from scholarship_audit.casework.explanation import Decision, Status
 from scholarship_audit.casework.fold import fold
 from scholarship_audit.casework.sealed import Applicant, Roll
@@ -56,10 +56,15 @@ class Standings:
         ]
         return Standings(fold(self.round, [*state.entries, *planned], state.now), self.roll)
 
-    def as_of(self, number: int) -> "Standings":
-        """As they stood once an event was recorded."""
-        entries = [entry for entry in self.state.entries if entry.number <= number]
-        return Standings(fold(self.round, entries, self.state.now), self.roll)
+    def as_of(self, number: int, *, with_later_undos: bool = False) -> "Standings":
+        """As they stood once an event was recorded. Sendings are recorded after the fact, so those are today's."""
+
+        def counts(entry: Entry[Event]) -> bool:
+            if isinstance(entry.event, NoticesSent):
+                return entry.number not in self.state.undone
+            return entry.number <= number or (with_later_undos and isinstance(entry.event, Undone))
+
+        return Standings(fold(self.round, list(filter(counts, self.state.entries)), self.state.now), self.roll)
 
     def person(self, applicant: str) -> Applicant:
         """Somebody whom an event or a user names."""
@@ -98,7 +103,7 @@ class Standings:
             raised=now.status == "awarded" and now.via in ("round", "offer") and bool(now.extra),
             amended=move.day if move else None,
             corrected=now.corrected,
-            reason=move.reason if move else "",
+            reason=self.state.revocation_reason(applicant.id) if now.status == "revoked" else "",
         )
 
     def ticket(self, applicant: str) -> str:

@@ -10,6 +10,8 @@ from typing import Literal
 from scholarship_audit.award.allocator import money_for
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.casework.events import (
+    AppealOpened,
+    AppealResolved,
     BackupNoted,
     ContactSet,
     Copied,
@@ -20,10 +22,12 @@ from scholarship_audit.casework.events import (
     NoticesWritten,
     Outcome,
     Purged,
+    Redated,
     ReviewImported,
     ReviewSampled,
     Sealed,
     Standing,
+    Undone,
 )
 from scholarship_audit.casework.sealed import SealedRound
 from scholarship_audit.clock import months_after
@@ -37,7 +41,7 @@ MoveKind = Literal["appeal", "decline", "revocation", "offer", "kept"]
 class Appeal:
     """`late` came after the deadline in the notices; `added` gave an award. A purge blanks `applicant` and on.
 
-    The texts of an appeal that was upheld as an accommodation are `restricted`: blank unless they were asked for.
+    The texts of an appeal that was ever upheld as an accommodation are `restricted`: blank unless they were asked for.
     `days_left` is negative once an open one is overdue.
     It is `misdated` if a step of it is stamped before the seal or the step that it follows, and `redated` if its date
     of receipt was corrected. `opening` and `resolution` are the numbers of its events.
@@ -104,6 +108,7 @@ class RoundState:
     `files` has the digest of each file that the round should have. `moves` are oldest first, and `moved` has each
     applicant's last. Nothing counts an event that is `undone`, which gives the number of the undo; but each applicant's
     `past_moves` has those too, since letters told of them. `sendings` gives each batch that was sent its sending.
+    `restricted` has the events whose texts are about an accommodation, undone or not.
     """
 
     round: SealedRound
@@ -120,6 +125,7 @@ class RoundState:
     moved: dict[str, Move] = field(default_factory=dict)
     past_moves: dict[str, list[Move]] = field(default_factory=dict)
     undone: dict[int, int] = field(default_factory=dict)
+    restricted: set[int] = field(default_factory=set)
     added: int = 0
     declined: int = 0
     revoked: int = 0
@@ -186,8 +192,24 @@ class RoundState:
 
     def contact(self, before: float = math.inf) -> str:
         """What letters give in place of the policy's contact, if anything does: now, or before an event."""
-        given = (entry.event.personal for entry in reversed(self.contacts) if entry.number < before)
-        return next((contact.text for contact in given if contact), "")
+        events = (entry.event for entry in reversed(self.entries) if self.stood(entry.number, before))
+        return next((event.personal.text for event in events if isinstance(event, ContactSet) and event.personal), "")
+
+    def revocation_reason(self, applicant: str, at: float = math.inf) -> str:
+        """That of an applicant's last revocation which stands: now, or as things were at an event."""
+        moves = (move for move in reversed(self.past_moves.get(applicant, ())) if move.kind == "revocation")
+        return next((move.reason for move in moves if self.stood(move.number, at)), "")
+
+    def events_of_appeal(self, opening: Entry[AppealOpened]) -> set[int]:
+        """An appeal's opening, its resolutions and corrected dates, and whatever undid any of those."""
+        found = {opening.number}
+        for entry in self.entries:
+            match entry.event:
+                case AppealResolved(number=opening.event.number) | Redated(opening=opening.number):
+                    found.add(entry.number)
+                case Undone(events=events) if found.intersection(events):
+                    found.add(entry.number)
+        return found
 
     def stood(self, number: int, at: float = math.inf) -> bool:
         """Whether an event counts: now, or as things were at another."""

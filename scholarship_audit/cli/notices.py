@@ -12,6 +12,7 @@ from scholarship_audit.wording.words import Words
 
 if TYPE_CHECKING:
     from scholarship_audit.workflows.notices import Notices
+    from scholarship_audit.workflows.sending import Sent
 
 app = typer.Typer()
 
@@ -29,12 +30,16 @@ def notices(
     listing: Annotated[bool, typer.Option("--list", help="Show who needs a letter, and write nothing.")] = False,
     sent: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Record the day they were sent.")] = None,
     folder: Annotated[str | None, typer.Option(metavar="NAME", help="With --sent: this folder's alone.")] = None,
+    before_change: Annotated[
+        bool, typer.Option("--before-change", help="With --sent: they left before that day's change outdated them.")
+    ] = False,
     home: HomeOption = DEFAULT_HOME,
     by: ByOption = None,
 ) -> None:
     """Write to those who need a letter, or record that the letters were sent."""
     from scholarship_audit.workflows.browse import language_of
     from scholarship_audit.workflows.notices import write_notices
+    from scholarship_audit.workflows.sending import record_sending
 
     words = Words(language_of(home))
     is_shaped = only or everybody or date or contact or not pdf
@@ -43,10 +48,15 @@ def notices(
             raise refusal("list_alone")
         if folder is not None and sent is None:
             raise refusal("folder_without_sent")
+        if before_change and sent is None:
+            raise refusal("before_without_sent")
         if sent is not None and is_shaped:
             raise refusal("sent_alone")
         if sent is not None:
-            _record_sending(sent, round_name, folder, home, by, words)
+            recorded = record_sending(
+                day(sent), home=home, round_name=round_name, folder=folder, before_change=before_change, by=by
+            )
+            _show_sent(recorded, words)
         elif listing:
             _list(round_name, home, words)
         else:
@@ -62,6 +72,8 @@ def notices(
                     by=by,
                     progress=progress,
                 )
+            if contact.strip() and not done.applicants:
+                paragraph(words.say("Letters will give this contact from now on."))
             _show_written(done, pdf, words)
     if cautions:
         raise typer.Exit(ACT)
@@ -87,18 +99,20 @@ def _show_written(done: "Notices", pdf: bool, words: Words) -> None:
         paragraph(say("The deadline for an appeal is {date:date}.", date=done.deadline))
     if not done.has_contact:
         paragraph(say("The policy has no contact, so the notices name none. Write them again with --contact."))
+    if done.earlier:
+        command = f'scholarship-audit notices --round "{done.round}" --folder {done.earlier.name} --sent YYYY-MM-DD'
+        paragraph(say("The earlier letters in {path} are kept. Do not send them now.", path=done.earlier), bold=True)
+        typer.echo(
+            say("If they have already gone out, record that, then write the letters again: {command}", command=command)
+        )
     if done.is_new:
         command = f'scholarship-audit notices --round "{done.round}" --sent today'
         typer.echo(say("Once they are sent, record the date: {command}", command=command))
 
 
-def _record_sending(
-    typed: str, round_name: str | None, folder: str | None, home: Path, by: str | None, words: Words
-) -> None:
+def _show_sent(done: "Sent", words: Words) -> None:
     from scholarship_audit.report.sentences.letter_words import sending_sentences
-    from scholarship_audit.workflows.sending import record_sending
 
-    done = record_sending(day(typed), home=home, round_name=round_name, folder=folder, by=by)
     for sentence in sending_sentences(done.letters, done.date, done.days_left, done.policy.contact.appeal_days, words):
         paragraph(sentence)
     command = f'scholarship-audit undo --event {done.number} --reason "…"'

@@ -36,16 +36,18 @@ def open_(
 @request.command()
 def close(
     applicant: IdArgument,
+    sent: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="When it was sent, if not today.")] = None,
     round_name: RoundOption = None,
     home: HomeOption = DEFAULT_HOME,
     by: ByOption = None,
     language: LanguageOption = None,
 ) -> None:
-    """Record that the answer was sent today."""
+    """Record that the answer was sent."""
     from scholarship_audit.workflows.requests import close_request
 
     with refusing(language):
-        _show(close_request(applicant, home=home, round_name=round_name, by=by), language)
+        left = None if sent is None else day(sent)
+        _show(close_request(applicant, home=home, round_name=round_name, sent=left, by=by), language)
 
 
 @request.command("list")

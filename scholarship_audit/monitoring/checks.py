@@ -26,7 +26,14 @@ class Default:
 _CHAIR = message("Committee chair")
 _SECRETARY = message("Committee secretary")
 DEFAULTS: dict[CheckName, Default] = {
-    "budget": Default(None, _SECRETARY, message("Change the cut-off, the list or the budget before sealing.")),
+    "budget": Default(
+        None,
+        _SECRETARY,
+        message(
+            "In a draft, change the cut-off, the list or the budget. Once the round is sealed, have the difference "
+            "approved, or undo any slip."
+        ),
+    ),
     "rate_gap": Default(
         0.05,
         _CHAIR,

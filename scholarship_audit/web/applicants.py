@@ -17,6 +17,7 @@ from scholarship_audit.web.casework import actions_for, typed_values
 from scholarship_audit.web.desk import desk
 from scholarship_audit.web.pages import (
     BOTH,
+    again,
     applicant_url,
     attempted,
     download,
@@ -26,6 +27,7 @@ from scholarship_audit.web.pages import (
     page,
     signer,
     typed,
+    typed_date,
     words,
 )
 from scholarship_audit.workflows.appeals import list_appeals, show_appeals
@@ -34,7 +36,7 @@ from scholarship_audit.workflows.explain import explain, explanation_letter, fin
 from scholarship_audit.workflows.export import export_applicant, export_scope
 from scholarship_audit.workflows.log import read_log
 from scholarship_audit.workflows.notices import one_notice
-from scholarship_audit.workflows.requests import list_requests
+from scholarship_audit.workflows.requests import close_request, list_requests
 
 MOST_MATCHES = 25
 
@@ -103,14 +105,22 @@ def applicant(handle: str) -> Response:
     )
 
 
-@pages.get("/appeals")
+@pages.route("/appeals", methods=BOTH)
 def appeals() -> Response:
     home = desk().home
     if not programme(home).policy:
         return page("appeals", appeals=(), requests=(), **_WORDING)
-    return page(
-        "appeals", appeals=list_appeals(home=home).appeals, requests=list_requests(home=home).requests, **_WORDING
-    )
+
+    def answer() -> Response:
+        round_name, who = desk().held(typed("request"), 2)
+        close_request(who, home=home, round_name=round_name, sent=typed_date("sent"), by=signer())
+        return again(words().say("The access request is recorded as answered."))
+
+    if done := attempted(answered=answer):
+        return done
+    found = list_requests(home=home)
+    appeals = list_appeals(home=home).appeals
+    return page("appeals", appeals=appeals, requests=found.requests, dropped=found.dropped, **_WORDING)
 
 
 def _exported(applicant: str, at: dict[str, Any]) -> list[str]:

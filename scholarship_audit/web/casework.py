@@ -54,7 +54,7 @@ def actions_for(who: str, round_name: str) -> dict[str, Action]:
         return again(say("The access request is recorded. It is due on {date:date}.", date=asked.due))
 
     def answer() -> Response:
-        close_request(who, by=signer(), **at)
+        close_request(who, sent=typed_date("sent"), by=signer(), **at)
         return again(say("The access request is recorded as answered."))
 
     return {

@@ -98,7 +98,10 @@ def notices(name: str) -> Response:
         return download(f"{typed('folder')}.zip", notices_archive(here.home, name, typed("folder"), by=last_signer()))
 
     def sent() -> Response:
-        done = record_sending(required_date("sent"), folder=typed("folder"), by=signer(), **at)
+        before_change = bool(typed("before_change"))
+        done = record_sending(
+            required_date("sent"), folder=typed("folder"), before_change=before_change, by=signer(), **at
+        )
         promised = done.policy.contact.appeal_days
         return again(*sending_sentences(done.letters, done.date, done.days_left, promised, words()))
 

@@ -53,7 +53,7 @@ MESSAGES: dict[Code, str] = {
     "nothing_to_revoke": message("Applicant {value} holds no award."),
     "nothing_free": message("Every place in the budget is taken, so there is nothing to offer."),
     "too_little_free": message("The money that is free, {money:exact}, does not cover the next award."),
-    "nobody_in_line": message("No eligible applicant is left to offer an award to."),
+    "nobody_in_line": message("No eligible applicant is left who competes for what is free."),
     "not_next": message("{value} is not next in line: {first} is. Under a rule, nobody is passed over."),
     "alternates_wait": message(
         "The committee refused {value}, and its alternates are waiting: {choices:list}. Choose one of them, or give "
@@ -98,11 +98,31 @@ MESSAGES: dict[Code, str] = {
         "Every letter that was written is already recorded as sent. To change the day, undo that sending first."
     ),
     "letters_outdated": message(
-        "The letters in {value} are no longer true of {choices:list}. Write the letters again, and send those."
+        "The letters in {value} are no longer true of {choices:list}. Write the letters again, and send those. If "
+        "they left before the change, give that day with --sent and add --before-change."
     ),
     "contact_outdated": message(
-        "The letters in {value} give a contact that has changed since. Write the letters again, and send those."
+        "The letters in {value} give a contact that has changed since. Write the letters again, and send those. If"
+        " they left before the change, give that day with --sent and add --before-change."
     ),
+    "nobody_listed": message("The waiting list is empty. Under a fixed cut-off, no offer goes beyond it."),
+    "answer_out_of_time": message(
+        "The answer cannot have been sent on {value:date}: the request came on {received:date}, and today is "
+        "{today:date}."
+    ),
+    "sent_before_export": message(
+        "The answer cannot have been sent on {value:date}: the data was exported on {exported:date}."
+    ),
+    "received_after_answer": message("It cannot have come on {value:date}: it was answered on {answered:date}."),
+    "outdated_earlier": message(
+        "The letters in {value} were already outdated before {sent:date}. Give the earlier day on which they left,"
+        " or write the letters again."
+    ),
+    "which_batch": message(
+        "Several folders hold outdated letters: {choices:list}. Name the one that was sent with --folder."
+    ),
+    "nothing_outdated": message("No letter that waits to be sent is outdated, so leave --before-change out."),
+    "before_without_sent": message("--before-change says when letters were sent, so it needs --sent."),
     "sent_before_dated": message(
         "The letters in {value} are dated {dated:date}, so they cannot have been sent on {sent:date}."
     ),

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from scholarship_audit import clock
-from scholarship_audit.casework.events import Entry, Event
+from scholarship_audit.casework.events import AppealOpened, Entry, Event
 from scholarship_audit.casework.explain import explanation
-from scholarship_audit.casework.log import log_of
+from scholarship_audit.casework.log import Logged, log_of
 from scholarship_audit.casework.receipts import open_request_of
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.state import Request, RoundState
@@ -99,15 +99,12 @@ def _readable(record: Record, found: Applications, labels: Labels) -> bytes:
     for one in found.own:
         standings = standings_in(record, one.round)
         person = one.applicant
+        misfiled = _misfiled(standings.state, person.id)
         held = HeldFile(
             person=person,
             explanation=explanation(standings, person, {}),
             appeals=tuple(x for x in standings.state.appeals_in_full.values() if x.applicant == person.id),
-            # The reason for undoing somebody else's entry is theirs.
-            log=tuple(
-                x if x.applicant == person.id else replace(x, applicant=None, reason="")
-                for x in log_of(standings, person)
-            ),
+            log=tuple(_own_line(x, person, misfiled) for x in log_of(standings, person)),
             answers=tuple(
                 x for sampled in _review(standings.state, person.id) for given in sampled["answers"] for x in given
             ),
@@ -115,6 +112,26 @@ def _readable(record: Record, found: Applications, labels: Labels) -> bytes:
         )
         files.append(held)
     return render_export(files, labels, clock.today())
+
+
+def _misfiled(state: RoundState, applicant: str) -> set[int]:
+    """The events of each appeal that was undone. It was opened on the wrong file, so its texts are somebody else's."""
+    own: list[Entry[Any]] = [entry for entry in state.entries if entry.applicant == applicant]
+    found: set[int] = set()
+    for opening in own:
+        if isinstance(opening.event, AppealOpened) and opening.number in state.undone:
+            found |= state.events_of_appeal(opening)
+    return found
+
+
+def _own_line(line: Logged, person: Applicant, misfiled: set[int]) -> Logged:
+    """The reason for undoing somebody else's entry is theirs."""
+    if line.applicant != person.id:
+        return replace(line, applicant=None, reason="")
+    if line.number in misfiled:
+        event: Any = line.event
+        return replace(line, event=replace(event, personal=None), reason="")
+    return line
 
 
 def _scope(found: Applications) -> ExportScope:
@@ -128,6 +145,8 @@ def _application(record: Record, round_: Round, person: Applicant, words: Words)
     labels = Labels(round_.policy, words)
     held = dumped(person)
     del held["picks"]
+    misfiled = _misfiled(round_.state, person.id)
+    own = (entry for entry in round_.state.entries if entry.applicant == person.id)
     rows = enumerate(round_.document.comparison)
     held["awarded_by_configurations"] = [row.name for bit, row in rows if person.picks >> bit & 1]
     return {
@@ -136,18 +155,23 @@ def _application(record: Record, round_: Round, person: Applicant, words: Words)
         "held": held,
         "rule": dumped(round_.rule),
         "explanation": explanation(standings_in(record, round_), person, {}).to_dict(),
-        "events": [_event(entry, round_.state) for entry in round_.state.entries if entry.applicant == person.id],
+        "events": [_event(entry, round_.state, misfiled) for entry in own],
         "blind_review": _review(round_.state, person.id),
     }
 
 
-def _event(entry: Entry[Event], state: RoundState) -> dict[str, Any]:
-    """Without a copy's path, which may name somebody else."""
+def _event(entry: Entry[Event], state: RoundState, misfiled: set[int]) -> dict[str, Any]:
+    """Without a copy's path, which may name somebody else, or anything from a `misfiled` appeal."""
     data = dumped(entry.event)
     personal = data.pop("personal", None) or {}
     personal.pop("path", None)
+    if entry.number in misfiled:
+        personal = {}
     if entry.number in state.undone:
         data["undone"] = True
+        # An offer or a decline that came while such an appeal stood has its values.
+        if any(number < entry.number < state.undone.get(number, 0) for number in misfiled):
+            personal.pop("standing", None)
     return {"at": entry.stamp, "by": entry.by, "kind": KIND_NAMES[type(entry.event)], **data, **personal}
 
 

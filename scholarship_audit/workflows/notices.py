@@ -8,7 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scholarship_audit import clock
-from scholarship_audit.casework.batches import Contents, check_date, contents_for, earliest_deadline
+from scholarship_audit.casework.batches import (
+    Contents,
+    can_be_replaced,
+    check_date,
+    contents_for,
+    earliest_deadline,
+    unsent_contents,
+)
 from scholarship_audit.casework.events import (
     AppealOpened,
     AppealRead,
@@ -21,6 +28,7 @@ from scholarship_audit.casework.events import (
 )
 from scholarship_audit.casework.explanation import NOTIFIED, Decision
 from scholarship_audit.casework.letters import Post
+from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.progress import Progress, silent
@@ -43,6 +51,7 @@ class Notices:
     """`letters` of the `applicants` have a PDF in `folder`. `deadline` is the earliest that any of them gives.
 
     Nothing was written if there are no `applicants`: nobody needed a letter. Unless one `is_new`, all are copies.
+    `earlier` is a folder of everybody's letters that these stand in for, which is not recorded as sent.
     """
 
     policy: Policy
@@ -54,6 +63,7 @@ class Notices:
     deadline: datetime.date | None
     has_contact: bool
     is_new: bool
+    earlier: Path | None
 
 
 def write_notices(
@@ -89,15 +99,18 @@ def write_notices(
         people = all_applicants(record, round_) if is_for_all else map(post.standings.person, own)
         people = (one for one in people if one.id in own or (one.id not in post.apart and one.status in NOTIFIED))
         decisions = list(map(post.standings.decision, people))
-        is_new = bool(date) or any(map(post.owed, map(post.standings.person, only) if only else post.everybody))
+        contact = " ".join(contact.split()) or state.contact()
+        asked = list(map(post.standings.person, only)) or post.everybody
+        is_new = bool(date) or any(post.owed(one) or _had_other_contact(post, one, contact) for one in asked)
         if not decisions and not state.sendings:
             raise round_.refusal("nobody_to_notify")
     policy = round_.policy
-    contact = " ".join(contact.split()) or state.contact()
-    # What was sent is evidence, and stays. Notices that were not sent are replaced, so that none goes out stale.
+    # What was sent, or may have been, is evidence, and stays.
     folder = f"{round_.name}/{FOLDER}"
-    if not is_for_all or any(one.event.folder == folder and one.number in state.sendings for one in state.batches):
+    if not (is_for_all and can_be_replaced(post, folder, general.date, contact)):
         folder += f"-{len(state.batches) + 1}"
+    unsent = [one.event.folder for one in state.batches if one.event.all and one.number not in state.sendings]
+    is_repeated = is_for_all and bool(post.owed(None)) and bool(unsent) and unsent[-1] != folder
     names = _file_names(decisions) if letters and len(decisions) <= MOST_LETTERS else {}
     if decisions:
         worded = _worded([(one, own.get(one.id, general)) for one in decisions], round_, contact)
@@ -110,6 +123,9 @@ def write_notices(
             personal=_noted(files, own, skipped=post.apart.keys() - own.keys() if is_for_all else ()),
         )
         _keep(home, round_, event, files, contact, by)
+    elif contact != state.contact():
+        with at_round(home, round_.name, write=True, sealed=True) as (record, _):
+            append(record, ContactSet(Contact(text=contact, reason="")), by=by, round_name=round_.name)
     return Notices(
         policy=policy,
         round=round_.name,
@@ -119,6 +135,7 @@ def write_notices(
         sheet=home / folder / SHEET,
         deadline=earliest_deadline(post.standings, (own.get(one.id, general) for one in decisions)),
         is_new=is_new,
+        earlier=home / unsent[-1] if is_repeated else None,
         has_contact=bool(contact or policy.contact.name or policy.contact.can_be_reached),
     )
 
@@ -130,11 +147,25 @@ def check_notice_date(date: datetime.date, *, home: Path, round_name: str) -> No
 
 
 def one_notice(applicant: str, *, home: Path, round_name: str, by: str | None) -> bytes:
-    """An applicant's letter as they stand today, as after an appeal or an offer. It makes a batch of its own."""
-    written = write_notices(home=home, round_name=round_name, only=[applicant], by=by)
+    """An applicant's letter as they stand today: the one that waits to be sent, or else one in a batch of its own."""
+    with at_applicant(home, applicant, round_name) as (record, round_, person):
+        post = Post(standings_in(record, round_))
+        decision = post.standings.decision(person)
+        unsent = unsent_contents(post, person)
+    if unsent:
+        worded = _worded([(decision, unsent)], round_, post.contact)
+        letter = _files(worded, {decision.id: "letter"}, round_, silent)["letter"]
+    else:
+        written = write_notices(home=home, round_name=round_name, only=[applicant], by=by)
+        letter = next(written.folder.glob("*.pdf")).read_bytes()
     with at_applicant(home, applicant, round_name, write=True) as (record, round_, person):
         hand_out(record, round_, "notices", b"", None, by=by, applicant=person.id)
-    return next(written.folder.glob("*.pdf")).read_bytes()
+    return letter
+
+
+def _had_other_contact(post: Post, person: Applicant | None, contact: str) -> bool:
+    told = post.told(person)
+    return bool(told and told.contact != contact)
 
 
 def _chosen(post: Post, only: Sequence[str], date: datetime.date | None) -> dict[str, Contents]:
@@ -152,7 +183,7 @@ def _worded(letters: list[tuple[Decision, Contents]], round_: Round, contact: st
     worded = []
     for one, contents in letters:
         news = (one.status, one.via, one.decided_by, one.amount, one.raised, not one.corrected, one.reason)
-        key = (one.language, contents.date, contents.answer and one.id, *news)
+        key = (one.language, contents.date, contents.withdraws, contents.answers and one.id, *news)
         if key not in made:
             made[key] = notice(one, round_.name, contents, Labels(round_.policy, Words(one.language)), contact)
         worded.append((one, made[key]))
@@ -177,7 +208,9 @@ def _noted(files: Iterable[str], own: dict[str, Contents], skipped: Iterable[str
         files=tuple(files),
         dates={who: contents.date for who, contents in own.items()},
         skipped=tuple(sorted(skipped)),
-        answers={who: one.answer.resolution for who, one in own.items() if one.answer and one.answer.resolution},
+        answers={
+            who: tuple(x.resolution for x in one.answers if x.resolution) for who, one in own.items() if one.answers
+        },
         answered_only=tuple(who for who, contents in own.items() if contents.answer_only),
     )
 

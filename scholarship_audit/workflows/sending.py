@@ -72,12 +72,21 @@ def outbox(*, home: Path, round_name: str | None = None) -> Outbox:
 
 
 def record_sending(
-    date: datetime.date, *, home: Path, round_name: str | None = None, folder: str | None = None, by: str | None = None
+    date: datetime.date,
+    *,
+    home: Path,
+    round_name: str | None = None,
+    folder: str | None = None,
+    before_change: bool = False,
+    by: str | None = None,
 ) -> Sent:
-    """Writing letters informs nobody. This records all that were ready on a day, or one `folder` of them, as sent."""
+    """Writing letters informs nobody. This records all that were ready on a day, or one `folder` of them, as sent.
+
+    Letters that were outdated on that very day are taken only if they left `before_change`.
+    """
     with at_round(home, round_name, write=True, sealed=True) as (record, round_):
         standings = standings_in(record, round_)
-        event, letters = sending(standings, date, folder)
+        event, letters = sending(standings, date, folder, before_change=before_change)
         entry = append(record, event, by=by, round_name=round_.name)
         deadline = earliest_deadline(standings, letters)
         return Sent(

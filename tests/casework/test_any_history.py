@@ -3,7 +3,7 @@
 import copy
 import datetime
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 import pytest
@@ -197,7 +197,8 @@ class Run:
         return (
             [explain(who, home=self.home).to_dict() for who in self.model.people],
             [dumped(part) for part in (current.budget, current.appeals, current.notices, current.checks)],
-            list_appeals(home=self.home).appeals,
+            # An accommodation's texts stay restricted after its undo.
+            [replace(one, grounds="", restricted=False) for one in list_appeals(home=self.home).appeals],
             outbox(home=self.home).waiting,
         )
 
@@ -253,7 +254,7 @@ class Run:
         if ruling != "dismissed" and not self.model.by_committee:
             self.model.fill(one.pool, most=0 if self.model.kind == "tiers" else ROWS)
         return lambda **more: resolve_appeal(
-            one.id, home=self.home, ruling=ruling, by="Reviewer", reason="Read", **more
+            one.id, home=self.home, ruling=ruling, by="Reviewer", reason="Read", allow_larger=True, **more
         )
 
     def correct(self, one, grade, tried):
@@ -360,4 +361,43 @@ def test_undoing_any_decline_leaves_what_the_others_would_have(home, kind, seed)
     undo(home=home, event=event, reason="A slip")
     for who, _ in declines:
         without.release(without.people[who], "declined")
+    assert run.listed() == without.news()
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind.startswith("committee")])
+def test_undoing_a_vacancy_lapses_just_the_choices_that_the_committee_could_not_have_made(home, kind, seed):
+    """The model goes through the same steps without the slip, and passes over those that then have no room."""
+    run = Run(home, kind, seed)
+    without = copy.deepcopy(run.model)
+    steps = []
+    for leaver in run.model.having("awarded"):
+        leaver.status, leaver.amount, leaver.in_budget = "declined", 0, None
+        fitting = [one for one in run.model.having("refused") if one.pool == leaver.pool and run.model.fits(one)]
+        how = run.draw.choice(["at once", "later", "later", "never"]) if fitting else "never"
+        chosen = run.draw.choice(fitting).id if how != "never" else None
+        done = decline(leaver.id, home=home, offer_to=chosen if how == "at once" else None, reason="Chosen")
+        steps.append((done.added[0].number, leaver.id, [one.id for one in done.offers]))
+        run.copy_from_product(one.id for one in done.offers)
+        if how == "later" and run.model.fits(run.model.people[chosen]):
+            offer(chosen, home=home, reason="Chosen")
+            steps.append((None, None, [chosen]))
+            run.copy_from_product([chosen])
+    slip = run.draw.choice([event for event, _, _ in steps if event])
+    undo(home=home, event=slip, reason="A slip")
+    short_of_money = []
+    for event, leaver, chosen in steps:
+        if event == slip:
+            continue
+        if leaver:
+            gone = without.people[leaver]
+            gone.status, gone.amount, gone.in_budget = "declined", 0, None
+        for one in map(without.people.get, chosen):
+            if without.fits(one):
+                without.award(one)
+            elif leaver:
+                short_of_money.append(one)
+    for one in short_of_money:
+        if without.fits(one):
+            without.award(one)
     assert run.listed() == without.news()

@@ -12,6 +12,7 @@ from scholarship_audit.workflows.explain import explain, explanation_letter
 from scholarship_audit.workflows.export import export_applicant
 from scholarship_audit.workflows.notices import write_notices
 from scholarship_audit.workflows.offers import decline
+from scholarship_audit.workflows.sending import record_sending
 from scholarship_audit.workflows.verify import verify
 from tests.record.programmes import contents, crowd, draft, ladder, sealed
 
@@ -134,6 +135,7 @@ def test_the_due_date_follows_the_jurisdiction(home, clock, jurisdiction, due):
 def test_overdue_appeals_come_first_and_late_ones_are_marked(home, clock):
     sealed(home)
     write_notices(home=home, letters=False)
+    record_sending(datetime.date(2030, 1, 31), home=home)
     appeal(home, "ID-12", "dismissed", reason="The transcript is right")
     clock("2030-03-10")
     open_appeal("ID-09", home=home, grounds="Misread")

@@ -80,8 +80,8 @@ def test_an_offer_goes_past_the_end_of_the_list_and_to_nobody_out_of_turn(home, 
 
 def test_a_fixed_cutoff_offers_nothing_below_its_list(home, refused):
     sealed(home, rule={"weights": {"grade": 1, "hours": 1}, "cutoff": 85}, budget={"amount": 1000})
-    assert decline("ID-01", home=home).no_offer == "nobody_waits"
-    with refused("nobody_in_line"):
+    assert decline("ID-01", home=home).no_offer == "list_empty"
+    with refused("nobody_listed"):
         offer(home=home)
 
 

@@ -1,9 +1,13 @@
 import datetime
+from functools import partial
 
 import pytest
 
 from scholarship_audit.casework.consequence import PREVIEW
-from scholarship_audit.workflows.appeals import list_appeals, open_appeal, resolve_appeal
+from scholarship_audit.policy.labels import labels_of
+from scholarship_audit.report.sentences.log_words import effects
+from scholarship_audit.report.sentences.monitoring import topics
+from scholarship_audit.workflows.appeals import list_appeals, open_appeal, resolve_appeal, show_appeals
 from scholarship_audit.workflows.browse import view_round
 from scholarship_audit.workflows.compliance import compliance
 from scholarship_audit.workflows.explain import explain
@@ -13,6 +17,7 @@ from scholarship_audit.workflows.notices import write_notices
 from scholarship_audit.workflows.offers import decline, offer, revoke
 from scholarship_audit.workflows.purge import purge
 from scholarship_audit.workflows.put_right import redate, set_contact, undo
+from scholarship_audit.workflows.requests import open_request
 from scholarship_audit.workflows.sending import outbox, record_sending
 from scholarship_audit.workflows.verify import verify
 from tests.casework.test_appeals import TIERS, appeal
@@ -214,3 +219,95 @@ def test_a_preview_names_who_loses_who_gains_and_which_letter_must_not_go(home, 
         ("ID-01 (Candidate Nº01)", "awarded", False, False),
         ("ID-05 (Candidate Nº05)", "alternate", True, True),
     ]
+
+
+@pytest.mark.parametrize("slip", [decline, partial(revoke, reason="False")])
+def test_a_committees_later_offer_lapses_with_the_vacancy_that_it_filled(home, slip):
+    sealed(home, ladder(won=["yes"] * 4 + ["wait"] * 4 + ["no"] * 4), **COMMITTEE)
+    slip("ID-01", home=home)
+    offer("ID-05", home=home)
+    decline("ID-03", home=home, offer_to="ID-06")
+    undo("ID-01", home=home, reason="The wrong file")
+    assert holders(home) == [1, 2, 4, 6]
+
+
+def test_a_committees_offer_stays_if_another_place_was_free_for_it(home):
+    sealed(home, ladder(won=["yes"] * 4 + ["wait"] * 4 + ["no"] * 4), **COMMITTEE)
+    for applicant in ("ID-01", "ID-03"):
+        decline(applicant, home=home)
+    offer("ID-05", home=home)
+    undo("ID-01", home=home, reason="The wrong file")
+    assert holders(home) == [1, 2, 4, 5]
+
+
+@pytest.mark.parametrize("ruling", ["accommodation", "corrected", "dismissed"])
+def test_an_appeal_on_the_wrong_file_is_not_exported_to_that_applicant(home, clock, pdf_text, ruling):
+    sealed(home)
+    clock("2030-02-05")
+    open_appeal("ID-08", home=home, grounds="SECRET illness", claimed={"grade": "83.125"})
+    resolve_appeal("ID-08", home=home, ruling=ruling, reason="SECRET letter", by="Reviewer")
+    decline("ID-01", home=home)
+    undo(home=home, event=5, reason="SECRET file")
+    redate("ID-08", home=home, received=DAY, reason="SECRET stamp")
+    undo(home=home, event=4, reason="SECRET name")
+    found = export_applicant("ID-08", home=home, readable=True)
+    given = found.content.decode() + pdf_text(found.pdf)
+    assert "SECRET" not in given and "83.125" not in given and "Undone by event" in given
+
+
+@pytest.mark.parametrize("rulings", [("accommodation",), ("upheld", "accommodation"), ("accommodation", "dismissed")])
+def test_an_appeal_that_was_ever_an_accommodation_stays_restricted(home, rulings):
+    sealed(home)
+    open_appeal("ID-08", home=home, grounds="SECRET illness")
+    for ruling in rulings:
+        resolve_appeal("ID-08", home=home, ruling=ruling, reason="SECRET letter", by="Reviewer")
+        undo("ID-08", home=home, reason="SECRET slip")
+    assert "SECRET" not in str((list_appeals(home=home).appeals, read_log(home=home).to_rows(lambda line: "")))
+    assert show_appeals("ID-08", home=home, restricted=True).appeals[0].grounds == "SECRET illness"
+
+
+def test_an_amount_from_the_file_needs_the_word_for_a_larger_one(home, refused):
+    budget = {"money": 4000, "amount_column": "asked", "amount_range": [1, 30000]}
+    sealed(home, ladder(asked=[1000] * 7 + [25000] + [1000] * 4), budget=budget)
+    with refused("amount_above_largest"):
+        appeal(home, "ID-08", "upheld", reason="Read")
+    done = resolve_appeal("ID-08", home=home, ruling="upheld", reason="Read", by="Reviewer", allow_larger=True)
+    assert done.budget.spent == 29000
+
+
+def test_a_correction_leaves_a_revocation_and_its_reason(home):
+    sealed(home)
+    revoke("ID-01", home=home, reason="Forged")
+    done = appeal(home, "ID-01", grade="95")
+    assert (done.explanation.decision.status, done.explanation.decision.reason) == ("revoked", "Forged")
+    assert "stays revoked" in effects(done, labels_of(done.policy)).notes[0]
+
+
+def test_only_the_undo_of_a_decision_restarts_retention(home, clock):
+    sealed(home)
+    decline("ID-05", home=home)
+    due = view_round(home, "r1").current.purge_due
+    clock("2030-06-01")
+    open_request("ID-12", home=home)
+    undo("ID-12", home=home, reason="The wrong file")
+    assert view_round(home, "r1").current.purge_due == due
+    undo("ID-05", home=home, reason="The wrong file")
+    assert view_round(home, "r1").current.purge_due == "2031-06-01"
+
+
+def test_only_a_letter_that_was_sent_makes_an_appeal_late(home, clock):
+    sealed(home)
+    write_notices(home=home, letters=False)
+    clock("2030-03-20")
+    assert not open_appeal("ID-09", home=home, grounds="Misread").appeals[0].late
+    sent = record_sending(DAY, home=home)
+    assert open_appeal("ID-10", home=home, grounds="Misread").appeals[0].late
+    undo(home=home, event=sent.number, reason="They never left")
+    assert not any(one.late for one in list_appeals(home=home).appeals)
+
+
+def test_a_sealed_round_over_its_budget_is_told_what_it_can_still_do(home):
+    sealed(home)
+    done = appeal(home, "ID-12", grade="99")
+    budget = topics(view_round(home, "r1").current.checks, labels_of(done.policy))[0]
+    assert budget.status == "watch" and "Once the round is sealed, have the difference approved" in budget.action

@@ -72,3 +72,19 @@ def test_a_terminal_shows_the_consequence_and_asks(said, home):
     assert typed("undo ID-01 --reason Slip", ("Do they keep it?", "yes"), ("exceeded by 1", "oui")) == 0
     assert [explain(who, home=home).decision.via for who in ("ID-01", "ID-05")] == ["round", "kept"]
     assert typed("decline ID-02 --yes") == 0
+
+
+def test_a_refused_sending_names_the_way_out(said):
+    said("notices --no-pdf")
+    said("decline ID-01")
+    assert "--before-change" in said("notices --sent today", 2)
+    assert "needs --sent" in said("notices --before-change", 2)
+    assert "--folder notices --sent" in said("notices --no-pdf")
+    assert "12 letters were sent" in said("notices --sent today --before-change")
+
+
+def test_an_answer_takes_its_date(said, tmp_path):
+    said("request open ID-09")
+    said(f"export ID-09 --out {tmp_path}/answer.json")
+    assert "cannot have been sent" in said("request close ID-09 --sent 2001-01-01", 2)
+    assert "Answered on" in said("request close ID-09 --sent today")

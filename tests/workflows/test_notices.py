@@ -85,7 +85,7 @@ def test_any_id_gets_a_file_of_its_own_and_stays_text_in_the_sheet(home):
     assert all("You have the right" in row["Message"].value for row in rows)
 
 
-def test_unsent_notices_are_replaced_and_sent_ones_are_kept(home, clock, refused):
+def test_notices_are_written_again_after_a_change_and_sent_ones_are_kept(home, clock, refused):
     def sent():
         with store.reading(home) as record:
             return dumped(current_of(record, get_round(record)))["notices"]["sent"]

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from scholarship_audit.web.server import open_desk
 from scholarship_audit.workflows.explain import explanation_letter, find_applicants
 from scholarship_audit.workflows.export import export_applicant
 from scholarship_audit.workflows.purge import purge
@@ -14,7 +15,8 @@ from scholarship_audit.workflows.put_right import redate, undo
 from scholarship_audit.workflows.requests import close_request, list_requests, open_request
 from scholarship_audit.workflows.verify import verify
 from tests.casework.test_put_right import duty
-from tests.record.programmes import ladder, sealed
+from tests.record.programmes import draft, ladder, sealed
+from tests.web.visiting import Visit
 
 NAMES = ["Søren Dahl", "Lech Wałęsa", "Ayşe Yıldız", "Pat O’Brien", "Đặng Thị", "Иван Петров"]
 
@@ -75,3 +77,39 @@ def test_names_are_found_from_any_keyboard(home, as_first_stored):
         for text in (typed, name, name.replace("’", "'")):
             assert [hit.decision.name for hit in find_applicants(text, home=home)] == [name]
     assert not verify(home=home).faults
+
+
+def test_an_answer_is_recorded_with_the_day_on_which_it_was_sent(home, clock, refused):
+    sealed(home)
+    open_request("ID-09", home=home)
+    clock("2030-02-05")
+    export_applicant("ID-09", home=home)
+    clock("2030-04-01")
+    for code, month, day in [("answer_out_of_time", 1, 30), ("answer_out_of_time", 4, 2), ("sent_before_export", 2, 4)]:
+        with refused(code):
+            close_request("ID-09", home=home, sent=datetime.date(2030, month, day))
+    (closed,) = close_request("ID-09", home=home, sent=datetime.date(2030, 2, 6)).requests
+    assert str(closed.answered) == "2030-02-06" and duty(home, "deadlines").state == "evidenced"
+
+
+def test_a_request_cannot_have_come_after_its_answer(home, clock, refused):
+    sealed(home)
+    export_applicant("ID-09", home=home)
+    clock("2030-02-10")
+    open_request("ID-09", home=home, received=datetime.date(2030, 1, 30))
+    close_request("ID-09", home=home, sent=datetime.date(2030, 1, 31))
+    with refused("received_after_answer"):
+        redate("ID-09", home=home, received=datetime.date(2030, 2, 5), reason="The stamp")
+
+
+@pytest.mark.parametrize("at_the_desk", [False, True])
+def test_a_request_is_closed_after_the_draft_was_run_again_without_its_applicant(home, clock, at_the_desk):
+    draft(home)
+    open_request("ID-12", home=home)
+    draft(home, ladder(10))
+    if at_the_desk:
+        with open_desk(home, language="en") as server:
+            assert "recorded as answered" in Visit(server).open("appeals").press("answered", {"by": "Officer"}).text
+    else:
+        close_request("id-12", home=home)
+    assert list_requests(home=home).requests[0].answered and not verify(home=home).faults

@@ -84,6 +84,8 @@ def what_was_done(line: Logged, labels: Labels) -> str:
             return _resolved(event, labels)
         case Requested():
             return say("Access request received on {date:date}", date=event.received)
+        case RequestAnswered() if event.sent:
+            return say("Access request answered on {date:date}", date=event.sent)
         case Redated():
             text = message("Date of receipt in event {opening} corrected to {received:date}; answer due by {due:date}")
             return say(text, **vars(event))
@@ -120,6 +122,14 @@ def effects(found: Consequence, labels: Labels) -> Effects:
     notes = [say(NO_OFFER[found.no_offer])] if found.no_offer else []
     if found.would_not_win:
         notes.append(say("With these values the applicant would not have won. The award stays, unless you revoke it."))
+    is_corrected = any(isinstance(x.event, AppealResolved) and x.event.outcome == "corrected" for x in found.added)
+    if is_corrected and any(shift.after.status == "revoked" for shift in found.shifts):
+        notes.append(
+            say(
+                "The award stays revoked, whatever the new score. Only upholding an appeal, or undoing the "
+                "revocation, gives it back."
+            )
+        )
     is_of_awards = any(shift.has_moved for shift in found.shifts)
     return Effects(
         done=tuple(done),

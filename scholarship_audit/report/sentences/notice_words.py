@@ -83,21 +83,26 @@ def notice(decision: Decision, round_name: str, contents: Contents, labels: Labe
     headline = outcome(decision.status, decision.amount, labels)
     if contents.answer_only:
         news = say("The decision on your application has not changed: “{outcome}”.", outcome=headline)
+        if decision.status == "declined" or any(appeal.outcome == "upheld" for appeal in contents.answers):
+            news = say("Your application now stands as follows: “{outcome}”.", outcome=headline)
         own_rights = Rights(lead="", items=(), deadline="", contact=contact_line(labels, contact), law="")
     else:
         news = say(_NEWS[decision.status])
         own_rights = rights(decision, deadline, labels, contact)
         if decision.amount is not None:
             news = say("We are pleased to offer you an award of {amount}.", amount=labels.money(decision.amount))
+        if contents.withdraws:
+            withdrawal = say("The offer made in our letter of {date:date} is withdrawn.", date=contents.withdraws)
+            news = f"{withdrawal} {news}"
     subject = message("{programme}: decision on your application ({round})")
-    if contents.answer:
+    if contents.answers:
         subject = message("{programme}: answer to your appeal ({round})")
     return Notice(
         language=labels.words.language,
         date=contents.date,
         deadline=None if contents.answer_only else deadline,
-        title=say("Answer to your appeal") if contents.answer else say("Notice of decision"),
-        answer=tuple(_answer(contents.answer, labels)) if contents.answer else (),
+        title=say("Answer to your appeal") if contents.answers else say("Notice of decision"),
+        answer=tuple(text for appeal in contents.answers for text in _answer(appeal, labels)),
         subject=say(subject, programme=labels.programme, round=round_name),
         headline=headline,
         news=news,
@@ -119,6 +124,8 @@ def _answer(appeal: Appeal, labels: Labels) -> Iterator[str]:
         yield say("Values accepted: {text}", text=labels.words.join(settings_shown(appeal.accepted, labels)))
     if appeal.reason:
         yield say("Reviewer’s reason: {text}", text=appeal.reason)
+    elif appeal.restricted and appeal.outcome == "dismissed":
+        yield say("The reviewer’s reason is confidential, so it is not given here. You may ask us for it.")
 
 
 def contact_line(labels: Labels, contact: str) -> str:

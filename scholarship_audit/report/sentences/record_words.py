@@ -24,7 +24,8 @@ NO_OFFER = {
     "beyond_budget": message("That award had been added on top of the budget, so it is not passed on."),
     "no_place": message("The awards that remain fill the budget, so no offer is made."),
     "list_ended": message("The next in line is not on the waiting list. What is free is kept until you offer it."),
-    "nobody_waits": message("No eligible applicant is left to offer the award to."),
+    "nobody_waits": message("No eligible applicant is left who competes for this award."),
+    "list_empty": message("The waiting list is empty. Under a fixed cut-off, no offer goes beyond it."),
     "committee_chooses": message("The committee chooses who gets the award. It is kept until you offer it."),
     "money_short": message("The money that is left does not cover the next alternate’s amount, so no offer is made."),
 }
