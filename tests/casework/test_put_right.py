@@ -244,7 +244,7 @@ def test_a_committees_offer_stays_if_another_place_was_free_for_it(home):
 def test_an_appeal_on_the_wrong_file_is_not_exported_to_that_applicant(home, clock, pdf_text, ruling):
     sealed(home)
     clock("2030-02-05")
-    open_appeal("ID-08", home=home, grounds="SECRET illness", claimed={"grade": "83.125"})
+    open_appeal("ID-08", home=home, grounds="SECRET illness", claimed={"grade": "83.17"})
     resolve_appeal("ID-08", home=home, ruling=ruling, reason="SECRET letter", by="Reviewer")
     decline("ID-01", home=home)
     undo(home=home, event=5, reason="SECRET file")
@@ -252,7 +252,7 @@ def test_an_appeal_on_the_wrong_file_is_not_exported_to_that_applicant(home, clo
     undo(home=home, event=4, reason="SECRET name")
     found = export_applicant("ID-08", home=home, readable=True)
     given = found.content.decode() + pdf_text(found.pdf)
-    assert "SECRET" not in given and "83.125" not in given and "Undone by event" in given
+    assert "SECRET" not in given and "83.17" not in given and "Undone by event" in given
 
 
 @pytest.mark.parametrize("rulings", [("accommodation",), ("upheld", "accommodation"), ("accommodation", "dismissed")])

@@ -312,3 +312,15 @@ def test_the_desk_records_letters_that_left_before_that_days_change(home):
     with open_desk(home, language="en") as server:
         visit = Visit(server).open("rounds/r1/notices")
         assert "12 letters were sent" in visit.press("sent", {"before_change": "yes", "by": "Secretary"}).text
+
+
+def test_the_desk_records_letters_that_were_written_again_after_they_left(home, clock):
+    sealed(home)
+    write_notices(home=home, letters=False)
+    clock("2030-02-04")
+    write_notices(home=home, letters=False)
+    with open_desk(home, language="en") as server:
+        visit = Visit(server).open("rounds/r1/notices")
+        assert "They were sent all the same" in visit.text
+        visit.post(visit.path, {"action": "sent", "folder": "r1/notices", "sent": str(DAY), "by": "Secretary"})
+    assert states(home) == ["sent", "spare"]
