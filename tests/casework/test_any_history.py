@@ -369,9 +369,14 @@ def test_undoing_any_decline_leaves_what_the_others_would_have(home, kind, seed)
 def test_undoing_a_vacancy_lapses_just_the_choices_that_the_committee_could_not_have_made(home, kind, seed):
     """The model goes through the same steps without the slip, and passes over those that then have no room."""
     run = Run(home, kind, seed)
+    leavers = run.model.having("awarded")
+    for one in run.model.having("alternate", "refused"):
+        if run.model.fits(one):
+            offer(one.id, home=home, reason="To use up the budget")
+            run.model.award(one)
     without = copy.deepcopy(run.model)
     steps = []
-    for leaver in run.model.having("awarded"):
+    for leaver in leavers:
         leaver.status, leaver.amount, leaver.in_budget = "declined", 0, None
         fitting = [one for one in run.model.having("refused") if one.pool == leaver.pool and run.model.fits(one)]
         how = run.draw.choice(["at once", "later", "later", "never"]) if fitting else "never"
