@@ -153,6 +153,14 @@ _INSTEAD: dict[str, str] = {
         "The weights ({weights:list}) are only a proposal. Confirm that the committee has adopted them, or run the "
         "round again with its own."
     ),
+    "letters_outdated": message(
+        "The letters in {value} are no longer true of {choices:list}. Write the letters again, and send those; or tick "
+        "that they had left before the change."
+    ),
+    "contact_outdated": message(
+        "The letters in {value} give a contact that has changed since. Write the letters again, and send those; or "
+        "tick that they had left before the change."
+    ),
     "reason_needed": message("Give the reason."),
     "amount_above_largest": message(
         "{amount:exact} is more than the round’s largest award, {largest:exact}. If it is right, tick the box that "

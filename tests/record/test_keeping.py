@@ -258,6 +258,7 @@ def test_a_purge_leaves_no_byte_of_anybody_and_keeps_the_totals(home, clock, ref
     ]
     for trace in (b"ID-0", b"id-0", b"Candidate", b"candidate", b"SECRET", b"Replaced", b"731007"):
         assert [name for name in left if trace in left[name]] == []
+    before["notices"]["waiting"] = 0  # nobody can be written to any more, though they still count as untold
     assert totals(home) == before and before["appeals"]["groups"][1]["upheld"] == 1
     assert contents(home / "r2") == other and explain("KEPT3", home=home).awarded and not faults(home)
     assert "ID-" not in text and "1 other file in the round" in text
