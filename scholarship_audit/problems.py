@@ -19,7 +19,7 @@ Code = Literal[
     # Exports, sheets and earlier years
     "answers_unclear", "column_two_names", "id_on_two_sheets", "mixed_scales", "off_earlier_scale",
     "person_on_two_sheets", "reference_not_stated", "scales_differ", "sheet_unread", "sheet_unsure",
-    "typed_other_scale",
+    "typed_other_scale", "amount_over_pool_money",
     # The policy
     "folder_missing", "policy_choice", "policy_encoding", "policy_excludes", "policy_exists", "policy_group_condition",
     "policy_key_misplaced", "policy_key_too_late", "policy_list", "policy_missing_key", "policy_needs", "policy_number",
@@ -27,7 +27,7 @@ Code = Literal[
     "policy_too_low", "policy_twice", "policy_two_roles", "policy_undecided", "policy_undecided_column",
     "policy_unknown_key", "policy_unreadable", "policy_value", "policy_weight_column", "policy_weight_kind",
     "policy_weight_missing", "policy_weight_sign", "policy_whole_number",
-    "policy_shares_sum",
+    "policy_heading_twice", "policy_no_such_column", "policy_shares_sum",
     # A round
     "awarded_but_ineligible", "demo_in_programme", "file_in_use", "ignored_in_round", "no_budget", "no_merit",
     "no_points", "no_rule", "nobody_competes", "round_folder", "rule_not_a_sum", "rule_not_learned",
@@ -63,6 +63,7 @@ Code = Literal[
     "wrong_suffix",
     # Stress tests
     "stress_needs_both", "stress_no_groups", "stress_one_decision", "stress_too_few", "stress_unknown_group",
+    "stress_merit_unrecorded",
     # The desk
     "answer_date", "answer_money", "answer_number", "answer_percent", "answer_size", "answer_whole", "bad_request",
     "desk_busy", "half_a_range", "name_not_confirmed", "no_applicants_file", "no_page", "no_programme_name", "no_event",

@@ -143,11 +143,13 @@ def _set_apart(applicants: Cohort) -> pd.DataFrame:
 
 def _unscored(eligible: Cohort, rule: Rule, scores: Scores) -> list[Problem]:
     """Intake has checked the values against the policy; a learned rule may still have no points for a new level."""
-    file = eligible.sources[0].file if eligible.sources else None
-    values, rows = eligible.values[~scores.known], eligible.facts["row"][~scores.known]
+    places = np.flatnonzero(~scores.known)
+    values = eligible.values.iloc[places]
+    rows = eligible.facts["row"].to_numpy()
     problems = []
     for criterion in rule.criteria:
         lacking = ~score_criterion(criterion, values).known
-        for row, value in zip(rows[lacking], values[criterion.column][lacking], strict=True):
-            problems.append(Problem("no_points", file, int(row), criterion.column, str(value)))
-    return sorted(problems, key=lambda problem: problem.row or 0)
+        for place, value in zip(places[lacking].tolist(), values[criterion.column][lacking], strict=True):
+            file = eligible.file_of(place)
+            problems.append(Problem("no_points", file, int(rows[place]), criterion.column, str(value)))
+    return sorted(problems, key=lambda problem: (problem.file or "", problem.row or 0))

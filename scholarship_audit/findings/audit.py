@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from scholarship_audit.award.rule import declared_rule, learned_rule
 from scholarship_audit.findings.affected import apply_standard, count_affected
 from scholarship_audit.findings.bands import merit_bands
+from scholarship_audit.findings.columns import unrecorded_merit
 from scholarship_audit.findings.contests import round_codes
 from scholarship_audit.findings.design import Design, learn_design
 from scholarship_audit.findings.frames import Frames, compare_frames
@@ -25,7 +26,7 @@ from scholarship_audit.findings.weights import RESAMPLES, intercept_of, resample
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import Rule
-from scholarship_audit.results.audit import Audit, FitCheck, Proxy, Strays
+from scholarship_audit.results.audit import Audit, FitCheck, Proxy, Strays, Unfitted
 from scholarship_audit.stats.arrays import Flags, Floats
 
 # With fewer of the rarer decision than this, weights are marked unreliable.
@@ -49,7 +50,7 @@ class Audited:
 
     def checked(self, fit_check: FitCheck | None) -> Audit:
         """The audit with the check against boosting, which is slow enough to be made in another process."""
-        return replace(self.audit, fit_check=fit_check)
+        return replace(self.audit, fit_check=None if self.audit.unrecorded else fit_check)
 
 
 def audit_history(history: Cohort, policy: Policy, *, rule: Rule | None = None, proxies: bool = True) -> Audited:
@@ -68,14 +69,16 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
     rows = int(active.sum())
     awarded = int(history.awarded[active].sum())
     design = learn_design(history, policy)
-    model = fit_model(history, design)
+    unrecorded = unrecorded_merit(history, policy)
+    # A fit would credit an unrecorded column's weight to whatever goes with it, a group included.
+    model = None if unrecorded else fit_model(history, design)
     with ThreadPoolExecutor(1) as beside:
         refits = beside.submit(resample_weights, model) if model else None
         found = find_gaps(history, policy)
     terms, draws = weigh(model, refits.result(), found) if model and refits else ((), None)
     sources, adjusted_rates = explain_gaps(history, full_models(history, policy, model), found.gaps)
     shape = check_shape(model) if model else None
-    rule = rule or declared_rule(policy)
+    rule = None if unrecorded else (rule or declared_rule(policy))
     if rule is None and (shape is None or shape.is_sum):
         rule = learned_rule(policy, terms)
     scores, met = apply_standard(history, rule) if rule else (None, None)
@@ -87,7 +90,7 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
         fitted_rows=int(design.fitted.sum()),
         rounds=round_codes(history.take(active))[0],
         estimator=None if model is None else "mle" if model.fit.pseudo is None else "firth",
-        unfitted=None if model else _why_unfitted(rows, awarded),
+        unfitted=None if model else _why_unfitted(rows, awarded, unrecorded),
         separated=bool(model and model.fit.separated),
         reliable=bool(model and min(model.y.sum(), len(model.y) - model.y.sum()) >= RELIABLE_FROM),
         resamples=RESAMPLES if model else 0,
@@ -115,6 +118,8 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
         frame_gaps=frames.gaps,
         trade_offs=frames.trade_offs,
         affected=() if scores is None or met is None else count_affected(history, scores, met),
+        unrecorded=unrecorded,
+        conversions=history.conversions,
     )
     return Audited(audit=audit, design=design if model else None, draws=draws, merit_standard=met, merit_scores=scores)
 
@@ -126,8 +131,10 @@ def _strays(history: Cohort) -> tuple[Strays, ...]:
     return tuple(Strays(name, len(all_), tuple(sorted(set(all_))[:_STRAYS_NAMED])) for name, all_ in by_column.items())
 
 
-def _why_unfitted(rows: int, awarded: int) -> Literal["nobody_awarded", "everybody_awarded", "too_few"]:
-    return "too_few" if not rows or 0 < awarded < rows else "everybody_awarded" if awarded else "nobody_awarded"
+def _why_unfitted(rows: int, awarded: int, unrecorded: tuple[str, ...]) -> Unfitted:
+    if rows and awarded in (0, rows):
+        return "everybody_awarded" if awarded else "nobody_awarded"
+    return "merit_unrecorded" if unrecorded else "too_few"
 
 
 def _frames(

@@ -108,6 +108,12 @@ def read_as_recorded(cohort: Cohort, policy: Policy, names: Iterable[str]) -> It
             yield reading
 
 
+def unrecorded_merit(cohort: Cohort, policy: Policy) -> tuple[str, ...]:
+    """The merit columns in which applicants may have differed unseen: all blank, or blank but for one value."""
+    columns = {name: cohort.values[name][cohort.active] for name in policy.merit}
+    return tuple(name for name, cells in columns.items() if cells.hasnans and cells.nunique() < 2)
+
+
 def usable_context(cohort: Cohort, policy: Policy) -> list[str]:
     """The context columns that neither give the decision away nor fix a group, as postal codes do a region."""
     readings, _ = read_columns(cohort, policy, list(policy.context))

@@ -9,7 +9,7 @@ from scholarship_audit.findings.columns import Measured, column_of, counted, rea
 from scholarship_audit.findings.contests import round_codes, round_column
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.model import Policy, Role
-from scholarship_audit.policy.names import OTHER_LEVELS, level_key
+from scholarship_audit.policy.names import NOT_STATED, OTHER_LEVELS, level_key
 from scholarship_audit.results.audit import Note
 from scholarship_audit.stats.arrays import Flags, Floats
 from scholarship_audit.stats.collinear import correlations, dependencies
@@ -106,7 +106,8 @@ def _terms(reading: Measured, fitted: Flags, policy: Policy) -> tuple[list[Desig
     tally = np.bincount(values, minlength=len(reading.levels)).tolist()
     sizes = {level: size for level, size in zip(reading.levels, tally, strict=True) if size}
     commonest = sorted(sizes, key=lambda level: -sizes[level])
-    reference = next((level for level in sizes if level_key(level) == level_key(reading.reference or "")), commonest[0])
+    named = [level for level in sizes if level_key(level) == level_key(reading.reference or "")]
+    reference = min([*named, *commonest], key=lambda level: level == NOT_STATED)
     rare = [x for rank, x in enumerate(commonest) if x != reference and (rank >= MOST_LEVELS or sizes[x] < FEWEST_ROWS)]
     pooled = rare if role == "context" and len(rare) > 1 else []
     if pooled:

@@ -1,12 +1,12 @@
 """The gaps between each group and its reference, in awards and in money."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from scholarship_audit.findings.columns import Measured, read_as_recorded, usable_context
+from scholarship_audit.findings.columns import Measured, read_as_recorded, unrecorded_merit, usable_context
 from scholarship_audit.findings.comparable import Likeness, Pair
 from scholarship_audit.findings.parts import Partitions, split
 from scholarship_audit.findings.rounds import gaps_by_round
@@ -54,13 +54,11 @@ def find_gaps(cohort: Cohort, policy: Policy, awarded: Flags | None = None, *, d
     cohort = with_decisions(cohort, awarded).take(cohort.active)
     held = _held(cohort, policy, depth)
     deciding = _deciding(cohort, policy, held)
-    # A comparison's terms can be far larger than the file, so each is let go before the next is built.
-    distinct = {_names(readings): readings for readings in held.values()}
-    outcome = cohort.awarded.astype(float)
-    measured = {names: _measures(Likeness(cohort, policy, own), outcome) for names, own in distinct.items()}
-    rates = {controls: measured[_names(readings)] for controls, readings in held.items()}
-    money = _money(cohort, policy, held.get(deciding, [])) if held else {}
-    evidence = list(_evidence(cohort, policy, rates, money))
+    if unrecorded_merit(cohort, policy):
+        evidence = [_unmeasured(own, held) for own in _evidence(cohort, policy, {}, {})]
+    else:
+        money = _money(cohort, policy, held.get(deciding, [])) if held else {}
+        evidence = list(_evidence(cohort, policy, _rates(cohort, policy, held), money))
     gaps, amounts, uneven = judge(evidence, deciding, policy)
     round_gaps, round_changes = gaps_by_round(cohort, policy, evidence) if depth == "full" else ((), ())
     return Gaps(
@@ -123,6 +121,20 @@ def _deciding(cohort: Cohort, policy: Policy, held: dict[Controls, list[Measured
         return "none"
     fullest = Likeness(cohort, policy, held["all"])
     return "all" if any(map(fullest.held, fullest.groupings)) else "none"
+
+
+def _rates(cohort: Cohort, policy: Policy, held: dict[Controls, list[Measured]]) -> dict[Controls, Measures]:
+    # A comparison's terms can be far larger than the file, so each is let go before the next is built.
+    distinct = {_names(readings): readings for readings in held.values()}
+    outcome = cohort.awarded.astype(float)
+    measured = {names: _measures(Likeness(cohort, policy, own), outcome) for names, own in distinct.items()}
+    return {controls: measured[_names(readings)] for controls, readings in held.items()}
+
+
+def _unmeasured(raw: Evidence, comparisons: Iterable[Controls]) -> Evidence:
+    """The raw gap alone. Holding only part of merit equal could make a gap where there is none, or hide one."""
+    nothing = Measure(margin=raw.rates["none"].margin)
+    return replace(raw, rates=raw.rates | dict.fromkeys(comparisons, nothing))
 
 
 def _money(cohort: Cohort, policy: Policy, readings: list[Measured]) -> Measures:

@@ -36,7 +36,12 @@ def _table(cohort: Cohort, table: tuple[Grouping, ...], threshold: float, tables
     names = {c: tuple(by.names[g] for by, g in zip(table, np.unravel_index(c, shape), strict=True)) for c in cells}
     judged = {c for c in cells if shares.total[c] >= FEWEST}
     rate = shares.rate
-    top = max(cells, key=lambda c: (c in judged, NOT_STATED not in names[c], rate[c], shares.total[c]))
+    stated = [c for c in cells if NOT_STATED not in names[c]]
+    if not stated:
+        return
+    top = max(stated, key=lambda c: (c in judged, rate[c], shares.total[c]))
+    if top not in judged:
+        judged = set()
     low, high = ratio_interval(*shares.effective(), *shares.effective(top))
     # Any pair could have been the highest and a low one.
     tests = tables * len(judged) * (len(judged) - 1) / 2

@@ -25,7 +25,9 @@ def read_pools(columns: Columns, policy: Policy, name: str, active: Mask, *, cur
     return pd.Categorical.from_codes(codes, pd.Index([*places, *others.categories], dtype=str))
 
 
-def read_amounts(columns: Columns, budget: Budget, among: Mask, could_win: Mask) -> Floats:
+def read_amounts(
+    columns: Columns, budget: Budget, among: Mask, could_win: Mask, pools: pd.Categorical | None
+) -> Floats:
     """What each applicant would receive. Beside a committee's refusal or alternate, 0 is a blank: not known."""
     name = budget.amount_column or ""
     amounts = columns.numbers(name, None, among)
@@ -41,6 +43,9 @@ def read_amounts(columns: Columns, budget: Budget, among: Mask, could_win: Mask)
         if budget.money is not None:
             # Awards stop at the first that does not fit, so this one would shut out everybody below it.
             columns.flag("amount_over_budget", name, could_win & (amounts > float(budget.money)), money=budget.money)
+        for pool, money in budget.pool_money.items():
+            too_much = could_win & np.asarray(pools == pool) & (amounts > float(money))
+            columns.flag("amount_over_pool_money", name, too_much, pool=pool, money=money)
         if not among.all():
             amounts[amounts_apart(amounts) & ~among] = np.nan
     return amounts

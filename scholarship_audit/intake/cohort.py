@@ -8,22 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scholarship_audit.results.inputs import Source, Stray
-
-
-@dataclass(frozen=True)
-class Conversion:
-    """A year of a history whose `rows` of a column were brought from an `earlier` scale onto that of `today`.
-
-    `round` is the value of the round column, or None where the file or sheet is the year.
-    """
-
-    column: str
-    file: str
-    round: str | None
-    earlier: tuple[Decimal, Decimal]
-    today: tuple[Decimal, Decimal]
-    rows: int
+from scholarship_audit.results.inputs import Conversion, Source, Stray
 
 
 @dataclass(frozen=True)
@@ -86,6 +71,14 @@ class Cohort:
     def awarded(self) -> NDArray[np.bool_]:
         """Who was awarded, according to the file."""
         return np.asarray(self.facts["decision"] == 1)
+
+    def file_of(self, place: int) -> str | None:
+        """The name that a problem gives the file of a round's applicant: with their sheet, if there are several."""
+        files = [source.file for source in self.sources]
+        if "sheet" in self.facts:
+            sheet = self.facts["sheet"].iloc[place]
+            files = [file for file in files if file == sheet or file.endswith(f" ({sheet})")]
+        return next(iter(files), None)
 
     def sample(self, most: int, seed: int) -> Self:
         """Those in the competition; or, where there are more than `most`, a random sample of them."""

@@ -38,11 +38,15 @@ def likely_doubles(cohort: Cohort, awarded: NDArray[np.bool_] | None = None) -> 
         wins_twice = awarded is not None and awarded[list(members)].sum() > 1
         return not wins_twice, found[members], rows[list(members)].min()
 
-    first = [
-        Double(rows=tuple(sorted(rows[list(members)].tolist())), shared=found[members])
-        for members in sorted(found, key=urgency)[:PROBLEMS_OF_A_KIND]
-    ]
-    return Doubles(count=len(found), first=tuple(first))
+    first = sorted(found, key=urgency)[:PROBLEMS_OF_A_KIND]
+    return Doubles(count=len(found), first=tuple(_double(facts.iloc[list(one)], found[one]) for one in first))
+
+
+def _double(facts: pd.DataFrame, shared: Shared) -> Double:
+    if "sheet" not in facts:
+        return Double(rows=tuple(sorted(facts["row"].tolist())), shared=shared)
+    facts = facts.sort_values(["sheet", "row"])
+    return Double(rows=tuple(facts["row"].tolist()), shared=shared, sheets=tuple(facts["sheet"]))
 
 
 def _name_keys(names: list[str]) -> list[str]:

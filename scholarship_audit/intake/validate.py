@@ -72,7 +72,7 @@ def validate(table: Table, policy: Policy, kind: FileKind) -> tuple[Cohort, list
         facts["pool"] = read_pools(columns, policy, policy.budget.pool, active, current=current)
     if policy.budget.amount_column and columns.has(policy.budget.amount_column):
         could_win = active if read.decision is None else active & (read.decision == 1)
-        facts["amount"] = read_amounts(columns, policy.budget, active & current, could_win & current)
+        facts["amount"] = read_amounts(columns, policy.budget, active & current, could_win & current, facts.get("pool"))
     _flag_failed_cells(columns, policy, kind, active)
     facts["standing"] = pd.Categorical.from_codes(standing, pd.Index(STANDINGS))
     groups = {name: _groups(columns, policy, name) for name in policy.groups}

@@ -1,7 +1,8 @@
 """Whether the applicants, or the committee's weights, have moved since the rule was last applied."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from scholarship_audit.monitoring.checks import beyond, threshold, unmeasured
 from scholarship_audit.monitoring.past import ENOUGH, MOST_ROUNDS, Past
 from scholarship_audit.monitoring.profile import FEWEST
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.policy.names import NOT_STATED, level_key
+from scholarship_audit.policy.names import NOT_STATED, answers_key, key_among
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.results.audit import Audit
 from scholarship_audit.results.checks import Check
@@ -31,14 +32,16 @@ _HEAVIEST_TAILS = 10
 def input_drift(now: Profile, earlier: Sequence[Profile], policy: Policy) -> list[Check]:
     """Each group's columns against its own in `earlier`, newest first. A pooled test would miss one group's shift."""
     checks: list[Check] = []
-    spreads = [{(_key(spread), spread.logged): spread for spread in profile.spreads} for profile in earlier]
+    key_of = _part_key(now)
+    spreads = [{(key_of(spread), spread.logged): spread for spread in profile.spreads} for profile in earlier]
     for spread in now.spreads:
-        key = _key(spread), spread.logged
+        key = key_of(spread), spread.logged
         if before := _enough([found[key] for found in spreads if key in found]):
             checks += _shifts(spread, _pooled(before), len(before), policy)
-    mixes = [{_key(mix): mix for mix in profile.mixes} for profile in earlier]
+    mixes = [{key_of(mix): mix for mix in profile.mixes} for profile in earlier]
     for mix in now.mixes:
-        if mix.subject not in policy.groups and (mixed := _enough([m[_key(mix)] for m in mixes if _key(mix) in m])):
+        part = key_of(mix)
+        if mix.subject not in policy.groups and (mixed := _enough([m[part] for m in mixes if part in m])):
             checks += _mix_shift(mix, mixed, policy)
     # Everyone together is tested only where the groups cannot be: else a change in who applies would count as drift.
     by_group = {check.subject for check in checks if check.group is not None and check.status != "too_few"}
@@ -47,8 +50,12 @@ def input_drift(now: Profile, earlier: Sequence[Profile], policy: Policy) -> lis
     return excused or [unmeasured("input_drift", "no_baseline", policy)]
 
 
-def _key(part: Spread | Mix) -> tuple[str | None, str, str]:
-    return part.column, level_key(part.group or ""), part.subject
+def _part_key(now: Profile) -> Callable[[Spread | Mix], tuple[str | None, str, str]]:
+    """What a part of this profile has in common with the same part of an earlier one."""
+    parts: list[Spread | Mix] = [*now.spreads, *now.mixes]
+    columns = {part.column for part in parts}
+    keys = {column: key_among(part.group or "" for part in parts if part.column == column) for column in columns}
+    return lambda part: (part.column, keys.get(part.column, answers_key)(part.group or ""), part.subject)
 
 
 def _enough(parts: list[Any]) -> list[Any]:
@@ -121,8 +128,12 @@ def _spread_change(now: Spread, before: Spread, check: Check, least: float) -> I
 
 def _mix_shift(now: Mix, earlier: list[Mix], policy: Policy) -> Iterator[Check]:
     """The level whose share moved most, by Cohen's h, which is in standard deviations too."""
-    tallies = [{level_key(level): count for level, count in mix.counts.items()} for mix in earlier]
-    shared = {x: sum(t[level_key(x)] for t in tallies) for x in now.counts if all(level_key(x) in t for t in tallies)}
+    key = key_among(now.counts)
+    tallies: list[Counter[str]] = [Counter() for _ in earlier]
+    for tally, mix in zip(tallies, earlier, strict=True):
+        for level, count in mix.counts.items():
+            tally[key(level)] += count
+    shared = {x: sum(t[key(x)] for t in tallies) for x in now.counts if all(key(x) in t for t in tallies)}
     if not shared:
         return
     n = now.n
@@ -149,13 +160,14 @@ def unseen_categories(now: Profile, earlier: Sequence[Profile], policy: Policy) 
     checks = []
     limit = threshold("unseen_categories", policy)
     for mix in (mix for mix in now.mixes if mix.group is None):
-        before = [x for profile in earlier for x in profile.mixes if _key(x) == _key(mix)]
+        before = [x for profile in earlier for x in profile.mixes if x.group is None and x.subject == mix.subject]
         if not before:
             continue
-        known = {level_key(level) for x in before for level in x.counts} | {level_key(NOT_STATED)}
+        key = key_among(mix.counts)
+        known = {key(level) for x in before for level in x.counts} | {key(NOT_STATED)}
         if group := policy.groups.get(mix.subject):
-            known |= set(map(level_key, group.members))
-        new = {level: count for level, count in mix.counts.items() if level_key(level) not in known}
+            known |= set(map(key, group.members))
+        new = {level: count for level, count in mix.counts.items() if key(level) not in known}
         count = sum(new.values())
         m = sum(x.n for x in before)
         # A level may have been there, held by too few to be named: the test supposes that as many as possible held it.

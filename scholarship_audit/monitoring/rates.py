@@ -1,7 +1,7 @@
 """Whether this round's awards fall differently on the groups."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,8 +16,8 @@ from scholarship_audit.monitoring.checks import beyond, threshold, unmeasured
 from scholarship_audit.monitoring.past import ENOUGH, MOST_ROUNDS, Past
 from scholarship_audit.monitoring.returning import returning_share
 from scholarship_audit.policy.model import CheckName, Policy
-from scholarship_audit.policy.names import level_key
-from scholarship_audit.results.allocation import Allocation
+from scholarship_audit.policy.names import key_among
+from scholarship_audit.results.allocation import Allocation, GroupAwards
 from scholarship_audit.results.checks import Check
 from scholarship_audit.stats.arrays import ALPHA, Z95, Flags, Floats
 from scholarship_audit.stats.rates import mid_p
@@ -108,7 +108,9 @@ def rate_checks(awards: Awards, allocation: Allocation, policy: Policy, past: Pa
             at_equal_merit.append(check)
             continue
         check = replace(check, now=counts[0] / counts[1], against=counts[2] / counts[3])
-        raw += [_explained(own, causes) for own in (check, *_with_earlier_rounds(check, counts, past, returning))]
+        groups = [group for column, group in sizes if column == gap.column]
+        together = _with_earlier_rounds(check, counts, past, returning, groups)
+        raw += [_explained(own, causes) for own in (check, *together)]
     if not raw:
         return [unmeasured(name, "no_groups", policy) for name in ("rate_gap", "impact_ratio", "merit_gap")]
     at_equal_merit = at_equal_merit or [
@@ -129,14 +131,26 @@ def _powerless(rounds: Sequence[Counts]) -> bool:
     return expected < FEWEST_EXPECTED
 
 
-def _with_earlier_rounds(check: Check, counts: Counts, past: Past, returning: float) -> Iterator[Check]:
-    """A small round's gap with those of the rounds before it, each compared within itself (Mantel and Haenszel)."""
+def _totals(rows: Sequence[GroupAwards]) -> tuple[int, int]:
+    return sum(row.awarded for row in rows), sum(row.n for row in rows)
+
+
+def _with_earlier_rounds(
+    check: Check, counts: Counts, past: Past, returning: float, groups: Iterable[str] = ()
+) -> Iterator[Check]:
+    """A small round's gap with those of the rounds before it, each compared within itself (Mantel and Haenszel).
+
+    `groups` are all those of the check's column in this round.
+    """
+    key = key_among(groups)
     rounds = [counts]
     for document in reversed(past.rounds[1 - MOST_ROUNDS :]):
-        rows = {level_key(g.group): g for g in document.allocation.groups if g.column == check.column}
-        own, other = (rows.get(level_key(name or "")) for name in (check.group, check.reference))
-        if own and other and own.n and other.n and sum(min(n, m) for _, n, _, m in rounds) < ENOUGH:
-            rounds.append((own.awarded, own.n, other.awarded, other.n))
+        rows = [row for row in document.allocation.groups if row.column == check.column]
+        own = [row for row in rows if key(row.group) == key(check.group or "")]
+        other = [row for row in rows if key(row.group) == key(check.reference or "")]
+        before = (*_totals(own), *_totals(other))
+        if before[1] and before[3] and sum(min(n, m) for _, n, _, m in rounds) < ENOUGH:
+            rounds.append(before)
     if len(rounds) == 1:
         return
     won, n, other_won, m = np.array(rounds, dtype=float).T

@@ -45,6 +45,7 @@ def left_open(policy: Policy) -> list[str]:
 def contradictions(policy: Policy) -> Iterator[Problem]:
     yield from _roles(policy)
     yield from _meanings(policy)
+    yield from _files(policy)
     for name, column in policy.columns.items():
         yield from _column(f"{policy.role(name)}.{name}", column)
     for name, condition in policy.eligibility.items():
@@ -83,6 +84,36 @@ def _roles(policy: Policy) -> Iterator[Problem]:
         # Headings such as "A-1" and "A1" are told apart where a file has both.
         if not identifies and (fold(name) == fold(other) or first != second):
             yield Problem("policy_two_roles", column=name, details={"first": first, "second": second})
+
+
+def _files(policy: Policy) -> Iterator[Problem]:
+    if policy.file.sheet is not None and policy.file.sheets:
+        yield _problem("policy_excludes", "file.sheet", other="file.sheets")
+    columns = _column_names(policy)
+    for key, names in (("[headings]", policy.headings), ("file.lacking", policy.file.lacking)):
+        for name in names:
+            if name not in columns:
+                yield Problem(
+                    "policy_no_such_column", value=name, details={"key": key}, suggestion=nearest(name, columns)
+                )
+    owners = {heading_key(name): name for name in columns}
+    for name, others in policy.headings.items():
+        for other in others:
+            owner = owners.setdefault(heading_key(other), name)
+            if name in columns and heading_key(owner) != heading_key(name):
+                yield Problem("policy_heading_twice", value=other, details={"first": owner, "second": name})
+
+
+def _column_names(policy: Policy) -> list[str]:
+    """Every column that the policy reads from a file."""
+    who = policy.applicants
+    names = [who.id, who.decision, who.status, who.round, who.person, who.email, who.language, *who.names]
+    names += [*policy.groups, *policy.columns, *policy.eligibility, policy.budget.pool, policy.budget.amount_column]
+    for merit in (*policy.merit.values(), *policy.undecided.values()):
+        names += merit.readers
+    if policy.outcome:
+        names.append(policy.outcome.column)
+    return [name for name in names if name]
 
 
 def _meanings(policy: Policy) -> Iterator[Problem]:
@@ -124,8 +155,10 @@ def _distinct(key: str, lists: Iterable[Iterable[str]]) -> Iterator[Problem]:
 def _column(key: str, column: Column) -> Iterator[Problem]:
     if column.range:
         yield from _ordered(f"{key}.range", *column.range)
+    if not column.is_category:
+        yield from _earlier_ranges(key, column)
     if column.is_category:
-        for setting in ("transform", "range", "cap", "scale", "readers"):
+        for setting in ("transform", "range", "earlier_ranges", "cap", "scale", "readers"):
             if getattr(column, setting, None) not in (None, ()):
                 yield _problem("policy_excludes", f"{key}.{setting}", other='kind = "category"')
     elif column.reference is not None:
@@ -137,6 +170,15 @@ def _column(key: str, column: Column) -> Iterator[Problem]:
             yield _problem("policy_too_low", f"{key}.cap", column.cap, limit=0)
         if column.scale and not column.is_category:
             yield from _scale(key, column, *column.scale)
+
+
+def _earlier_ranges(key: str, column: Column) -> Iterator[Problem]:
+    if column.earlier_ranges and not column.range:
+        yield _problem("policy_needs", f"{key}.earlier_ranges", other=f"{key}.range")
+    for low, high in column.earlier_ranges:
+        yield from _ordered(f"{key}.earlier_ranges", low, high)
+        if low == high:
+            yield _problem("policy_value", f"{key}.earlier_ranges", f"[{low}, {high}]")
 
 
 def _scale(key: str, merit: Merit, nothing: Decimal, whole: Decimal) -> Iterator[Problem]:
@@ -165,6 +207,8 @@ def _condition(policy: Policy, name: str, condition: Condition) -> Iterator[Prob
         yield _problem("policy_needs", f"{key}.allowed", other='kind = "category"')
     elif condition.excluded and not condition.allowed:
         yield _problem("policy_needs", f"{key}.excluded", other="allowed")
+    elif condition.ticked and not condition.allowed:
+        yield _problem("policy_needs", f"{key}.ticked", other="allowed")
     elif not bounded and not condition.allowed:
         yield _problem("policy_needs", key, other="min/max/allowed")
     for other in (*policy.columns, *policy.groups):

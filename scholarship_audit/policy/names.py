@@ -4,7 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 NOT_STATED = "(not stated)"
 OTHER_LEVELS = "(other)"
@@ -77,6 +77,17 @@ def answers_in(text: str) -> list[str]:
 def answers_key(text: str) -> str:
     """A looser key than `level_key`, under which "White;Hispanic" and "Hispanic, White" are one."""
     return ";".join(answers_in(text)) if has_separator(text) else level_key(text)
+
+
+def key_among(levels: Iterable[str]) -> Callable[[str], str]:
+    """A key to find these levels by in another year: `answers_key`, except for two orders that they keep apart."""
+    orders = Counter(map(answers_key, set(map(level_key, levels))))
+
+    def key(text: str) -> str:
+        loose = answers_key(text)
+        return level_key(text) if orders[loose] > 1 else loose
+
+    return key
 
 
 def ticked_in(text: str, listed: Iterable[str]) -> list[str]:

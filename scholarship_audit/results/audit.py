@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 from scholarship_audit.policy.model import Role
 from scholarship_audit.policy.rule import Rule
+from scholarship_audit.results.inputs import Conversion
 from scholarship_audit.serial import OPTIONAL, Amount, Real
 
 Controls = Literal["none", "records", "merit", "all"]
@@ -16,6 +17,7 @@ Verdict = Literal["gap", "none", "inconclusive"]
 FrameRate = Literal["base_rate", "selection_rate", "tpr", "fpr", "ppv"]
 # A group with fewer members is never cleared.
 FEWEST_CLEARED = 30
+Unfitted = Literal["nobody_awarded", "everybody_awarded", "too_few", "merit_unrecorded"]
 Withheld = Literal["too_small", "few_comparable", "money", "judged", "context", "parts"]
 
 
@@ -342,6 +344,9 @@ class Audit:
     The headline goes by the gaps whose `controls` are `deciding`. `amounts` has the same gaps in money per applicant,
     where amounts differ.
 
+    With merit columns that are `unrecorded` in the history, only raw gaps are measured and no rule is fitted.
+    `conversions` has the years whose values were brought onto today's scale.
+
     An audit by version 0.1 `assumes_rule`: its verdicts came from the fitted rule.
     """
 
@@ -351,7 +356,7 @@ class Audit:
     fitted_rows: int
     rounds: tuple[str, ...]
     estimator: Literal["mle", "firth"] | None
-    unfitted: Literal["nobody_awarded", "everybody_awarded", "too_few"] | None
+    unfitted: Unfitted | None
     separated: bool
     reliable: bool
     resamples: int
@@ -380,3 +385,5 @@ class Audit:
     trade_offs: tuple[TradeOff, ...]
     affected: tuple[Affected, ...]
     assumes_rule: Annotated[bool, OPTIONAL] = False
+    unrecorded: Annotated[tuple[str, ...], OPTIONAL] = ()
+    conversions: Annotated[tuple[Conversion, ...], OPTIONAL] = ()

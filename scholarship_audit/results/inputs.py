@@ -1,9 +1,10 @@
 """What results say of the files behind them: digests, likely doubles, what the guard left out, and totals."""
 
 from dataclasses import dataclass
-from typing import Literal
+from decimal import Decimal
+from typing import Annotated, Literal
 
-from scholarship_audit.serial import Real
+from scholarship_audit.serial import OPTIONAL, Real
 
 
 @dataclass(frozen=True)
@@ -16,15 +17,34 @@ class Source:
     rows: int
 
 
+@dataclass(frozen=True)
+class Conversion:
+    """A year of a history whose `rows` of a column were brought from an `earlier` scale onto that of `today`.
+
+    `round` is the value of the round column, or None where the file or sheet is the year.
+    """
+
+    column: str
+    file: str
+    round: str | None
+    earlier: tuple[Decimal, Decimal]
+    today: tuple[Decimal, Decimal]
+    rows: int
+
+
 Shared = Literal["both", "email", "name"]
 
 
 @dataclass(frozen=True)
 class Double:
-    """Rows of a round's file, as a spreadsheet numbers them, and what they have in common."""
+    """Rows of a round's file, as a spreadsheet numbers them, and what they have in common.
+
+    `sheets` has each row's sheet, where several were read.
+    """
 
     rows: tuple[int, ...]
     shared: Shared
+    sheets: Annotated[tuple[str, ...], OPTIONAL] = ()
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,8 @@ def prepare(history: Cohort, policy: Policy, group: str | None = None) -> Subjec
     # Redrawn winners have no amounts, so the tests are of award rates alone.
     history = replace(history, facts=history.facts.drop(columns="amount", errors="ignore"))
     audit = audit_history(history, policy, proxies=False).audit
+    if audit.unrecorded:
+        raise refusal("stress_merit_unrecorded", column=audit.unrecorded[0])
     model = fit_model(history, learn_design(history, policy))
     if model is None:
         raise refusal("stress_too_few" if audit.unfitted == "too_few" else "stress_one_decision")

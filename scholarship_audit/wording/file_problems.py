@@ -99,6 +99,10 @@ MESSAGES: dict[Code, str] = {
     "amount_out_of_range": message(
         "“{value}” is outside the range {low:exact} to {high:exact}. Correct it, or widen amount_range in the policy."
     ),
+    "amount_over_pool_money": message(
+        "“{value}” is more than the {money:exact} that the “{pool}” pool has in all. Correct it; or, if it is right, "
+        "admit it with amount_range = [lowest, highest] under [budget] in the policy."
+    ),
     "amount_over_budget": message(
         "“{value}” is more than the whole budget of {money:exact}. Correct it; or, if it is right, admit it with "
         "amount_range = [lowest, highest] under [budget] in the policy."

@@ -30,6 +30,8 @@ MESSAGES: dict[Code, str] = {
         "“merit” if it ought to, or to “context” if not; or remove its section."
     ),
     "policy_two_roles": message("The policy lists this column under both {first} and {second}. Keep one."),
+    "policy_no_such_column": message("{key} names “{value}”, which is no column of this policy. Correct or remove it."),
+    "policy_heading_twice": message("Under [headings], “{value}” would name both “{first}” and “{second}”. Keep one."),
     "policy_order": message("{key}: the lower limit is above the upper one. Swap them."),
     "policy_needs": message("{key} needs {other} as well. Add it to the policy."),
     "policy_excludes": message("{key} and {other} cannot be used together. Keep one."),

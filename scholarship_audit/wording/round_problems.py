@@ -5,7 +5,9 @@ from scholarship_audit.wording.words import message
 
 MESSAGES: dict[Code, str] = {
     "no_merit": message("The policy names no merit column. Add a [merit.COLUMN] section for what ought to count."),
-    "no_budget": message("The policy has no budget. Under [budget], give rate, awards, money, tiers or places."),
+    "no_budget": message(
+        "The policy has no budget. Under [budget], give rate, awards, money, tiers, places or pool_money."
+    ),
     "system": message(
         "The system refused ({reason}). Check the name, the free space, and that no program has it open."
     ),
@@ -17,8 +19,8 @@ MESSAGES: dict[Code, str] = {
         "policy."
     ),
     "rule_not_learned": message(
-        "The past decisions do not show clearly that any merit column counted in the direction that the policy "
-        "gives it, so no weights can be learned. Have the committee set them, under [rule] weights."
+        "The past decisions lack a merit column, or do not show clearly that any counted in the direction that the "
+        "policy gives it, so no weights can be learned. Have the committee set them, under [rule] weights."
     ),
     "rule_not_a_sum": message(
         "No weights are proposed. {seen} Have the committee state its rule: the weights under [rule], a minimum under "

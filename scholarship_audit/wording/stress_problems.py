@@ -14,6 +14,9 @@ MESSAGES: dict[Code, str] = {
     "stress_one_decision": message(
         "The history does not hold both awards and refusals, so there is no committee’s rule to test."
     ),
+    "stress_merit_unrecorded": message(
+        "This merit column is not in the history, so there is no gap at equal merit to test. Add it to the past files."
+    ),
     "stress_no_groups": message(
         "No two groups can be compared in this history, so there is no gap to test. Check the [groups.COLUMN] "
         "sections of the policy."

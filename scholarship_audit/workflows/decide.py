@@ -109,8 +109,9 @@ def decide_round(
 
 def _require_competition(new: Cohort, policy: Policy) -> None:
     file = new.sources[0].file
-    undecided = new.facts["row"][new.facts["standing"] == "ignored"]
-    problems = [Problem("ignored_in_round", file, row, policy.applicants.decision) for row in sorted(undecided)]
+    ignored = np.flatnonzero(new.facts["standing"] == "ignored").tolist()
+    undecided = sorted((new.file_of(place), int(new.facts["row"].iloc[place])) for place in ignored)
+    problems = [Problem("ignored_in_round", sheet, row, policy.applicants.decision) for sheet, row in undecided]
     if problems or not new.active.any():
         raise InputError(problems or [Problem("nobody_competes", file)], policy.language)
 

@@ -88,7 +88,7 @@ def test_a_gap_is_not_called_unexplained_when_context_could_not_be_held_equal():
 def test_three_blanks_do_not_make_a_large_fair_history_sound_doubtful():
     frame = committee(9000)
     frame.loc[:2, "sex"] = None
-    assert audited(frame)[1]["headline"].startswith("No material gap was found, but the “Not stated” group")
+    assert audited(frame)[1]["headline"].startswith("Among those who stated their group, no material gap was found")
 
 
 def test_pools_are_not_said_to_lack_comparable_applicants():

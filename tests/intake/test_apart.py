@@ -196,3 +196,13 @@ def test_a_drafted_range_does_not_stretch_to_a_reader_on_another_scale():
 @pytest.mark.parametrize("large", [6, 30, 54])
 def test_an_amount_that_many_share_is_a_tier_however_far_from_the_other(large):
     assert not amounts_apart(np.array([5000.0] * large + [500.0] * (60 - large))).any()
+
+
+def test_an_amount_above_its_pools_money_stops_a_round():
+    table = synthetic(asked=[500, 1000, 2000] * 20, school=["Arts", "Arts", "Law"] * 20)
+    budget = f'{START}[merit.grade]\n[budget]\namount_column = "asked"\npool = "school"\n'
+    budget += "pool_money = { Arts = 1000, Law = 9000 }\n"
+    assert read_applicants(table, parse_policy(budget)).active.all()
+    table = with_cells(table, "asked", {5: 2000})
+    assert places(read_applicants, table, parse_policy(budget)) == [("amount_over_pool_money", 5, "asked")]
+    assert read_applicants(table, parse_policy(budget + "amount_range = [0, 2000]")).active.all()

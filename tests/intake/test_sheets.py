@@ -1,13 +1,23 @@
 """A round's applicants on several sheets."""
 
+from decimal import Decimal
+
 import openpyxl
 import pytest
 
+import scholarship_audit
+from scholarship_audit.award.allocate import allocate
+from scholarship_audit.award.fund import TERMS, Fund
 from scholarship_audit.cautions import listen
+from scholarship_audit.errors import InputError
+from scholarship_audit.intake.doubles import likely_doubles
 from scholarship_audit.intake.read import examine, read_applicants
 from scholarship_audit.intake.summary import content_digest
 from scholarship_audit.policy.load import parse_policy
+from scholarship_audit.policy.rule import Criterion, Rule
+from scholarship_audit.report.sentences.file_notes import double_notes
 from scholarship_audit.tables.table import read_table
+from scholarship_audit.wording.words import Words
 from tests.intake.test_scores import SCORE
 from tests.tables.saving import BODY, HEAD, ROWS, changed, policy, problems, save_book, save_csv
 
@@ -83,3 +93,31 @@ def test_a_sheet_left_out_by_choice_or_hidden_is_a_caution(book):
     saved.save(path)
     read_applicants(path, policy())
     assert [one.problem.value for one in heard] == ["New", "New", "Past"]
+
+
+def test_likely_doubles_name_their_sheets(book):
+    head = ["id", "score", "name"]
+    path = book(A=[head, ["x", 1, "Bo Li"], ["z", 1, "Ann Roy"]], B=[head, ["a", 1, "Roy, Ann"]])
+    doubles = likely_doubles(
+        read_applicants(path, parse_policy(SCORE.replace("[merit", 'name = "name"\n[merit') + BOTH))
+    )
+    assert double_notes(doubles, Words("en"))[1] == "The same name is in row 3 of sheet “A” and row 2 of sheet “B”."
+    assert "à la ligne 2 de la feuille" in double_notes(doubles, Words("fr"))[1]
+
+
+def test_an_ignored_row_names_its_sheet(book):
+    head = ["id", "score", "won"]
+    path = book(A=[head, ["z", 1, 1]], B=[head, ["a", 1, 0], ["b", 2, "test"]])
+    text = SCORE.replace("[merit", 'ignored = ["test"]\n[merit') + "[budget]\nawards = 1\n" + BOTH
+    with pytest.raises(InputError) as caught:
+        scholarship_audit.run(path, policy=parse_policy('decided_by = "committee"\n' + text))
+    assert [(one.code, one.file, one.row) for one in caught.value.problems] == [("ignored_in_round", "a.xlsx (B)", 3)]
+
+
+def test_a_level_without_points_names_its_sheet(book):
+    path = book(A=[["id", "score"], ["z", "old"]], B=[["id", "score"], ["a", "old"], ["b", "new"]])
+    under = parse_policy(SCORE + 'kind = "category"\n[budget]\nawards = 1\n' + BOTH)
+    rule = Rule((Criterion.of("score", under.merit["score"], {"old": Decimal(1)}),), "learned")
+    with pytest.raises(InputError) as caught:
+        allocate(read_applicants(path, under), Fund.of(under, rule, TERMS), under, "2027")
+    assert [(one.code, one.file, one.row) for one in caught.value.problems] == [("no_points", "a.xlsx (B)", 3)]

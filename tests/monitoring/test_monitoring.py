@@ -236,3 +236,13 @@ def test_false_alarms_are_rare(programme, rows):
 
 def test_half_a_standard_deviation_in_one_group_is_caught():
     assert alarms(Programme(), 1000, 20, shift=-0.5)["input_drift"] >= 0.95
+
+
+def test_ticked_boxes_in_another_order_are_the_same_level_next_year():
+    def checks(place, field):
+        first = people(100, 1).replace({"coast": "coast;isle", "arts": "arts;law"})
+        second = people(100, 2).replace({"coast": place, "arts": field})
+        rows = decide(second, WITH_CONTEXT, [decide(first, WITH_CONTEXT, name="before")])["monitoring"]
+        return [(row["check"], row["status"], row["rounds"], row["value"], row["p_value"]) for row in rows]
+
+    assert checks("isle;coast", "law;arts") == checks("coast;isle", "arts;law")

@@ -1,8 +1,9 @@
-"""What is worth a look in a file, though it stops nothing: likely doubles, and a history's stray values."""
+"""What is worth a look in a file, though it stops nothing: likely doubles, stray values, converted scales."""
 
 from collections.abc import Sequence
 
-from scholarship_audit.results.inputs import Doubles, Stray
+from scholarship_audit.policy.labels import Labels
+from scholarship_audit.results.inputs import Conversion, Double, Doubles, Stray
 from scholarship_audit.wording.words import Words, message
 
 _STRAYS_SHOWN = 20
@@ -10,6 +11,11 @@ _DOUBLES = {
     "both": message("Rows {rows:list} have the same name and e-mail address."),
     "email": message("Rows {rows:list} have the same e-mail address."),
     "name": message("Rows {rows:list} have the same name."),
+}
+_DOUBLES_ON_SHEETS = {
+    "both": message("The same name and e-mail address are in {places:list}."),
+    "email": message("The same e-mail address is in {places:list}."),
+    "name": message("The same name is in {places:list}."),
 }
 
 
@@ -21,8 +27,18 @@ def double_notes(doubles: Doubles | None, words: Words, most: int | None = None)
     notes = [
         words.say("Check that nobody applied twice. If somebody did, delete one of their rows or mark it as withdrawn.")
     ]
-    notes += [words.say(_DOUBLES[one.shared], rows=list(map(str, one.rows))) for one in shown]
+    notes += [_double_note(one, words) for one in shown]
     return notes + _others(doubles.count - len(shown), words)
+
+
+def _double_note(double: Double, words: Words) -> str:
+    if not double.sheets:
+        return words.say(_DOUBLES[double.shared], rows=list(map(str, double.rows)))
+    places = [
+        words.say("row {row} of sheet “{sheet}”", row=row, sheet=sheet)
+        for row, sheet in zip(double.rows, double.sheets, strict=True)
+    ]
+    return words.say(_DOUBLES_ON_SHEETS[double.shared], places=places)
 
 
 def stray_notes(strays: Sequence[Stray], words: Words) -> list[str]:
@@ -49,6 +65,29 @@ def stray_notes(strays: Sequence[Stray], words: Words) -> list[str]:
         for one in strays[:_STRAYS_SHOWN]
     ]
     return notes + _others(len(strays) - _STRAYS_SHOWN, words)
+
+
+def conversion_notes(conversions: Sequence[Conversion], labels: Labels) -> list[str]:
+    """A sentence for each column and earlier scale, which names the years that were taken to be on it."""
+    alike: dict[object, list[Conversion]] = {}
+    for one in conversions:
+        alike.setdefault((one.column, one.earlier), []).append(one)
+    return [_conversion_note(years, labels) for years in alike.values()]
+
+
+def _conversion_note(years: Sequence[Conversion], labels: Labels) -> str:
+    first = years[0]
+    names = {labels.group("", year.round) if year.round else year.file for year in years}
+    return labels.words.say(
+        "For {years:list}, “{column}” was taken to run from {low:exact} to {high:exact}, and was converted in "
+        "proportion to today’s {new_low:exact} to {new_high:exact}.",
+        years=sorted(names),
+        column=labels.column(first.column),
+        low=first.earlier[0],
+        high=first.earlier[1],
+        new_low=first.today[0],
+        new_high=first.today[1],
+    )
 
 
 def _others(n: int, words: Words) -> list[str]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from scholarship_audit.report.sentences import gap_words, shape_words
-from scholarship_audit.report.sentences.reading import Reading, measured, row_of
+from scholarship_audit.report.sentences import file_notes, gap_words, shape_words
+from scholarship_audit.report.sentences.reading import Reading, measured, row_of, stated
 from scholarship_audit.results.audit import Gap, Uneven
 from scholarship_audit.wording.words import message
 
@@ -19,11 +19,27 @@ _COLUMN_VERDICTS = {
 
 
 def headline(reading: Reading) -> str:
+    """It is never about those whose group is not stated, and says so wherever it could be read as clearing them."""
+    text = _stated_headline(reading)
+    clears = reading.case == "none" or (reading.case == "inconclusive" and reading.is_only_small)
+    if reading.accuses or not (reading.unstated_findings or (clears and reading.unstated_open)):
+        return text
+    return reading.labels.words.say("Among those who stated their group, {finding}", finding=text[0].lower() + text[1:])
+
+
+def _stated_headline(reading: Reading) -> str:
     say, lead = reading.labels.words.say, reading.lead
     if reading.case == "no_contrast":
         return _uniform_headline(reading)
     if lead is None:
         return say("No two groups could be compared")
+    if reading.case == "unrecorded":
+        return reading.labels.words.count(
+            "A gap at equal merit can be neither shown nor ruled out, because {columns:list} is not in the history",
+            "A gap at equal merit can be neither shown nor ruled out, because {columns:list} are not in the history",
+            len(reading.audit.unrecorded),
+            columns=gap_words.unrecorded(reading),
+        )
     if reading.accuses:
         return gap_words.finding(reading, reading.findings[0])
     if reading.case == "raw_gap":
@@ -37,8 +53,14 @@ def _uniform_headline(reading: Reading) -> str:
     say, amounts = reading.labels.words.say, reading.audit.amounts
     if not reading.audit.awarded:
         return say("Nobody was awarded, so there is no gap to measure")
-    if not amounts:
+    if not amounts and not reading.audit.unrecorded:
         return say("Everybody was awarded, so there is no gap to measure")
+    if not amounts:
+        return say("Everybody was awarded; a merit column is not in the history, so no amounts were compared")
+    if reading.unstated_findings and not stated(amounts):
+        return say("No two groups could be compared")
+    if reading.unstated_findings:
+        amounts = tuple(stated(amounts))
     if all(gap.verdict == "none" for gap in amounts):
         return say("Everybody was awarded, and no material gap was found in the amounts")
     return say("Everybody was awarded; a gap in the amounts is neither shown nor ruled out")
@@ -89,10 +111,22 @@ def found(reading: Reading) -> Iterator[str]:
             "Another {n:count} awards went to applicants who were not eligible, and are in none of these figures.",
             audit.awarded_though_ineligible,
         )
-    if audit.awarded and not audit.amounts and not audit.assumes_rule:
+    if audit.awarded and not audit.amounts and not audit.assumes_rule and not audit.unrecorded:
         yield from _amounts_uncompared(reading)
-    if lead is None:
-        return
+    if lead:
+        yield from _of_stated(reading, lead)
+    for finding in reading.unstated_findings[:1]:
+        yield words.say(
+            "A gap is shown where “{column}” is not stated.", column=reading.labels.column(finding.row.column)
+        )
+        yield gap_words.finding(reading, finding) + "."
+        yield words.say("Those applicants may belong to any group, so find out why theirs is missing.")
+    if (more := len(reading.unstated_findings) - 1) > 0:
+        yield words.count("One more gap is shown.", "{n:count} more gaps are shown.", more)
+
+
+def _of_stated(reading: Reading, lead: Gap) -> Iterator[str]:
+    words = reading.labels.words
     own = reading.counts(lead.column, lead.group)
     other = reading.counts(lead.column, lead.reference)
     yield words.say(
@@ -159,12 +193,16 @@ def by_column(reading: Reading) -> Iterator[str]:
             kind = findings[0].kind
             groups = dict.fromkeys(finding.row.group for finding in findings if finding.kind == kind)
             yield words.say(_COLUMN_VERDICTS[kind], column=name, groups=_quoted(reading, column, list(groups)))
+        elif any(finding.row.column == column for finding in reading.unstated_findings):
+            yield words.say("{column}: a gap is shown only where it is not stated.", column=name)
         elif all(gap.estimate is None for gap in gaps):
             yield words.say("{column}: no like-for-like comparison was possible.", column=name)
-        elif all(gap.verdict == "none" for gap in gaps):
-            yield words.say("{column}: no material gap.", column=name)
-        else:
+        elif any(gap.verdict != "none" for gap in gaps):
             yield words.say("{column}: a gap is neither shown nor ruled out.", column=name)
+        elif any(gap.column == column for gap in reading.unstated_open):
+            yield words.say("{column}: no material gap among those who stated it.", column=name)
+        else:
+            yield words.say("{column}: no material gap.", column=name)
 
 
 def _quoted(reading: Reading, column: str, groups: list[str]) -> list[str]:
@@ -211,6 +249,15 @@ def to_check(reading: Reading) -> Iterator[str]:
         )
     if reading.audit.strays:
         yield words.say("Correct what was mistyped; if it is right, give the column a range in the policy.")
+    yield from file_notes.conversion_notes(reading.audit.conversions, labels)
+    constant = {note.column for note in reading.audit.notes if note.code == "constant"}
+    for column in labels.policy.merit if reading.audit.estimator else ():
+        if column in constant:
+            yield words.say(
+                "“{column}” counts the same for everyone. If that only stands in for values that are missing, do not "
+                "rely on these findings: clear the column and audit again.",
+                column=labels.column(column),
+            )
     for note in (note for note in reading.audit.notes if note.code == "reveals_decision"):
         yield words.say(
             "“{column}” alone gives the decision away: check that it was not filled in after the decision.",

@@ -84,6 +84,12 @@ def names(reading: Reading, gap: OfGroup) -> dict[str, str]:
     return {"group": reading.who(column, gap.group), "reference": reading.who(column, reading.reference(column))}
 
 
+def unrecorded(reading: Reading) -> list[str]:
+    """The merit columns that are not in the history, each in quotation marks."""
+    labels = reading.labels
+    return [labels.words.say("“{name}”", name=labels.column(column)) for column in reading.audit.unrecorded]
+
+
 def in_100(reading: Reading, fraction: float) -> str:
     return reading.labels.words.number(abs(fraction), "points0" if abs(fraction) >= 0.02 else "points")
 
@@ -125,6 +131,15 @@ def certainty(reading: Reading) -> Iterator[str]:
         return
     if reading.accuses:
         yield from _of_finding(reading, reading.findings[0])
+    elif reading.case == "unrecorded":
+        yield say(
+            "The policy counts {columns:list} as merit, but the history has no values there that tell applicants "
+            "apart. So a difference in award rates may come from merit, and equal rates may hide a gap.",
+            columns=unrecorded(reading),
+        )
+    elif reading.case == "none" and (reading.unstated_open or reading.unstated_findings):
+        yield say("For each stated group, the whole 95% interval lies within the margin treated as immaterial.")
+        yield say("That does not clear the decisions about applicants whose group is not stated.")
     elif reading.case == "none":
         yield say("Each gap’s whole 95% interval lies within the margin that the policy treats as immaterial.")
     elif reading.is_only_uncompared:

@@ -25,7 +25,7 @@ MOST_INTERSECTIONS = 24
 _FEW_COMPARABLE = 0.5
 
 Kind = Literal["gap", "money", "uneven", "judged"]
-Case = Literal["no_groups", "no_contrast", "raw_gap", "none", "inconclusive"] | Kind
+Case = Literal["no_groups", "no_contrast", "unrecorded", "raw_gap", "none", "inconclusive"] | Kind
 
 
 class OfGroup(Protocol):
@@ -64,6 +64,11 @@ def measured(row: Gap | Uneven) -> Interval:
 def rows_of(rows: Iterable[GroupRow], about: OfGroup) -> list[GroupRow]:
     """The rows for the same group as `about`."""
     return [row for row in rows if (row.column, row.group) == (about.column, about.group)]
+
+
+def stated(rows: Iterable[GroupRow]) -> list[GroupRow]:
+    """Without "not stated", which is a mix of the other groups and no group itself."""
+    return [row for row in rows if row.group != NOT_STATED]
 
 
 def row_of(rows: Iterable[GroupRow], about: OfGroup) -> GroupRow | None:
@@ -124,12 +129,18 @@ class Reading:
 
     @cached_property
     def adjusted(self) -> list[Gap]:
-        """The gaps that decide the headline; the raw ones where the policy gives nothing to compare on."""
-        return self.gaps_at(self.audit.deciding)
+        """The stated groups' gaps that decide the headline; raw where the policy gives nothing to compare on."""
+        return stated(self.gaps_at(self.audit.deciding))
+
+    @cached_property
+    def unstated_open(self) -> list[Gap]:
+        """The same gaps of those whose group is not stated, unless they are cleared."""
+        unstated = [gap for gap in self.gaps_at(self.audit.deciding) if gap.group == NOT_STATED]
+        return [gap for gap in unstated if gap.verdict != "none"]
 
     def decided(self, about: OfGroup) -> Gap:
         """The one of them for the same group as `about`."""
-        return rows_of([*self.adjusted, *self.audit.gaps], about)[0]
+        return rows_of([*self.gaps_at(self.audit.deciding), *self.audit.gaps], about)[0]
 
     def is_comparable(self, gap: Gap) -> bool:
         """Whether enough of a group could be set beside similar applicants to speak for it."""
@@ -159,9 +170,19 @@ class Reading:
 
     @cached_property
     def findings(self) -> list[Finding]:
+        """What is shown of the stated groups. The first makes the headline."""
+        return [finding for finding in self._all_findings if finding.row.group != NOT_STATED]
+
+    @cached_property
+    def unstated_findings(self) -> list[Finding]:
+        """What is shown of those whose group is not stated. Page one reports it, but never as the headline."""
+        return [finding for finding in self._all_findings if finding.row.group == NOT_STATED]
+
+    @cached_property
+    def _all_findings(self) -> list[Finding]:
         """All that is shown among comparable applicants: by kind, and then the surest first."""
         kinds: dict[Kind, Sequence[Gap | Uneven]] = {
-            "gap": _shown(self.adjusted),
+            "gap": _shown(self.gaps_at(self.audit.deciding)),
             "money": _shown(self.audit.amounts),
             "uneven": [part for part in self.audit.uneven if part.shown],
             "judged": [gap for gap in _shown(self.gaps_at("records")) if self.decided(gap).verdict != "gap"],
@@ -176,11 +197,13 @@ class Reading:
     def case(self) -> Case:
         if self.audit.awarded == 0 or (self.audit.awarded == self.audit.rows and not self.findings):
             return "no_contrast"
-        if not self.controls:
+        if not self.controls or not self.adjusted:
             return "no_groups"
+        if self.audit.unrecorded:
+            return "unrecorded"
         if self.findings:
             return self.findings[0].kind
-        if _shown(self.gaps_at("none")):
+        if _shown(stated(self.gaps_at("none"))):
             return "raw_gap"
         return "none" if all(gap.verdict == "none" for gap in self.adjusted) else "inconclusive"
 
@@ -192,11 +215,11 @@ class Reading:
             own = self.gap(first.row, "records") if first.kind == "judged" else self.decided(first.row)
             return own if own and own.estimate is not None else self.gap(first.row, "none")
         if self.case == "raw_gap":
-            return min(_shown(self.gaps_at("none")), key=_unsureness)
+            return min(_shown(stated(self.gaps_at("none"))), key=_unsureness)
         compared = [gap for gap in self.adjusted if gap.estimate is not None]
-        unsettled = [gap for gap in compared if gap.verdict != "none"] or compared or self.gaps
+        unsettled = [gap for gap in compared if gap.verdict != "none"] or compared or stated(self.gaps)
         known = [gap for gap in unsettled if gap.estimate is not None]
-        return max(known, key=lambda gap: (gap.group != NOT_STATED, measured(gap).most), default=None)
+        return max(known, key=lambda gap: measured(gap).most, default=None)
 
     @property
     def is_sum(self) -> bool:
@@ -218,7 +241,7 @@ class Reading:
     @cached_property
     def leanings(self) -> list[Term]:
         """The context and group terms that are shown to have weighed in the decisions."""
-        return [term for term in self.terms if term.role != "merit" and term.beyond_chance]
+        return [term for term in self.terms if term.role != "merit" and term.beyond_chance and term.level != NOT_STATED]
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -287,8 +310,8 @@ def _shown(gaps: Iterable[Gap]) -> list[Gap]:
     return [gap for gap in gaps if gap.verdict == "gap"]
 
 
-def _unsureness(row: Gap | Uneven) -> tuple[bool, float]:
-    return row.group == NOT_STATED, -measured(row).least
+def _unsureness(row: Gap | Uneven) -> float:
+    return -measured(row).least
 
 
 def _per(term: Term, step: float) -> Term:

@@ -89,11 +89,17 @@ def _question(reading: Reading) -> Iterator[str]:
     """What the headline gives reason to ask."""
     say, lead = reading.labels.words.say, reading.lead
     source = reading.largest_source(lead) if lead and reading.case == "raw_gap" and reading.is_sum else None
-    if reading.case == "judged":
+    if reading.case == "unrecorded":
+        yield say(
+            "Add {columns:list} to the past files and audit again. If the committee did not go by that then, audit "
+            "those years under a policy without it.",
+            columns=gap_words.unrecorded(reading),
+        )
+    elif reading.case == "judged":
         yield say("Have a sample of files scored again, by readers who cannot tell the applicant’s group.")
     elif reading.case == "money":
         yield say("Ask the committee how it sets the amounts.")
-    elif reading.accuses:
+    elif reading.accuses or reading.unstated_findings:
         yield say("Ask the committee what else it weighed, and whether that ought to count.")
     elif lead and source and source != lead.column:
         column = reading.labels.column(source)
