@@ -197,11 +197,12 @@ def weight_drift(rule: Rule, audit: Audit | None, guard: Guard | None, policy: P
     first_audit, first_guard = learned[-1]
     if audit is None or guard is None or (first_guard and guard.fingerprint == first_guard.fingerprint):
         return [unmeasured("weight_drift", "no_new_decisions", policy)]
-    before = {(term.column, term.level, term.reference): term for term in first_audit.terms}
+    key = key_among(level or "" for term in audit.terms for level in (term.level, term.reference))
+    before = {(term.column, key(term.level or ""), key(term.reference or "")): term for term in first_audit.terms}
     limit = threshold("weight_drift", policy)
     checks = []
     for term in audit.terms:
-        old = before.get((term.column, term.level, term.reference))
+        old = before.get((term.column, key(term.level or ""), key(term.reference or "")))
         if old is None or term.role != "merit" or term.merit_points is None or not old.merit_points:
             continue
         if term.merit_low is None or term.merit_high is None or old.merit_low is None or old.merit_high is None:

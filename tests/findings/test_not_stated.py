@@ -9,6 +9,7 @@ from tests.findings.test_blind_spots import best, committee
 from tests.findings.test_verdicts import page_one
 
 AMONG_STATED = "Among those who stated their group, "
+NOT_CLEARED = "; the other decisions are not cleared"
 
 
 def audited(frame, groups=("sex",)):
@@ -27,7 +28,7 @@ def unstated_behind(rows, women=0):
 
 def test_their_gap_is_on_page_one_and_qualifies_the_all_clear():
     _, page = audited(unstated_behind(12000))
-    assert page["headline"] == AMONG_STATED + "no material gap was found between the groups compared"
+    assert page["headline"] == AMONG_STATED + "no material gap was found between the groups compared" + NOT_CLEARED
     assert "fewer applicants in every 100 won an award in the “Not stated” group" in page["What was found"]
     assert "does not clear" in page["How sure"]
 
@@ -45,7 +46,7 @@ def test_a_stated_groups_smaller_gap_leads():
 
 def test_they_do_not_lead_beside_a_single_stated_group():
     _, page = audited(unstated_behind(1000).replace({"F": "M"}))
-    assert page["headline"] == AMONG_STATED + "no two groups could be compared"
+    assert page["headline"] == AMONG_STATED + "no two groups could be compared" + NOT_CLEARED
     assert "“Not stated” group" in page["What was found"]
 
 

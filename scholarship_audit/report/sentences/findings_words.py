@@ -24,7 +24,11 @@ def headline(reading: Reading) -> str:
     clears = reading.case == "none" or (reading.case == "inconclusive" and reading.is_only_small)
     if reading.accuses or not (reading.unstated_findings or (clears and reading.unstated_open)):
         return text
-    return reading.labels.words.say("Among those who stated their group, {finding}", finding=text[0].lower() + text[1:])
+    if reading.unstated_findings:
+        qualified = message("Among those who stated their group, {finding}; the other decisions are not cleared")
+    else:
+        qualified = message("Among those who stated their group, {finding}")
+    return reading.labels.words.say(qualified, finding=text[0].lower() + text[1:])
 
 
 def _stated_headline(reading: Reading) -> str:

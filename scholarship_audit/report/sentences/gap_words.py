@@ -134,7 +134,8 @@ def certainty(reading: Reading) -> Iterator[str]:
     elif reading.case == "unrecorded":
         yield say(
             "The policy counts {columns:list} as merit, but the history has no values there that tell applicants "
-            "apart. So a difference in award rates may come from merit, and equal rates may hide a gap.",
+            "apart. So these figures hold nothing equal: a difference may come from merit, and equal rates may hide "
+            "a gap.",
             columns=unrecorded(reading),
         )
     elif reading.case == "none" and (reading.unstated_open or reading.unstated_findings):
