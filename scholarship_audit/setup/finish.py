@@ -9,7 +9,7 @@ from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.policy.load import load_policy, parse_policy
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.setup.policy_text import policy_text
-from scholarship_audit.setup.roles import entries
+from scholarship_audit.setup.roles import entries, named_columns
 from scholarship_audit.setup.seen import widest
 from scholarship_audit.setup.settings import Settings, get, is_category, put
 from scholarship_audit.setup.state import Setup
@@ -42,6 +42,15 @@ def finished(setup: Setup) -> Settings:
             put(column, ("scale",), ends and sorted(ends, reverse=column.get("better") == "lower"))
     for name in [name for name, column in merit.items() if not _is_settled(column)]:
         put(settings, ("undecided", name), merit.pop(name))
+    used = named_columns(settings)
+    put(
+        settings,
+        ("headings",),
+        {name: own for name, own in settings.get("headings", {}).items() if name in used} or None,
+    )
+    put(
+        settings, ("file", "lacking"), [name for name in get(settings, "file", "lacking") or () if name in used] or None
+    )
     return settings
 
 

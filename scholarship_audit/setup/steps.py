@@ -47,6 +47,7 @@ _SETTLED_BY: dict[tuple[str, ...], tuple[Code, ...]] = {
     ("kind", "merit"): ("no_rule",),
     ("limit",): ("no_budget", "unknown_pool", "nobody_wins"),
     ("amount_range",): ("amount_apart", "amount_over_budget", "amount_out_of_range", "half_a_range"),
+    ("amount_range", "budget"): ("amount_over_pool_money",),
     ("round",): ("bad_round_name", "round_sealed"),
     ("decimal",): ("ambiguous_number", "mixed_marks"),
     ("list", "file"): ("sheet_ambiguous", "sheet_missing", "sheet_unsure", "sheet_already_sealed"),

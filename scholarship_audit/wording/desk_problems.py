@@ -91,6 +91,10 @@ _INSTEAD: dict[str, str] = {
         "“{value}” is more than the whole budget of {money:exact}. Correct it; or, if it is right, give the lowest and "
         "highest possible amounts."
     ),
+    "amount_over_pool_money": message(
+        "“{value}” is more than the {money:exact} that the “{pool}” pool has in all. Correct it; or, if it is right, "
+        "give the lowest and highest possible amounts."
+    ),
     "several_answers": message(
         "“{value}” holds an eligible answer among others. Keep the one that counts, or say whether the whole cell is "
         "eligible."
