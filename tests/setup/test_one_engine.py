@@ -94,7 +94,8 @@ def test_last_years_policy_is_carried_over_to_new_headings_and_a_new_scale(tmp_p
 ELSEWHERE = {
     "demo_in_programme", "several_rounds", "bad_setting", "letter_of_trial", "record_exists", "policy_needed",
     "policy_and_round", "stress_needs_both", "stress_no_groups", "port_taken", "sent_alone", "undo_what", "list_alone",
-    "folder_without_sent", "policy_exists", "policy_two_roles", "policy_heading_twice",
+    "folder_without_sent", "policy_exists", "policy_two_roles", "policy_heading_twice", "nothing_outdated",
+    "which_batch", "before_without_sent",
 }  # fmt: skip
 
 

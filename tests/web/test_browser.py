@@ -133,7 +133,7 @@ def test_the_other_pages_in_french(opened):
         keys.enter("Télécharger (ZIP)")
     assert notices.value.path().read_bytes().startswith(b"PK")
     keys.go("Consigner l’envoi")
-    expect(page.locator(".notice")).to_contain_text("2026")
+    expect(page.locator(".notice")).to_contain_text("78 lettres ont été envoyées")
     keys.go("Conformité", "header")
     keys.enter("Attester")
     keys.type("Ce qui a été fait", "Classée au procès-verbal")
