@@ -8,9 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 from scholarship_audit.setup.finish import policy_of
+from scholarship_audit.workflows.browse import view_round
 from scholarship_audit.workflows.finalize import finalize
 from scholarship_audit.workflows.round import run_round
 from tests.web.browsing import accessible
+from tests.web.visiting import ROOT, SAMPLES
 
 NEED = """
 name = "Bursary"
@@ -68,6 +70,11 @@ class Desk:
         if history:
             self.page.locator("[name=history]").set_input_files(history)
         return self.press("Continue")
+
+    def upload_again(self, path):
+        self.page.goto(self.server.link + "new")
+        self.page.locator("[name=applicants]").set_input_files(path)
+        return self.press("Read the files again")
 
     def press(self, name):
         with self.page.expect_navigation():
@@ -247,3 +254,29 @@ def test_twins_a_year_and_returning_applicants_are_asked_about(first_year, tmp_p
     expect(desk.press("Continue").budget().press("Continue").main).to_contain_text("is ready to run")
     assert (desk.policy.applicants.round, desk.policy.applicants.person) == ("Filed", "Id")
     assert set(desk.policy.groups["Gender"].members["Female"]) == {"F", "Female"}
+
+
+def test_guesses_are_made_again_for_another_file_and_blank_points_are_0(first_year, tmp_path):
+    frame = applicants(2)[["Id", "GPA"]].assign(Housing=["Home", "Flat", "Hall", "Hall"] * 10)
+    desk = first_year.upload(saved(tmp_path / "a.csv", frame.assign(GPA=["good", "poor"] * 20)))
+    desk.give({"GPA": "merit", "Housing": "merit"}).press("Continue")
+    expect(desk.field("Points for “good”")).to_be_visible()
+    desk.upload_again(saved(tmp_path / "b.csv", frame)).press("Continue").fact("GPA", "higher")
+    desk.give({"Points for “Flat”": "5", "Is it a fact": "no"}, "Housing").give({"As shares of 100": True})
+    desk.give({"GPA: share": "10", "Housing: share": "90"}).press("Continue").budget().press("Continue")
+    assert desk.policy.merit["Housing"].points == {"Flat": 5, "Hall": 0, "Home": 0}
+    assert desk.winners == set(frame[frame["Housing"] == "Flat"].nlargest(3, "GPA")["Id"])
+
+
+def test_weights_that_were_learned_and_sealed_still_fit_a_renamed_column(opened, tmp_path):
+    files, home = SAMPLES / "excellence", tmp_path / "home"
+    given = {"history": files / "history.csv", "policy": ROOT / "policies" / "excellence.toml", "home": home}
+    sealed = run_round(files / "applicants.csv", round_name="2026", **given).document.allocation.rule
+    finalize("2026", home=home, by="Chair", reason="Discussed", adopt_weights=True)
+    frame = pd.read_csv(files / "applicants.csv", dtype=str).rename(columns={"GPA": "Cumulative GPA"})
+    frame["Student ID"] = "N" + frame["Student ID"]
+    desk = Desk(*opened()).upload(saved(tmp_path / "2027.csv", frame), files / "history.csv")
+    desk.give({"“GPA” is not in": "Cumulative GPA"}).press("Check and run")
+    expect(desk.main).to_contain_text("The rule, the conditions and the budget are the same.")
+    desk.press("Run the round").page.wait_for_url("**/rounds/*/")
+    assert view_round(home, None).document.allocation.rule.criteria == sealed.criteria
