@@ -42,15 +42,7 @@ def finished(setup: Setup) -> Settings:
             put(column, ("scale",), ends and sorted(ends, reverse=column.get("better") == "lower"))
     for name in [name for name, column in merit.items() if not _is_settled(column)]:
         put(settings, ("undecided", name), merit.pop(name))
-    used = named_columns(settings)
-    put(
-        settings,
-        ("headings",),
-        {name: own for name, own in settings.get("headings", {}).items() if name in used} or None,
-    )
-    put(
-        settings, ("file", "lacking"), [name for name in get(settings, "file", "lacking") or () if name in used] or None
-    )
+    _forget_unused(settings)
     return settings
 
 
@@ -103,6 +95,15 @@ def _reads_better_out_of_100(setup: Setup) -> bool:
     if setup.base or setup.adopted or len(merit) != 1 or any(setup.settings.get("rule", {}).values()):
         return False
     return not is_category(merit[0]) and (merit[0].get("better") == "lower" or bool(merit[0].get("transform")))
+
+
+def _forget_unused(settings: Settings) -> None:
+    """Other headings, and years without it, are said only of a column that the policy still reads."""
+    used = named_columns(settings)
+    headings = {name: own for name, own in settings.get("headings", {}).items() if name in used}
+    lacking = [name for name in get(settings, "file", "lacking") or () if name in used]
+    put(settings, ("headings",), headings or None)
+    put(settings, ("file", "lacking"), lacking or None)
 
 
 def _is_settled(column: Settings) -> bool:
