@@ -19,7 +19,7 @@ from scholarship_audit.workflows.check import check_file
 from scholarship_audit.workflows.round import run_round
 from tests.web.test_second_year import NEED, applicants, neediest, saved
 from tests.web.test_starting import BUDGET, facts, roles
-from tests.web.visiting import Visit, question, upload
+from tests.web.visiting import ROOT, SAMPLES, Visit, question, upload
 
 
 @pytest.fixture(autouse=True)
@@ -111,3 +111,9 @@ def test_no_message_at_the_desk_speaks_of_a_key_or_an_option(code):
     text = problem.details.get("text", MESSAGES[code])
     assert not re.search(r"\[\w|[a-z]_[a-z]|--\w| = ", re.sub(r"\{(?!key).*?\}", "", text))
     assert "{key}" not in text
+
+
+def test_the_preview_does_not_say_that_a_criterion_moves_a_committees_awards():
+    ahead = check_file(SAMPLES / "foundation" / "applicants.csv", ROOT / "policies" / "foundation.toml").outlook
+    assert "What each criterion decides" not in ahead.parts
+    assert "Awards of $2,000: as many as the budget allows" in ahead.parts["The budget"]

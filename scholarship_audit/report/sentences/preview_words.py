@@ -47,7 +47,8 @@ def outlook(preview: Preview, words: Words) -> Outlook:
         say("Who is eligible?"): eligible,
         say("The budget"): [*_budget(labels), *(round_words.budget(allocation, labels) if allocation else ())],
     }
-    if allocation and len(allocation.worth) > 1:
+    # A committee's awards do not move with the score.
+    if allocation and len(allocation.worth) > 1 and preview.policy.decided_by == "rule":
         parts[say("What each criterion decides")] = [_worth(one, labels) for one in allocation.worth]
     examples = {
         say("First winners"): preview.first,
@@ -183,7 +184,9 @@ def _budget(labels: Labels) -> Iterator[str]:
     if budget.amount_column:
         yield say("Each award is worth what “{column}” says.", column=labels.column(budget.amount_column))
     for tier in budget.tiers:
-        count = "…" if tier.awards is None else labels.words.number(tier.awards, "count")
+        count = (
+            say("as many as the budget allows") if tier.awards is None else labels.words.number(tier.awards, "count")
+        )
         yield say("Awards of {amount}: {n}", amount=labels.money(tier.amount), n=count)
     if budget.money is not None:
         yield say("Money available: {money}.", money=labels.money(budget.money))
