@@ -20,6 +20,11 @@ Code = Literal[
     "answers_unclear", "column_two_names", "id_on_two_sheets", "mixed_scales", "off_earlier_scale",
     "person_on_two_sheets", "reference_not_stated", "scales_differ", "sheet_unread", "sheet_unsure",
     "typed_other_scale", "amount_over_pool_money",
+    # Readers and stages
+    "blank_panel", "blank_reader", "groups_differ", "history_scores_needed", "no_readers", "nobody_passed",
+    "review_incomplete", "review_twice", "scores_needed", "scores_per_year", "scores_unused", "several_files",
+    "stage_blank", "stage_skipped", "status_undeclared", "too_few_reviews", "total_out_of_range", "unknown_file",
+    "unknown_reader", "unknown_review_status", "unknown_stage_value", "unlike_ranks", "zero_unread",
     # The policy
     "folder_missing", "policy_choice", "policy_encoding", "policy_excludes", "policy_exists", "policy_group_condition",
     "policy_key_misplaced", "policy_key_too_late", "policy_list", "policy_missing_key", "policy_needs", "policy_number",

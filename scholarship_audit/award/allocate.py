@@ -22,11 +22,12 @@ from scholarship_audit.problems import Problem
 class Awards:
     """A decided round. The arrays have a value per applicant of `eligible`.
 
-    `advised` is whom the rule picks, and `awarded` who wins; they differ only where the committee decides.
+    `advised` is whom the rule picks, and `awarded` who wins; they differ only where the committee decides. Those who
+    stopped at a stage are refused by the committee, and are not in the `ranking`.
 
     `decisions` has a row per applicant of the file, in the cohort's order:
         id, pool, score, amount    text, "" where there is none; numbers are exact
-        rank                       within the pool, missing for those not in the competition
+        rank                       within the pool, missing for those who are not ranked
         status                     awarded, alternate, refused, ineligible or withdrawn
         decided_by                 rule, committee, or file (its status column took the applicant out)
         awarded, advised, lottery  booleans; `lottery` where a ticket decided the award or its amount
@@ -56,19 +57,22 @@ class Awards:
 
     def refill(self, scores: NDArray[np.generic]) -> Chosen:
         """Who would win under other scores, with the same budget and the same lottery tickets."""
-        return self.same_size.fill(rank_by(scores, self.draw))
+        ranking = rank_by(scores, self.draw)
+        return self.same_size.fill(ranking[self.eligible.finalists[ranking]])
 
 
 def allocate(applicants: Cohort, fund: Fund, policy: Policy, round_name: str) -> Awards:
     """Rank those in the competition, and decide each one's candidacy for a fund."""
     eligible = applicants.take(applicants.active)
     scores = score_all(fund.rule, eligible.values)
-    if not scores.known.all():
+    ranked = eligible.finalists
+    if not scores.known[ranked].all():
         raise InputError(_unscored(eligible, fund.rule, scores), policy.language)
     competition = Competition.of(eligible.facts, fund.budget)
     draw = draw_lots(policy.seed, round_name, eligible.facts["id"].tolist())
     ranking = rank_by(scores.units, draw)
-    advised = competition.fill(ranking) if fund.cutoff is None else scores.reach(fund.cutoff)
+    ranking = ranking[ranked[ranking]]
+    advised = competition.fill(ranking) if fund.cutoff is None else ranked & scores.reach(fund.cutoff)
     by_committee = policy.decided_by == "committee"
     awarded = eligible.awarded if by_committee else advised
 
@@ -85,19 +89,19 @@ def allocate(applicants: Cohort, fund: Fund, policy: Policy, round_name: str) ->
     else:
         won = np.bincount(competition.pools[awarded], minlength=len(fund.budget.pools) or 1).tolist()
         last_listed = np.array([count + fund.alternates(count) for count in won])
-        alternate = ~awarded & (ranks <= last_listed[competition.pools])
+        alternate = ranked & ~awarded & (ranks <= last_listed[competition.pools])
     tier = pd.factorize(texts)[0] if fund.budget.tiers else awarded
 
     competing = pd.DataFrame(
         {
-            "rank": pd.array(ranks, dtype="Int64"),
-            "score": scores.texts(),
+            "rank": pd.arrays.IntegerArray(ranks, mask=~ranked),
+            "score": np.where(ranked, scores.texts(), ""),
             "awarded": awarded,
             "status": np.select([awarded, alternate], ["awarded", "alternate"], "refused"),
             "amount": texts,
-            "decided_by": policy.decided_by,
+            "decided_by": np.where(ranked, policy.decided_by, "committee"),
             "advised": advised,
-            "lottery": _split_ties(competition, scores, tier, awarded if by_committee else 0),
+            "lottery": _split_ties(competition, scores, tier, np.where(ranked, awarded & by_committee, 2)),
         },
         index=np.flatnonzero(applicants.active),
     )
@@ -118,9 +122,11 @@ def allocate(applicants: Cohort, fund: Fund, policy: Policy, round_name: str) ->
     )
 
 
-def _split_ties(competition: Competition, scores: Scores, result: NDArray[np.generic], chosen: Chosen | int) -> Chosen:
-    """Who shares their pool and score with somebody whose result differs, but for whom a committee has `chosen`."""
-    tied = pd.Series(result).groupby([2 * competition.pools + chosen, pd.factorize(scores.units)[0]])
+def _split_ties(
+    competition: Competition, scores: Scores, result: NDArray[np.generic], apart: NDArray[np.intp]
+) -> Chosen:
+    """Who shares their pool and score with somebody whose result differs, unless people set them `apart`."""
+    tied = pd.Series(result).groupby([3 * competition.pools + apart, pd.factorize(scores.units)[0]])
     return np.asarray(tied.transform("min") != tied.transform("max"))
 
 
@@ -143,7 +149,7 @@ def _set_apart(applicants: Cohort) -> pd.DataFrame:
 
 def _unscored(eligible: Cohort, rule: Rule, scores: Scores) -> list[Problem]:
     """Intake has checked the values against the policy; a learned rule may still have no points for a new level."""
-    places = np.flatnonzero(~scores.known)
+    places = np.flatnonzero(~scores.known & eligible.finalists)
     values = eligible.values.iloc[places]
     rows = eligible.facts["row"].to_numpy()
     problems = []

@@ -57,8 +57,8 @@ class Competition:
         return places_for(self.budget, len(self))
 
     def ranks(self, ranking: Ranking) -> NDArray[np.intp]:
-        """Each applicant's rank in their own pool, from 1."""
-        ranks = np.empty(len(self), dtype=np.intp)
+        """Each applicant's rank in their own pool, from 1; 0 for those whom the ranking leaves out."""
+        ranks = np.zeros(len(self), dtype=np.intp)
         pools = self.pools[ranking]
         for pool in range(len(self.budget.pools) or 1):
             members = ranking[pools == pool]

@@ -73,8 +73,9 @@ def typed_range(column: str, policy: Policy) -> tuple[Decimal, Decimal] | None:
     """The range that the policy declares for a column, wherever it does."""
     if column == policy.budget.amount_column and policy.budget.amount_range:
         return policy.budget.amount_range
-    sections = (policy.eligibility.get(column), policy.columns.get(column))
-    return next((section.range for section in sections if section and section.range), None)
+    if (condition := policy.eligibility.get(column)) and condition.range:
+        return condition.range
+    return policy.columns[column].bounds if column in policy.columns else None
 
 
 def _is_number(column: str, policy: Policy) -> bool:

@@ -120,7 +120,7 @@ def _nearest_number(
 
 def _bounds(criterion: Criterion, policy: Policy, value: Decimal, step: Decimal) -> tuple[Decimal, Decimal]:
     """The values that an eligible applicant can have. Without a range, one that is not negative stays so."""
-    low, high = policy.merit[criterion.column].range or (Decimal(0) if value >= 0 else -_LARGEST, _LARGEST)
+    low, high = policy.merit[criterion.column].bounds or (Decimal(0) if value >= 0 else -_LARGEST, _LARGEST)
     lows, highs = [low, -_LARGEST], [high, _LARGEST]
     if condition := policy.eligibility.get(criterion.column):
         lows += [] if condition.min is None else [condition.min]

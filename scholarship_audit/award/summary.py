@@ -70,7 +70,7 @@ def _pools(awards: Awards, policy: Policy) -> Iterator[Pool]:
         tied = np.zeros(len(members), dtype=bool)
         if cutoff is None and len(picked):
             cutoff = scores.at(picked[-1])
-            level = members & (scores.units == scores.units[picked[-1]])
+            level = members & awards.eligible.finalists & (scores.units == scores.units[picked[-1]])
             if policy.decided_by == "rule" and not awards.advised[level].all():
                 tied = level
         yield Pool(
@@ -83,16 +83,17 @@ def _pools(awards: Awards, policy: Policy) -> Iterator[Pool]:
             tied_awarded=int(awards.awarded[tied].sum()),
             money=budget.pool_money.get(name),
             spent=spent.get(name, Decimal(0)),
+            stopped=int((members & ~awards.eligible.finalists).sum()),
         )
 
 
 def _worth(awards: Awards) -> Iterator[Worth]:
-    if not len(awards.eligible):
+    if not len(awards.ranking):
         return
     total = awards.scores.floats()
     for criterion in awards.rule.criteria:
         points = score_criterion(criterion, awards.eligible.values).floats()
-        low, high = np.quantile(points, [0.1, 0.9])
+        low, high = np.quantile(points[awards.ranking], [0.1, 0.9])
         # Rounded so that scores that are equal without the criterion are not told apart by float error.
         without = awards.refill(np.round(total - points, 9))
         yield Worth(criterion.column, float(high - low), int((awards.advised & ~without).sum()))

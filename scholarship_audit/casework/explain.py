@@ -46,7 +46,7 @@ def explanation(standings: Standings, person: Applicant, tried: Corrections) -> 
         missing=() if judged.assessed.failed else judged.assessed.missing,
         pool=judged.pool,
         rank=judged.rank,
-        ranked=pool.eligible + joins if pool and judged.rank else None,
+        ranked=pool.ranked + joins if pool and judged.rank else None,
         waiting=waiting,
         cutoff=cutoff.score if cutoff else None,
         fixed=cutoff is not None and cutoff.score == policy.rule.cutoff,

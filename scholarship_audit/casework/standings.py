@@ -211,7 +211,7 @@ class Standings:
         if count is not None:
             # The number of awards is the same whoever wins, so the line is a stored rank.
             rank = count + (applicant.pool == pool and (applicant.rank or count + 1) <= count)
-            return self._line_at(pool, rank) if rank <= self.pools[pool].eligible else ANY_SCORE
+            return self._line_at(pool, rank) if rank <= self.pools[pool].ranked else ANY_SCORE
         others = (one for one in self._ranking_against(pool) if one[0][0] != applicant.id)
         if found := rival(purse, others, pool, asked):
             who, score = found
@@ -252,7 +252,7 @@ class Standings:
 
     def _ahead(self, pool: str, mine: Position) -> int:
         """How many of a pool's sealed scores come before a position."""
-        ranks = range(1, self.pools[pool].eligible + 1)
+        ranks = range(1, self.pools[pool].ranked + 1)
         return bisect_left(ranks, mine, key=lambda rank: _depth(self._line_at(pool, rank)))
 
     def _moved_to(self, status: Status, pool: str) -> list[str]:

@@ -34,6 +34,15 @@ LanguageOption = Annotated[Language | None, typer.Option("--language", help="Ins
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 
 
+ScoresOption = Annotated[Path | None, typer.Option(metavar="FILE", help="The readers' scores, a row per review.")]
+ConflictsOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Declared conflicts: a row per applicant and reader.")
+]
+HistoryScoresOption = Annotated[
+    list[Path] | None, typer.Option(metavar="FILE", help="The scores behind past decisions: a file for each of theirs.")
+]
+
+
 def print_json(value: object, /, **more: object) -> None:
     """Print JSON values; or a typed value, after any `more` keys."""
     from scholarship_audit.serial import dumped, to_json

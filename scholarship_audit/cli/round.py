@@ -10,12 +10,15 @@ import typer
 from scholarship_audit.cli.console import (
     ACT,
     DEFAULT_HOME,
+    ConflictsOption,
+    HistoryScoresOption,
     HomeOption,
     JsonOption,
     Language,
     LanguageOption,
     PolicyOption,
     RecordOption,
+    ScoresOption,
     print_json,
     progress_bar,
     refusing,
@@ -46,6 +49,8 @@ def audit(
     history: Annotated[list[Path], typer.Argument(help="Past decisions: one file, or one per year.")],
     policy: PolicyOption,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the report.")] = Path("audit"),
+    scores: HistoryScoresOption = None,
+    conflicts: ConflictsOption = None,
     home: RecordOption = None,
     language: LanguageOption = None,
     as_json: JsonOption = False,
@@ -56,7 +61,7 @@ def audit(
         from scholarship_audit.workflows.audit import before_audit, write_audit
 
         past = before_audit(settings, home or DEFAULT_HOME, named=home is not None)
-        results = write_audit(history, settings, out, progress, past=past)
+        results = write_audit(history, settings, out, progress, past=past, scores=scores or None, conflicts=conflicts)
     _show(results.document, out, as_json)
 
 
@@ -68,6 +73,9 @@ def run(
     history: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Past decisions. Repeat it for one file per year.")
     ] = None,
+    scores: ScoresOption = None,
+    conflicts: ConflictsOption = None,
+    history_scores: HistoryScoresOption = None,
     home: HomeOption = DEFAULT_HOME,
     by: ByOption = None,
     language: LanguageOption = None,
@@ -81,6 +89,9 @@ def run(
         results = run_round(
             applicants,
             history=history or None,
+            scores=scores,
+            conflicts=conflicts,
+            history_scores=history_scores or None,
             policy=settings,
             round_name=round_name,
             home=home,

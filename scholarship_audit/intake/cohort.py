@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from scholarship_audit.intake.reviews import Reviews
 from scholarship_audit.results.inputs import Conversion, Source, Stray
 
 
@@ -26,8 +27,9 @@ class Cohort:
     """One row per applicant in each of three frames, indexed 0 to n - 1, sorted by id and then by every kept column.
 
     `values`: the policy's merit, context, screen and eligibility columns under their policy names, in their own units
-    (not logged, not capped; readers' scores averaged to four decimals). A number is float64, NaN if blank; a category
-    is categorical with text levels, missing if blank. A group column with an eligibility condition is here too.
+    (not logged, not capped; readers' scores averaged to four decimals; ranks as percentiles). A number is float64,
+    NaN if blank; a category is categorical with text levels, missing if blank. A group column with an eligibility
+    condition is here too.
 
     `groups`: one categorical per group column, never missing. Its categories are the groups that occur: the reference
     first, NOT_STATED last.
@@ -46,8 +48,10 @@ class Cohort:
         pool       categorical, spelt as in budget.pools; after those, in a history, any pool that has no places today
         amount     float64, NaN if blank; in a round, that is only beside a committee's refusal or alternate
         fails_condition  bool, for a round's applicants: ineligible by a condition, and not by their status
+        stopped_at int8, if the policy has stages: the number, from 1, of the one that they did not pass; 0 if they
+                   passed all, or are not in the competition; in a history, -1 where it is not known
 
-    `reviews`: for a round's applicants, the scores behind each mean in `values`, a column per reader.
+    `reviews`: for each criterion that readers scored, the reviews behind its mean in `values`.
     """
 
     values: pd.DataFrame
@@ -55,7 +59,7 @@ class Cohort:
     facts: pd.DataFrame
     sources: tuple[Source, ...] = field(default=())
     strays: tuple[Stray, ...] = field(default=())
-    reviews: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    reviews: dict[str, Reviews] = field(default_factory=dict)
     conversions: tuple[Conversion, ...] = ()
     out_of: tuple[OutOf, ...] = ()
 
@@ -68,13 +72,18 @@ class Cohort:
         return np.asarray(self.facts["standing"] == "active")
 
     @property
+    def finalists(self) -> NDArray[np.bool_]:
+        """Those in the competition who did not stop at a stage before the decision."""
+        return np.asarray(self.active & (self.facts.get("stopped_at", 0) <= 0))
+
+    @property
     def awarded(self) -> NDArray[np.bool_]:
         """Who was awarded, according to the file."""
         return np.asarray(self.facts["decision"] == 1)
 
     def file_of(self, place: int) -> str | None:
         """The name that a problem gives the file of a round's applicant: with their sheet, if there are several."""
-        files = [source.file for source in self.sources]
+        files = [source.file for source in self.sources if source.role == "applicants"]
         if "sheet" in self.facts:
             sheet = self.facts["sheet"].iloc[place]
             files = [file for file in files if file == sheet or file.endswith(f" ({sheet})")]
@@ -92,5 +101,5 @@ class Cohort:
         if rows.dtype == bool and rows.all():
             return self
         values, groups, facts = (f.iloc[rows].reset_index(drop=True) for f in (self.values, self.groups, self.facts))
-        reviews = {name: scores[rows] for name, scores in self.reviews.items()}
+        reviews = {name: own.take(np.arange(len(self))[rows], len(self)) for name, own in self.reviews.items()}
         return replace(self, values=values, groups=groups, facts=facts, reviews=reviews)

@@ -1,7 +1,7 @@
 """A table's columns under the policy's names, read as numbers, levels or meanings, with each fault noted by row."""
 
 from collections.abc import Collection, Iterable, Mapping
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,7 +38,6 @@ class Columns:
         self.table, self.decimal = table, decimal
         self.problems: list[Problem] = list(table.problems)
         self.strays: list[Stray] = []
-        self.reviews: dict[str, list[Floats]] = {}
         self.everyone: Mask = np.ones(len(table), dtype=bool)
         self._numbers: dict[str, Numbers] = {}
         self._converted: dict[str, tuple[Floats, list[Fault]]] = {}
@@ -179,18 +178,3 @@ class Columns:
         found = self.meanings(name, [*members.values(), *([key] for key in members)])
         codes = np.where(found == UNKNOWN, UNKNOWN, found % len(members))
         return pd.Categorical.from_codes(codes, pd.Index(np.array(list(members), dtype=object), dtype=str))
-
-
-def mean_score(scores: list[Floats]) -> Floats:
-    """Each row's mean over its readers, blanks skipped, exactly rounded to four decimals with halves going up."""
-    panel = np.zeros(len(scores[0]), dtype=np.int64)
-    for column in scores:
-        codes, distinct = pd.factorize(column, use_na_sentinel=False)
-        panel = pd.factorize(panel * len(distinct) + codes)[0]
-    first = np.unique(panel, return_index=True)[1]
-    means = []
-    for row in np.column_stack(scores)[first].tolist():
-        given = [Decimal(repr(score)) for score in row if score == score]
-        mean = (sum(given, Decimal(0)) / len(given)).quantize(Decimal("0.0001"), ROUND_HALF_UP) if given else "nan"
-        means.append(float(mean))
-    return np.array(means, dtype=float)[panel]

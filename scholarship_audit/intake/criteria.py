@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from scholarship_audit.intake.apart import stands_apart
-from scholarship_audit.intake.columns import Columns, Floats, Mask, mean_score
+from scholarship_audit.intake.columns import Columns, Floats, Mask
+from scholarship_audit.intake.reviewed import Reviewing
 from scholarship_audit.policy.model import Column, Merit, Policy
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.tables import limits
@@ -14,24 +15,26 @@ from scholarship_audit.tables import limits
 Apart = Literal["stops", "set_aside", "kept"]
 
 
-def if_apart(policy: Policy, name: str, *, current: bool) -> Apart:
+def _if_apart(policy: Policy, name: str, *, current: bool) -> Apart:
     """A round stops for what could decide an award. A history goes on without what could sway a weight."""
     if current:
         return "stops" if name in policy.merit or name in policy.eligibility else "kept"
     return "set_aside" if name in policy.merit or name in policy.context else "kept"
 
 
-def read_values(columns: Columns, name: str, column: Column, among: Mask, apart: Apart) -> Any:
+def read_values(reviewing: Reviewing, name: str, column: Column, among: Mask) -> Any:
     """A column's levels or numbers, blank where at fault. Faults are noted only `among` the rows that matter."""
+    columns = reviewing.columns
     if column.is_category:
         return read_levels(columns, name, "too_many_levels", limits.LEVELS)
-    readers = readers_of(columns, column)
-    scores = {one: columns.numbers(one, column.range, among) for one in readers or [name]}
-    if readers:
-        columns.reviews[name] = list(scores.values())
-    values = mean_score(list(scores.values())) if readers else scores[name]
+    if isinstance(column, Merit) and reviewing.has(column):
+        return reviewing.values(name, column, among)
+    values = columns.numbers(name, column.range, among)
+    if isinstance(column, Merit) and column.within and not column.is_reviewed:
+        return reviewing.as_percentiles(name, column, values, among)
+    apart = _if_apart(reviewing.policy, name, current=reviewing.current)
     if not column.range and apart != "kept":
-        values[_find_apart(columns, scores, among, apart)] = np.nan
+        values[_find_apart(columns, name, values, among, apart)] = np.nan
     return values
 
 
@@ -45,22 +48,13 @@ def read_levels(columns: Columns, name: str, code: Code, limit: int) -> pd.Categ
     return pd.Categorical.from_codes(np.full(len(columns.table), -1), pd.Index([], dtype=str))
 
 
-def readers_of(columns: Columns, column: Column) -> list[str]:
-    """The readers' columns that the file has."""
-    return [reader for reader in column.readers if columns.has(reader)] if isinstance(column, Merit) else []
-
-
-def _find_apart(columns: Columns, scores: dict[str, Floats], among: Mask, apart: Apart) -> Mask:
-    """The rows with a number that stands apart. Readers share a scale, so their columns are looked at as one."""
-    every = np.stack(list(scores.values()))
-    competing = np.where(among, every, np.nan)
+def _find_apart(columns: Columns, name: str, values: Floats, among: Mask, apart: Apart) -> Mask:
+    """The rows with a number that stands apart."""
+    competing = np.where(among, values, np.nan)
     found = stands_apart(competing)
-    for name, rows in zip(scores, found, strict=True):
-        if apart == "stops":
-            columns.flag_apart("stands_apart", name, rows, competing[~found])
-        else:
-            columns.set_aside(name, scores[name], rows)
-    if apart == "stops" and not among.all():
-        # The others' slips stop nothing, but must not be there to win on appeal.
-        found |= stands_apart(every) & ~among
-    return np.asarray(found.any(axis=0))
+    if apart == "set_aside":
+        columns.set_aside(name, values, found)
+        return found
+    columns.flag_apart("stands_apart", name, found, competing[~found])
+    # The others' slips stop nothing, but must not be there to win on appeal.
+    return found if among.all() else found | (stands_apart(values) & ~among)

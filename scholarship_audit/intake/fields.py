@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from scholarship_audit.policy.model import Policy
+from scholarship_audit.policy.model import Column, Merit, Policy
 from scholarship_audit.policy.names import nearest
 from scholarship_audit.problems import Problem
 from scholarship_audit.tables.choice import Sought
@@ -24,6 +24,7 @@ class Field:
 def fields_of(policy: Policy, kind: FileKind) -> list[Field]:
     who = policy.applicants
     current = kind == "applicants"
+    reviewed = [name for name, merit in policy.merit.items() if merit.is_reviewed]
     named: list[tuple[str | None, str, bool]] = [
         (who.id, "id", current),
         (who.decision, "decision", not current or policy.decided_by == "committee"),
@@ -33,10 +34,10 @@ def fields_of(policy: Policy, kind: FileKind) -> list[Field]:
     ]
     for role in ("merit", "context", "screen", "undecided"):
         for name, column in getattr(policy, role).items():
-            readers = getattr(column, "readers", ())
-            named += [(name, role, not readers), *((reader, "reader", current) for reader in readers)]
+            named += _criterion(name, role, column, current=current)
     named += [
-        *((name, "eligibility", current) for name in policy.eligibility),
+        *((name, "eligibility", current and name not in reviewed) for name in policy.eligibility),
+        *((stage.column, "stage", True) for stage in policy.stages.values()),
         (policy.budget.pool, "pool", current),
         (policy.budget.amount_column, "amount", current),
         (policy.outcome.column if policy.outcome else None, "outcome", False),
@@ -51,6 +52,17 @@ def fields_of(policy: Policy, kind: FileKind) -> list[Field]:
     return [Field(name, role, required and name not in spared) for name, role, required in named if name]
 
 
+def _criterion(name: str, role: str, column: Column, *, current: bool) -> list[tuple[str | None, str, bool]]:
+    """A column that describes applicants, and those that it is made from."""
+    if not isinstance(column, Merit):
+        return [(name, role, True)]
+    return [
+        (name, role, not column.is_reviewed),
+        *((reader, "reader", current) for reader in column.readers),
+        (column.within, "panel", not column.scored and (current or not column.readers)),
+    ]
+
+
 def sought_in(policy: Policy, *kinds: FileKind) -> Sought:
     """The columns to look for in a file of any of these kinds."""
     required = ({field.name for field in fields_of(policy, kind) if field.required} for kind in kinds)
@@ -63,17 +75,19 @@ def under_headings(table: Table, policy: Policy) -> Table:
     return table if table.other_names == policy.headings else replace(table, other_names=policy.headings)
 
 
-def heading_problems(table: Table, policy: Policy, kind: FileKind) -> list[Problem]:
+def heading_problems(table: Table, policy: Policy, kind: FileKind, *, with_scores: bool = False) -> list[Problem]:
     fields = fields_of(policy, kind)
     required = {field.name for field in fields if field.required}
+    problems = []
     for name, merit in policy.merit.items():
         # Past years may have had fewer readers, or have kept only their mean.
         names = (name, *merit.readers)
-        may_lack = name in policy.file.lacking or set(merit.readers) <= set(policy.file.lacking)
+        may_lack = name in policy.file.lacking or bool(merit.readers and set(merit.readers) <= set(policy.file.lacking))
         if not may_lack and not any(map(table.places, names)):
             required.update(merit.readers)
+            if merit.scored and kind == "history" and not with_scores:
+                problems.append(Problem("history_scores_needed", table.file, value=name))
     spare = [heading for place, heading in enumerate(table.header) if heading and place not in table.columns]
-    problems = []
     for name in dict.fromkeys(field.name for field in fields):
         places = table.places(name)
         if len(places) > 1:

@@ -1,6 +1,8 @@
 """Several files as one cohort, in an order that owes nothing to theirs."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -10,9 +12,10 @@ from pandas.api.types import union_categoricals
 
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.levels import spell
+from scholarship_audit.intake.reviews import Reviews
 from scholarship_audit.policy.names import NOT_STATED, answers_key
 
-_ABSENT = {"outcome": np.int8(-1), "amount": np.nan}
+_ABSENT = {"outcome": np.int8(-1), "amount": np.nan, "stopped_at": np.int8(-1)}
 
 
 def join(years: Sequence[Cohort], names: Sequence[str], places: Sequence[str]) -> Cohort:
@@ -33,10 +36,20 @@ def join(years: Sequence[Cohort], names: Sequence[str], places: Sequence[str]) -
         facts=_stacked(facts),
         sources=sources,
         strays=strays,
+        reviews=_reviews(years),
         conversions=tuple(conversion for year in years for conversion in year.conversions),
         out_of=tuple(marked for year in years for marked in year.out_of),
     )
     return _with_pools(_with_rounds(joined), places)
+
+
+def _reviews(years: Sequence[Cohort]) -> dict[str, Reviews]:
+    starts = accumulate(map(len, years), initial=0)
+    found = defaultdict(list)
+    for year, start in zip(years, starts, strict=False):
+        for name, own in year.reviews.items():
+            found[name].append((own, start))
+    return {name: Reviews.stacked(own) for name, own in found.items()}
 
 
 def _with_rounds(cohort: Cohort) -> Cohort:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from scholarship_audit.intake.cohort import Cohort, OutOf
 from scholarship_audit.intake.columns import Columns
-from scholarship_audit.intake.criteria import readers_of
+from scholarship_audit.intake.marks import readers_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.problems import Problem
 

@@ -1,7 +1,8 @@
 """A history, a round's applicants, or both: validated, or refused with every problem at once."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import chain, repeat
 from os import PathLike
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.fields import FileKind, fields_of, sought_in, under_headings
 from scholarship_audit.intake.levels import harmonise
 from scholarship_audit.intake.order import in_order, join
+from scholarship_audit.intake.score_files import ScoreFiles, open_score_files
 from scholarship_audit.intake.sheets import unread_sheets
 from scholarship_audit.intake.validate import validate
 from scholarship_audit.policy.model import Policy
@@ -25,20 +27,36 @@ HistorySource = TableSource | Sequence[TableSource]
 Reading = tuple[Cohort | None, list[Problem]]
 
 
-def read_history(source: HistorySource, policy: Policy) -> Cohort:
+@dataclass(frozen=True)
+class Attached:
+    """The files that come with a round's applicants, and the scores behind its history: a file for each of that's."""
+
+    scores: TableSource | None = None
+    conflicts: TableSource | None = None
+    history_scores: HistorySource | None = None
+
+
+NOTHING_ATTACHED = Attached()
+
+
+def read_history(source: HistorySource, policy: Policy, attached: Attached = NOTHING_ATTACHED) -> Cohort:
     """Past decisions, in one file or in one per year."""
-    return _accepted([_history(source, policy)], policy)[0]
+    return accepted([_history(source, policy, attached)], policy)[0]
 
 
-def read_applicants(source: TableSource, policy: Policy) -> Cohort:
-    return _accepted([_applicants(source, policy)], policy)[0]
+def read_applicants(source: TableSource, policy: Policy, attached: Attached = NOTHING_ATTACHED) -> Cohort:
+    return accepted([_applicants(source, policy, attached)], policy)[0]
 
 
-def read_round(applicants: TableSource, history: HistorySource | None, policy: Policy) -> tuple[Cohort, Cohort | None]:
+def read_round(
+    applicants: TableSource, history: HistorySource | None, policy: Policy, attached: Attached = NOTHING_ATTACHED
+) -> tuple[Cohort, Cohort | None]:
     """Both files, with each level spelt the same way in both, and the same references."""
     if history is None or (isinstance(history, list | tuple) and not history):
-        return read_applicants(applicants, policy), None
-    past, current = _accepted([_history(history, policy), _applicants(applicants, policy)], policy)
+        return read_applicants(applicants, policy, attached), None
+    # The declared conflicts are this round's.
+    earlier = _history(history, policy, replace(attached, conflicts=None))
+    past, current = accepted([earlier, _applicants(applicants, policy, attached)], policy)
     return current, past
 
 
@@ -48,12 +66,20 @@ def open_table(source: TableSource, policy: Policy, sheet: str | None, *kinds: F
     return read_table(source, sought.wanted, sheet, sought.needed, sought.other_names)
 
 
-def examine(tables: Sequence[Table], policy: Policy, kind: FileKind) -> tuple[Cohort, list[Problem]]:
-    """What can be read, and what is wrong with the rest. A round's tables are one round; a history's, a year each."""
+def examine(
+    tables: Sequence[Table], policy: Policy, kind: FileKind, files: Sequence[ScoreFiles] = ()
+) -> tuple[Cohort, list[Problem]]:
+    """What can be read, and what is wrong with the rest. A round's tables are one round; a history's, a year each.
+
+    `files` are those that come with the round, or with each year: see `score_files_for`.
+    """
     tables = [under_headings(table, policy) for table in tables]
     if kind == "applicants":
         tables = [joined(named_by_sheet(tables), [field.name for field in fields_of(policy, kind)])]
-    read = [validate(table, policy, kind) for table in tables]
+    read = [
+        validate(table, policy, kind, own)
+        for table, own in zip(tables, chain(files, repeat(ScoreFiles())), strict=False)
+    ]
     problems = [problem for _, found in read for problem in found]
     key = "id" if kind == "applicants" else "decision"
     if not getattr(policy.applicants, key):
@@ -66,12 +92,29 @@ def examine(tables: Sequence[Table], policy: Policy, kind: FileKind) -> tuple[Co
     return cohort, problems
 
 
-def _applicants(source: TableSource, policy: Policy) -> Reading:
+def score_files_for(tables: Sequence[Table], policy: Policy, kind: FileKind, attached: Attached) -> list[ScoreFiles]:
+    """Open what is attached to these tables. Raises InputError for a file that cannot be opened."""
+    if kind == "applicants":
+        return [open_score_files(attached.scores, attached.conflicts, policy)]
+    scores = [] if attached.history_scores is None else _listed(attached.history_scores)
+    if (scores and len(scores) != len(tables)) or (attached.conflicts is not None and len(tables) > 1):
+        raise refusal("scores_per_year", years=len(tables))
+    if not scores:
+        return [open_score_files(None, attached.conflicts, policy)]
+    return [open_score_files(one, attached.conflicts, policy) for one in scores]
+
+
+def _listed(source: HistorySource) -> list[TableSource]:
+    return [source] if isinstance(source, str | PathLike | pd.DataFrame) else list(source)
+
+
+def _applicants(source: TableSource, policy: Policy, attached: Attached) -> Reading:
     try:
         tables = applicant_tables(source, policy)
+        files = score_files_for(tables, policy, "applicants", attached)
     except InputError as error:
         return None, list(error.problems)
-    cohort, problems = examine(tables, policy, "applicants")
+    cohort, problems = examine(tables, policy, "applicants", files)
     for problem in unread_sheets(source, tables, policy):
         if problem.code == "sheet_unread":
             caution(problem, policy.language)
@@ -80,11 +123,15 @@ def _applicants(source: TableSource, policy: Policy) -> Reading:
     return cohort, problems
 
 
-def _history(source: HistorySource, policy: Policy) -> Reading:
+def _history(source: HistorySource, policy: Policy, attached: Attached) -> Reading:
     tables, problems = history_tables(source, policy)
     if not tables:
         return None, problems or [Problem("no_rows")]
-    cohort, found = examine(tables, policy, "history")
+    try:
+        files = score_files_for(tables, policy, "history", attached)
+    except InputError as error:
+        return None, [*problems, *error.problems]
+    cohort, found = examine(tables, policy, "history", files)
     return None if problems else cohort, problems + found
 
 
@@ -103,7 +150,7 @@ def applicant_tables(source: TableSource, policy: Policy) -> list[Table]:
 
 def history_tables(source: HistorySource, policy: Policy) -> tuple[list[Table], list[Problem]]:
     """A table per file, or per sheet that the policy names; each under a name of its own, which may be its round's."""
-    sources = [source] if isinstance(source, str | PathLike | pd.DataFrame) else list(source)
+    sources = _listed(source)
     names = [Path(one).name for one in sources if not isinstance(one, pd.DataFrame)]
     tables: dict[tuple[str, str | None], Table] = {}
     problems: list[Problem] = []
@@ -131,7 +178,7 @@ def history_tables(source: HistorySource, policy: Policy) -> tuple[list[Table], 
     return list(tables.values()), problems
 
 
-def _accepted(readings: list[Reading], policy: Policy) -> list[Cohort]:
+def accepted(readings: list[Reading], policy: Policy) -> list[Cohort]:
     problems = [problem for _, found in readings for problem in found]
     cohorts = [cohort for cohort, _ in readings if cohort is not None]
     if len(cohorts) == len(readings):

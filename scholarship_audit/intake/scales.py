@@ -8,8 +8,8 @@ import pandas as pd
 
 from scholarship_audit.intake.apart import stands_apart
 from scholarship_audit.intake.columns import Columns, Fault, Floats, Mask
-from scholarship_audit.intake.criteria import readers_of
 from scholarship_audit.intake.levels import spell
+from scholarship_audit.intake.marks import readers_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import NOT_STATED
 from scholarship_audit.results.inputs import Conversion

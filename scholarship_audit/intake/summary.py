@@ -63,13 +63,14 @@ def summarise_columns(table: Table, cohort: Cohort, policy: Policy, kind: FileKi
     summaries = []
     for field in fields_of(policy, kind):
         heading = next((table.header[place] for place in table.places(field.name)), None)
-        readers = getattr(policy.columns.get(field.name), "readers", ())
-        if heading is None and not any(map(table.places, readers)):
+        if heading is None and field.name not in cohort.reviews:
             summaries.append(ColumnSummary(field.name, field.role, None, suggestion=nearest(field.name, spare)))
             continue
         if field.role == "reader":
             columns = Columns(table, policy.file.decimal)
             read: Any = pd.Series(columns.numbers(field.name, None, columns.everyone))
+        elif field.role in ("stage", "panel"):
+            read = pd.Series(Columns(table, None).levels(field.name))
         else:
             read = _as_read(cohort, field.name, field.role)
         summaries.append(ColumnSummary(field.name, field.role, heading, **({} if read is None else _figures(read))))
@@ -93,6 +94,8 @@ def content_digest(cohort: Cohort) -> str:
             else:
                 cells = "\0".join(column.tolist()).encode()
             digest.update(f"{name}\0{len(cells)}\0".encode() + cells)
+    for reviews in cohort.reviews.values():
+        digest.update(reviews.file.astype("<i8").tobytes() + reviews.total.astype("<f8").tobytes())
     return digest.hexdigest()
 
 

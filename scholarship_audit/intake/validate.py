@@ -9,11 +9,14 @@ from scholarship_audit.intake.budget_columns import read_amounts, read_pools
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.columns import UNKNOWN, Columns, Mask
 from scholarship_audit.intake.conditions import failing, guard_choices, question_commas, question_failures, read_answers
-from scholarship_audit.intake.criteria import if_apart, read_levels, read_values, readers_of
+from scholarship_audit.intake.criteria import read_levels, read_values
 from scholarship_audit.intake.fields import FileKind, fields_of, heading_problems
 from scholarship_audit.intake.identity import read_identity, require_one_each
 from scholarship_audit.intake.out_of import marked_out_of
+from scholarship_audit.intake.reviewed import Reviewing
 from scholarship_audit.intake.scales import convert_scales
+from scholarship_audit.intake.score_files import ScoreFiles
+from scholarship_audit.intake.stages import read_stages
 from scholarship_audit.intake.standing import (
     ACTIVE,
     IGNORED,
@@ -32,7 +35,7 @@ from scholarship_audit.tables import limits
 from scholarship_audit.tables.table import Table
 
 
-def validate(table: Table, policy: Policy, kind: FileKind) -> tuple[Cohort, list[Problem]]:
+def validate(table: Table, policy: Policy, kind: FileKind, files: ScoreFiles) -> tuple[Cohort, list[Problem]]:
     columns = Columns(table, policy.file.decimal)
     who = policy.applicants
     current = kind == "applicants"
@@ -40,11 +43,17 @@ def validate(table: Table, policy: Policy, kind: FileKind) -> tuple[Cohort, list
     standing = read.standing
     stated = standing.copy()
     conversions = [] if current else convert_scales(columns, policy, standing == ACTIVE)
-    values = _apply_conditions(columns, policy, read, current)
+    reviewing = Reviewing(columns, policy, files, current=current)
+    values = _apply_conditions(reviewing, read)
     facts: dict[str, Any] = {"row": table.rows, **read_identity(columns, who, unique=current)}
     if current and policy.eligibility:
         facts["fails_condition"] = standing != stated
+    stopped = np.zeros(len(table), dtype=bool)
+    if policy.stages:
+        facts["stopped_at"] = read_stages(columns, policy, read, standing == ACTIVE, current=current)
+        stopped = facts["stopped_at"] > 0
     if who.decision and read.decision is not None:
+        read.decision[stopped & columns.blank(who.decision)] = 0
         undecided = (standing == ACTIVE) & (read.decision == -1)
         if current:
             columns.flag("blank_decision", who.decision, undecided)
@@ -56,40 +65,45 @@ def validate(table: Table, policy: Policy, kind: FileKind) -> tuple[Cohort, list
         facts["alternate"] = read.alternate
     active = standing == ACTIVE
     values = {
-        name: values[name]
-        if name in values
-        else read_values(columns, name, column, active, if_apart(policy, name, current=current))
+        name: values[name] if name in values else read_values(reviewing, name, column, active)
         for name, column in policy.columns.items()
     } | values
     if current:
         if who.person and "person" in facts:
             require_one_each(columns, who.person, facts["person"], active)
+        # What is only scored after a stage is blank for those who stopped there.
+        ranked = active & (facts.get("stopped_at", 0) == 0)
+        for name in policy.eligibility:
+            _require_answers(
+                reviewing, name, values[name], ranked if name in policy.merit else active, standing != stated
+            )
         for name, merit in policy.merit.items():
-            _require_score(columns, policy, name, merit, values[name], active)
+            _require_score(reviewing, name, merit, values[name], active, ranked)
     if policy.outcome and columns.has(policy.outcome.column):
         facts["outcome"] = read_outcome(columns, policy.outcome, active)
     if policy.budget.pool and columns.has(policy.budget.pool):
         facts["pool"] = read_pools(columns, policy, policy.budget.pool, active, current=current)
     if policy.budget.amount_column and columns.has(policy.budget.amount_column):
-        could_win = active if read.decision is None else active & (read.decision == 1)
+        could_win = active & ~stopped if read.decision is None else active & (read.decision == 1)
         facts["amount"] = read_amounts(columns, policy.budget, active & current, could_win & current, facts.get("pool"))
     _flag_failed_cells(columns, policy, kind, active)
     facts["standing"] = pd.Categorical.from_codes(standing, pd.Index(STANDINGS))
     groups = {name: _groups(columns, policy, name) for name in policy.groups}
-    reviews = {name: np.column_stack(scores) for name, scores in columns.reviews.items()}
+    sources = [Source(role=kind, file=part.file, sha256=part.sha256, rows=len(part)) for part in table.parts]
     frames = [pd.DataFrame(data, index=pd.RangeIndex(len(table)), copy=False) for data in (values, groups, facts)]
     cohort = Cohort(
         values=frames[0],
         groups=frames[1],
         facts=frames[2],
-        sources=tuple(Source(role=kind, file=part.file, sha256=part.sha256, rows=len(part)) for part in table.parts),
+        sources=(*sources, *reviewing.sources),
         strays=tuple(sorted(columns.strays, key=lambda stray: stray.row)),
-        reviews=reviews if current else {},
+        reviews=reviewing.reviews,
         conversions=tuple(conversions),
         out_of=tuple(marked_out_of(columns, policy)),
     )
-    of_headings = [problem for part in table.parts for problem in heading_problems(part, policy, kind)]
-    return cohort, of_headings + _in_order(columns.problems, table)
+    with_scores = files.scores is not None
+    of_headings = [one for part in table.parts for one in heading_problems(part, policy, kind, with_scores=with_scores)]
+    return cohort, of_headings + reviewing.problems + _in_order(columns.problems, table)
 
 
 def _in_order(problems: list[Problem], table: Table) -> list[Problem]:
@@ -101,7 +115,7 @@ def _in_order(problems: list[Problem], table: Table) -> list[Problem]:
 def _flag_failed_cells(columns: Columns, policy: Policy, kind: FileKind, active: Mask) -> None:
     """A cell whose formula failed has been read as blank. It is a problem wherever its value would have been used."""
     in_every_row = {"status", "group"}
-    passed_over = {"decision"}  # read_decisions has seen to it
+    passed_over = {"decision", "stage"}  # seen to as they were read
     if kind == "history":
         passed_over |= {"id", "name", "email", "language", "amount"}
     else:
@@ -111,15 +125,19 @@ def _flag_failed_cells(columns: Columns, policy: Policy, kind: FileKind, active:
             columns.flag_failed(field.name, columns.everyone if field.role in in_every_row else active)
 
 
-def _apply_conditions(columns: Columns, policy: Policy, read: Decisions, current: bool) -> dict[str, Any]:
+def _apply_conditions(reviewing: Reviewing, read: Decisions) -> dict[str, Any]:
     """Mark who fails a condition. A value at fault fails none: a slip of the pen must not rule somebody out."""
+    columns = reviewing.columns
+    policy = reviewing.policy
+    current = reviewing.current
     standing = read.standing
     active = standing == ACTIVE
     values = {}
     for name, condition in policy.eligibility.items():
         column = policy.columns.get(name) or Column(kind="category" if condition.allowed else "number")
-        column = column.model_copy(update={"range": condition.range or column.range})
-        values[name] = read_values(columns, name, column, active, if_apart(policy, name, current=current))
+        if not (isinstance(column, Merit) and column.within):
+            column = column.model_copy(update={"range": condition.range or column.range})
+        values[name] = read_values(reviewing, name, column, active)
         if condition.allowed and column.is_category and len(values[name].categories):
             values[name] = read_answers(columns, name, condition)
         fails = active & failing(condition, values[name])
@@ -128,29 +146,38 @@ def _apply_conditions(columns: Columns, policy: Policy, read: Decisions, current
         if condition.ticked:
             question_commas(columns, name, condition, active & ~fails)
         if current:
-            guard_choices(columns, next(iter(readers_of(columns, column)), name), read, fails)
+            guard_choices(columns, reviewing.place_of(name, column), read, fails)
         standing[fails] = INELIGIBLE
-    for name, condition in policy.eligibility.items() if current else ():
-        if "" not in condition.allowed:
-            blank = (standing == ACTIVE) & pd.isna(values[name])
-            _flag_blank(columns, "blank_condition", name, policy.columns.get(name) or Column(), blank)
     return values
 
 
-def _flag_blank(columns: Columns, code: Code, name: str, column: Column, blank: Mask) -> None:
-    readers = readers_of(columns, column)
-    for reader in readers:
-        blank = blank & ~columns.faulty(reader)
-    columns.flag("no_reader" if readers else code, readers[0] if readers else name, blank)
+def _require_answers(reviewing: Reviewing, name: str, values: Any, among: Mask, ruled_out: Mask) -> None:
+    """Nobody meets a condition on a blank, or fails one on fewer reviews than it takes to be ranked."""
+    condition = reviewing.policy.eligibility[name]
+    if "" not in condition.allowed:
+        _flag_blank(reviewing, "blank_condition", name, among & pd.isna(values))
+    if merit := reviewing.policy.merit.get(name):
+        reviewing.require_enough(name, merit, ruled_out & failing(condition, values))
 
 
-def _require_score(columns: Columns, policy: Policy, name: str, merit: Merit, values: Any, active: Mask) -> None:
-    """Everybody in the competition must get a score: nobody is ranked last for want of one."""
-    _flag_blank(columns, "blank_merit", name, merit, active & pd.isna(values))
-    if points := policy.level_points(name):
-        columns.flag("no_points", name, active & (columns.meanings(name, [points]) == UNKNOWN), points)
+def _flag_blank(reviewing: Reviewing, code: Code, name: str, blank: Mask) -> None:
+    merit = reviewing.policy.merit.get(name)
+    if merit and reviewing.has(merit):
+        reviewing.require_enough(name, merit, blank)
+    else:
+        reviewing.columns.flag(code, name, blank)
+
+
+def _require_score(reviewing: Reviewing, name: str, merit: Merit, values: Any, active: Mask, ranked: Mask) -> None:
+    """Everybody who is `ranked` must get a score: nobody comes last for want of one."""
+    columns = reviewing.columns
+    _flag_blank(reviewing, "blank_merit", name, ranked & pd.isna(values))
+    reviewing.require_enough(name, merit, ranked)
+    if points := reviewing.policy.level_points(name):
+        unknown = columns.meanings(name, [points]) == UNKNOWN
+        columns.flag("no_points", name, unknown & (ranked | (active & ~columns.blank(name))), points)
     if merit.transform == "log" and not (merit.better == "lower" and merit.cap is not None):
-        columns.flag("not_positive", next(iter(readers_of(columns, merit)), name), active & (values <= 0))
+        columns.flag("not_positive", reviewing.place_of(name, merit), active & (values <= 0))
 
 
 def _groups(columns: Columns, policy: Policy, name: str) -> pd.Categorical:

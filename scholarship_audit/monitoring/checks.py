@@ -53,6 +53,11 @@ DEFAULTS: dict[CheckName, Default] = {
     "review_agreement": Default(
         0.7, _CHAIR, message("Have a blind sample read. Where readers and the rule differ, reconsider the criteria.")
     ),
+    "reader_severity": Default(
+        0.05,
+        _CHAIR,
+        message("Decide whether to take readers’ severity out, or have the files near the line read again."),
+    ),
     "appeals": Default(
         0.02, message("Appeals officer"), message("Look for a common cause, and re-check that group’s other refusals.")
     ),

@@ -1,5 +1,7 @@
 """The checks that run when a round is decided."""
 
+from collections.abc import Sequence
+
 from scholarship_audit.award.allocate import Awards
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.monitoring.checks import ROUND_ALPHA, settle, threshold, unmeasured
@@ -7,11 +9,13 @@ from scholarship_audit.monitoring.drift import input_drift, unseen_categories, w
 from scholarship_audit.monitoring.past import Past
 from scholarship_audit.monitoring.profile import describe, profile_round
 from scholarship_audit.monitoring.rates import rate_checks
+from scholarship_audit.monitoring.readers import severity_checks
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.results.allocation import Allocation
 from scholarship_audit.results.audit import Audit
 from scholarship_audit.results.checks import Check
 from scholarship_audit.results.inputs import Guard
+from scholarship_audit.results.readers import Scoring
 
 
 def monitor_round(
@@ -23,6 +27,7 @@ def monitor_round(
     guard: Guard | None,
     policy: Policy,
     past: Past,
+    readers: Sequence[Scoring] = (),
 ) -> tuple[Check, ...]:
     """Applicants are compared with those of the sealed rounds, or before there is one with those of the history."""
     now = profile_round(awards, policy)
@@ -34,6 +39,7 @@ def monitor_round(
         *input_drift(now, sealed or before, policy),
         *unseen_categories(now, sealed + before, policy),
         *weight_drift(awards.rule, audit, guard, policy, past),
+        *severity_checks(readers, policy),
         Check("review_agreement", "watch", excuse="no_review", threshold=threshold("review_agreement", policy)),
         unmeasured("appeals", "no_appeals", policy),
     ]

@@ -46,6 +46,8 @@ def contradictions(policy: Policy) -> Iterator[Problem]:
     yield from _roles(policy)
     yield from _meanings(policy)
     yield from _files(policy)
+    yield from _scores(policy)
+    yield from _stages(policy)
     for name, column in policy.columns.items():
         yield from _column(f"{policy.role(name)}.{name}", column)
     for name, condition in policy.eligibility.items():
@@ -110,10 +112,48 @@ def _column_names(policy: Policy) -> list[str]:
     names = [who.id, who.decision, who.status, who.round, who.person, who.email, who.language, *who.names]
     names += [*policy.groups, *policy.columns, *policy.eligibility, policy.budget.pool, policy.budget.amount_column]
     for merit in (*policy.merit.values(), *policy.undecided.values()):
-        names += merit.readers
+        names += [*merit.readers, *merit.scored, merit.within]
+    names += [policy.scores.id, policy.scores.status, *(stage.column for stage in policy.stages.values())]
+    if policy.rubric:
+        names.append(policy.scores.reader)
     if policy.outcome:
         names.append(policy.outcome.column)
     return [name for name in names if name]
+
+
+def _scores(policy: Policy) -> Iterator[Problem]:
+    scores = policy.scores
+    criteria = policy.merit | policy.undecided
+    yield from _distinct("scores", [scores.counted, scores.uncounted, scores.recused])
+    for key in ("counted", "uncounted"):
+        if getattr(scores, key) and not scores.status:
+            yield _problem("policy_needs", f"scores.{key}", other="scores.status")
+    if scores.adjust != "none" and not any(merit.is_reviewed for merit in criteria.values()):
+        yield _problem("policy_needs", "scores.adjust", other="merit.….scored/readers")
+    for name, merit in criteria.items():
+        if merit.readers and merit.scored:
+            yield _problem("policy_excludes", f"merit.{name}.readers", other=f"merit.{name}.scored")
+        if merit.within and merit.earlier_ranges:
+            yield _problem("policy_excludes", f"merit.{name}.within", other=f"merit.{name}.earlier_ranges")
+    keys = {
+        "scores.id": scores.id or policy.applicants.id,
+        "scores.reader": scores.reader,
+        "scores.status": scores.status,
+    }
+    roles = [(name, key) for key, name in keys.items() if name] + [(name, "scored") for name in policy.rubric]
+    for (name, first), (other, second) in combinations(roles, 2) if policy.rubric else ():
+        if fold(name) == fold(other):
+            yield Problem("policy_two_roles", column=name, details={"first": first, "second": second})
+
+
+def _stages(policy: Policy) -> Iterator[Problem]:
+    """A stage may share its column with another stage, the status or the decision, but with no criterion or group."""
+    described = {heading_key(name): name for name in (*policy.groups, *policy.columns)}
+    for name, stage in policy.stages.items():
+        yield from _distinct(f"stages.{name}", [stage.passed, stage.failed])
+        if twin := described.get(heading_key(stage.column)):
+            details = {"first": f"[{policy.role(twin)}]", "second": f"stages.{name}"}
+            yield Problem("policy_two_roles", column=twin, details=details)
 
 
 def _meanings(policy: Policy) -> Iterator[Problem]:
@@ -158,8 +198,8 @@ def _column(key: str, column: Column) -> Iterator[Problem]:
     if not column.is_category:
         yield from _earlier_ranges(key, column)
     if column.is_category:
-        for setting in ("transform", "range", "earlier_ranges", "cap", "scale", "readers"):
-            if getattr(column, setting, None) not in (None, ()):
+        for setting in ("transform", "range", "earlier_ranges", "cap", "scale", "readers", "scored", "within"):
+            if getattr(column, setting, None) not in (None, (), {}):
                 yield _problem("policy_excludes", f"{key}.{setting}", other='kind = "category"')
     elif column.reference is not None:
         yield _problem("policy_needs", f"{key}.reference", other='kind = "category"')

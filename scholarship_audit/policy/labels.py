@@ -31,8 +31,10 @@ class Labels:
                 return self.text(section.label)
         if name == "round":
             return self.words.say("Round")
-        spaced = name.replace("_", " ")
-        return spaced[:1].upper() + spaced[1:]
+        return _as_a_label(name)
+
+    def stage(self, name: str) -> str:
+        return self.text(self.policy.stages[name].label) or _as_a_label(name)
 
     def group(self, column: str, name: str) -> str:
         """A group, or a level of a category."""
@@ -52,6 +54,11 @@ class Labels:
 
     def money(self, amount: float | Decimal | str | None) -> str:
         return self.words.money(amount, self.policy.budget.currency)
+
+
+def _as_a_label(name: str) -> str:
+    spaced = name.replace("_", " ")
+    return spaced[:1].upper() + spaced[1:]
 
 
 def labels_of(policy: Policy, language: str | None = None) -> Labels:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from scholarship_audit.policy.names import level_key, ticked_in
 
 UNDECIDED = "undecided"
+PERCENTILES = (Decimal(0), Decimal(100))
 
 
 def _as_text(value: Any) -> Any:
@@ -52,6 +53,7 @@ CheckName = Literal[
     "weight_drift",
     "review_agreement",
     "appeals",
+    "reader_severity",
 ]
 
 
@@ -111,6 +113,11 @@ class Column(Section):
     def is_category(self) -> bool:
         return self.kind == "category"
 
+    @property
+    def bounds(self) -> tuple[Decimal, Decimal] | None:
+        """The range of the values as they are counted, which for ranks is not that of the file's."""
+        return self.range
+
 
 class Merit(Column):
     better: Literal["higher", "lower"] = "higher"
@@ -118,14 +125,25 @@ class Merit(Column):
     scale: tuple[Decimal, Decimal] | None = None
     points: dict[str, Decimal] = {}
     readers: tuple[str, ...] = ()
+    scored: dict[str, Annotated[Decimal, Field(gt=0)]] = {}
+    within: str | None = None
     barrier: Text | None = None
     need: bool | None = None
     judged: bool = False
 
     @property
+    def is_reviewed(self) -> bool:
+        """Whether it is a mean of readers' scores, from a column per reader or from a row per review."""
+        return bool(self.readers or self.scored)
+
+    @property
     def is_judged(self) -> bool:
-        """Whether it is the committee's own judgement, as readers' scores always are, and no fact from the record."""
-        return self.judged or bool(self.readers)
+        """Whether it is the committee's own judgement, and no fact from the record. A panel's ranks are."""
+        return self.judged or self.is_reviewed or self.within is not None
+
+    @property
+    def bounds(self) -> tuple[Decimal, Decimal] | None:
+        return PERCENTILES if self.within else self.range
 
     @property
     def is_category(self) -> bool:
@@ -156,6 +174,26 @@ class Condition(Section):
             return any(verdicts) if self.ticked == "any" else all(verdicts)
         number = Decimal(str(value))
         return (self.min is None or number >= self.min) and (self.max is None or number <= self.max)
+
+
+class Scores(Section):
+    id: str | None = None
+    reader: str = "reader"
+    sheet: Value | None = None
+    status: str | None = None
+    counted: Values = ()
+    uncounted: Values = ()
+    recused: Values = ()
+    zero: Literal["score", "unread"] | None = None
+    fewest: Annotated[int, Field(ge=1), BeforeValidator(_not_a_switch)] = 2
+    adjust: Literal["none", "severity"] = "none"
+
+
+class Stage(Section):
+    column: str
+    label: Text | None = None
+    passed: Values = ()
+    failed: Values = ()
 
 
 class Outcome(Section):
@@ -256,6 +294,8 @@ class Policy(Section):
     screen: dict[str, Column] = {}
     undecided: dict[str, Merit] = {}
     eligibility: dict[str, Condition] = {}
+    scores: Scores = Field(default_factory=Scores)
+    stages: dict[str, Stage] = {}
     outcome: Outcome | None = None
     budget: Budget = Field(default_factory=Budget)
     rule: RuleSettings = Field(default_factory=RuleSettings)
@@ -269,6 +309,12 @@ class Policy(Section):
     def columns(self) -> dict[str, Column]:
         """Every column that describes an applicant, merit first. Groups are apart."""
         return {**self.merit, **self.context, **self.screen, **self.undecided}
+
+    @property
+    def rubric(self) -> tuple[str, ...]:
+        """The columns of the scores file that count."""
+        criteria = (*self.merit.values(), *self.undecided.values())
+        return tuple(dict.fromkeys(column for merit in criteria for column in merit.scored))
 
     def role(self, column: str) -> Role:
         if column in self.groups:

@@ -27,7 +27,7 @@ def scale_of(merit: Merit) -> Scale | None:
     """A column's own scale, or else the one that its points, or its range and cap, give it."""
     if merit.scale:
         return merit.scale
-    ends = (min(merit.points.values()), max(merit.points.values())) if merit.points else merit.range
+    ends = (min(merit.points.values()), max(merit.points.values())) if merit.points else merit.bounds
     if ends is None:
         return None
     low, high = ends

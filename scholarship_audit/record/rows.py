@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scholarship_audit.intake.cohort import Cohort
+from scholarship_audit.intake.reviews import Reviews
 from scholarship_audit.policy.rule import Criterion, Rule, exact, written
 from scholarship_audit.record.rounds import Layout
 
@@ -21,7 +22,7 @@ def layout_of(cohort: Cohort, rule: Rule) -> Layout:
         groups=list(cohort.groups.columns),
         points=[criterion.column for criterion in rule.criteria],
         decimals=[0 if c.levels else _decimals(cohort.values[c.column]) for c in rule.criteria],
-        readers={name: scores.shape[1] for name, scores in cohort.reviews.items()},
+        readers={name: int(own.counts(len(cohort)).max()) for name, own in cohort.reviews.items()},
     )
 
 
@@ -31,7 +32,7 @@ def decision_columns(decisions: pd.DataFrame, cohort: Cohort, rule: Rule) -> dic
         **{name: decisions[name].tolist() for name in ("id", "pool", "score", "status", "amount", "decided_by")},
         **{name: decisions[name].astype(int).tolist() for name in ("advised", "lottery")},
         "rank": [rank or None for rank in decisions["rank"].fillna(0).tolist()],
-        "points": {c.column: _points(c, cohort.values[c.column].where(cohort.active)) for c in rule.criteria},
+        "points": {c.column: _points(c, cohort.values[c.column].where(cohort.finalists)) for c in rule.criteria},
     }
 
 
@@ -40,7 +41,7 @@ def stored_columns(decisions: pd.DataFrame, cohort: Cohort, rule: Rule) -> dict[
     facts = cohort.facts
     blank = [""] * len(cohort)
     identity = ("name", "email", "language", "person", "row")
-    reviews = (pd.Series(one) for scores in cohort.reviews.values() for one in scores.T)
+    reviews = (one for own in cohort.reviews.values() for _, one in _side_by_side(own, len(cohort)).items())
     inputs = [*(cohort.values[name] for name in cohort.values), *reviews]
     return decided | {
         **{name: decisions[name].tolist() for name in ("picks", "leaning")},
@@ -50,6 +51,11 @@ def stored_columns(decisions: pd.DataFrame, cohort: Cohort, rule: Rule) -> dict[
         "groups": _lists((_each(cohort.groups[name], _json, "null") for name in cohort.groups), len(cohort)),
         "points": ['["' + cells + '"]' for cells in map('","'.join, zip(*decided["points"].values(), strict=True))],
     }
+
+
+def _side_by_side(reviews: Reviews, files: int) -> pd.DataFrame:
+    place = pd.Series(reviews.file).groupby(reviews.file).cumcount()
+    return pd.Series(reviews.total, index=[reviews.file, place]).unstack().reindex(range(files))
 
 
 def _decimals(column: "pd.Series[Any]") -> int:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from scholarship_audit.findings.readers import Studied
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.results.document import Document, RoundDocument
@@ -22,6 +23,7 @@ class AuditResults:
     policy: Policy = field(repr=False)
     document: Document = field(repr=False)
     _affected: pd.DataFrame = field(repr=False, compare=False)
+    studied: Studied | None = field(default=None, repr=False, compare=False, kw_only=True)
 
     def to_dict(self) -> dict[str, Any]:
         """The content of results.json."""

@@ -17,7 +17,7 @@ Breach = Literal["too_many", "too_few", "pool", "money", "pool_money"]
 class Pool:
     """`cutoff` is the fixed one, or the lowest score that the rule picks. A lottery gave `tied_awarded` of `tied`.
 
-    `spent` is only counted where the pool has its own `money`.
+    `spent` is only counted where the pool has its own `money`. Of the `eligible`, so many `stopped` at a stage.
     """
 
     pool: str | None
@@ -29,6 +29,11 @@ class Pool:
     tied_awarded: int
     money: Annotated[Amount | None, OPTIONAL] = None
     spent: Annotated[Amount, OPTIONAL] = Decimal(0)
+    stopped: Annotated[int, OPTIONAL] = 0
+
+    @property
+    def ranked(self) -> int:
+        return self.eligible - self.stopped
 
 
 @dataclass(frozen=True)

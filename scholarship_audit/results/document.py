@@ -12,6 +12,7 @@ from scholarship_audit.results.audit import Audit
 from scholarship_audit.results.checks import Check
 from scholarship_audit.results.comparison import Judged, Training
 from scholarship_audit.results.inputs import Doubles, Guard, Profile, Source
+from scholarship_audit.results.readers import Scoring
 from scholarship_audit.results.review import ImportedReview
 from scholarship_audit.serial import OPTIONAL
 
@@ -37,7 +38,7 @@ class Document:
     """
 
     format: int = FORMAT
-    kind: Literal["audit", "round"] = "audit"
+    kind: Literal["audit", "round", "readers"] = "audit"
     round: str | None = None
     date: str
     policy: WrittenPolicy
@@ -51,6 +52,7 @@ class Document:
     profile: Profile | None = None
     comparison: tuple[Judged, ...] = ()
     monitoring: tuple[Check, ...] = ()
+    readers: Annotated[tuple[Scoring, ...], OPTIONAL] = ()
     doubles: Annotated[Doubles | None, OPTIONAL] = None
     review: Annotated[ImportedReview | None, OPTIONAL] = None
     review_imports: Annotated[int, OPTIONAL] = 0

@@ -6,12 +6,14 @@ from typing import Annotated, Literal
 
 from scholarship_audit.serial import OPTIONAL, Real
 
+SourceRole = Literal["history", "applicants", "scores", "conflicts"]
+
 
 @dataclass(frozen=True)
 class Source:
     """A file that was read. `sha256` is of its bytes, or of a DataFrame's kept cells."""
 
-    role: Literal["history", "applicants"]
+    role: SourceRole
     file: str
     sha256: str
     rows: int

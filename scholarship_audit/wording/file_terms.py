@@ -9,6 +9,8 @@ ROLES = {
     "group": message("Group"),
     "merit": message("Merit"),
     "reader": message("A reader’s score"),
+    "panel": message("Panel"),
+    "stage": message("Stage"),
     "context": message("Context"),
     "screen": message("Proxy test"),
     "undecided": message("Undecided"),

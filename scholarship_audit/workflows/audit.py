@@ -7,12 +7,14 @@ from scholarship_audit import clock
 from scholarship_audit.errors import refusal
 from scholarship_audit.findings.audit import audit_history, files_to_reread
 from scholarship_audit.findings.boosting import check_fit, sample
-from scholarship_audit.intake.read import HistorySource, read_history
+from scholarship_audit.findings.readers import study_readers
+from scholarship_audit.intake.read import Attached, HistorySource, read_history
 from scholarship_audit.monitoring.guard import by_people
 from scholarship_audit.monitoring.past import Past
 from scholarship_audit.parallel import workers
 from scholarship_audit.policy.load import PolicySource, load_policy
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.policy.reviews import without_reader_names
 from scholarship_audit.progress import Progress, silent
 from scholarship_audit.record import store
 from scholarship_audit.record.folder import RECORD, check_folder, write_files
@@ -20,9 +22,11 @@ from scholarship_audit.record.past import past_of
 from scholarship_audit.record.rounds import all_rounds
 from scholarship_audit.report.files import files_of, prepare_report
 from scholarship_audit.report.tables import AuditResults
+from scholarship_audit.report.workbooks.readers import READERS
 from scholarship_audit.report.workbooks.second_reading import SECOND_READING
 from scholarship_audit.results.document import Document, versions
 from scholarship_audit.serial import as_stored
+from scholarship_audit.tables.table import TableSource
 from scholarship_audit.wording.words import message
 
 
@@ -30,6 +34,8 @@ def audit(
     history: HistorySource,
     policy: PolicySource,
     *,
+    scores: HistorySource | None = None,
+    conflicts: TableSource | None = None,
     diagnostics: bool = True,
     past: Past | None = None,
     progress: Progress = silent,
@@ -41,38 +47,47 @@ def audit(
     """
     policy = load_policy(policy)
     progress(message("Reading the files"), 0, 3)
-    read = read_history(history, policy)
+    read = read_history(history, policy, Attached(history_scores=scores, conflicts=conflicts))
     human, guard = by_people(read, policy, past)
     progress(message("Auditing the decisions"), 1, 3)
     with workers(wanted=False) as pool:
         checks = pool.start([partial(check_fit, sample(human, policy), policy)] if diagnostics else [])
         audited = audit_history(human, policy, proxies=diagnostics)
+        studied = study_readers(read, policy)
         pool.finish()
     document = Document(
         date=clock.today().isoformat(),
-        policy=policy,
+        policy=without_reader_names(policy),
         inputs=read.sources,
         versions=versions(),
         audit=audited.checked(checks[0].result() if diagnostics else None),
         guard=guard,
+        readers=studied.results,
     )
-    return AuditResults(policy, as_stored(document), files_to_reread(human, audited))
+    return AuditResults(policy, as_stored(document), files_to_reread(human, audited), studied=studied)
 
 
 def write_audit(
-    history: HistorySource, policy: Policy, folder: Path, progress: Progress = silent, *, past: Past | None = None
+    history: HistorySource,
+    policy: Policy,
+    folder: Path,
+    progress: Progress = silent,
+    *,
+    past: Past | None = None,
+    scores: HistorySource | None = None,
+    conflicts: TableSource | None = None,
 ) -> AuditResults:
     if (folder.resolve().parent / RECORD).exists() and (folder / "awards.csv").exists():
         raise refusal("round_folder", file=str(folder))
-    check_folder(folder, ("report.pdf", "results.json", SECOND_READING))
+    check_folder(folder, ("report.pdf", "results.json", SECOND_READING, READERS))
     with workers() as pool:
         pool.chores.append(partial(prepare_report, policy))
-        results = audit(history, policy, past=past, progress=progress)
+        results = audit(history, policy, scores=scores, conflicts=conflicts, past=past, progress=progress)
         progress(message("Writing the report"), 2, 3)
         files = files_of(results)
     write_files(folder, files)
-    if SECOND_READING not in files:
-        (folder / SECOND_READING).unlink(missing_ok=True)
+    for name in {SECOND_READING, READERS} - files.keys():
+        (folder / name).unlink(missing_ok=True)
     return results
 
 

@@ -16,9 +16,10 @@ from scholarship_audit.compare.run import Compared, compare_families
 from scholarship_audit.errors import InputError
 from scholarship_audit.findings.audit import audit_history, files_to_reread
 from scholarship_audit.findings.boosting import check_fit, sample
+from scholarship_audit.findings.readers import study_readers
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.doubles import likely_doubles
-from scholarship_audit.intake.read import HistorySource, read_round
+from scholarship_audit.intake.read import Attached, HistorySource, read_round
 from scholarship_audit.monitoring.guard import guard_history
 from scholarship_audit.monitoring.past import Past
 from scholarship_audit.monitoring.profile import profile_round
@@ -27,6 +28,7 @@ from scholarship_audit.parallel import workers
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.load import PolicySource, load_policy
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.policy.reviews import without_reader_names
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.problems import Problem
 from scholarship_audit.progress import STEPS, Progress, silent, stage
@@ -45,6 +47,9 @@ def decide_round(
     applicants: TableSource,
     *,
     history: HistorySource | None = None,
+    scores: TableSource | None = None,
+    conflicts: TableSource | None = None,
+    history_scores: HistorySource | None = None,
     policy: PolicySource,
     round_name: str = "round",
     past: Past = NO_PAST,
@@ -56,7 +61,8 @@ def decide_round(
     require_settings(policy, can_learn=history is not None or past.rule is not None)
     with workers(wanted=history is not None) as pool:
         progress(message("Reading the files"), 0, STEPS)
-        new, read = read_round(applicants, history, policy)
+        attached = Attached(scores=scores, conflicts=conflicts, history_scores=history_scores)
+        new, read = read_round(applicants, history, policy, attached)
         require_competition(new, policy)
         human, guard = (None, None) if read is None else guard_history(read, policy, past)
 
@@ -69,6 +75,7 @@ def decide_round(
         found = audited.audit if audited else None
         awards = allocate(new, Fund.of(policy, rule_for(policy, past, found), TERMS), policy, round_name)
         allocation = summarise_awards(awards, new, policy)
+        studied = study_readers(new, policy, awards)
 
         compared = Compared()
         if human is not None and audited is not None:
@@ -82,13 +89,20 @@ def decide_round(
         if policy.decided_by == "committee":
             provisional = audit_history(_as_paid(new, awards), policy, rule=awards.rule).audit
         checks = monitor_round(
-            awards=awards, allocation=allocation, history=human, audit=found, guard=guard, policy=policy, past=past
+            awards=awards,
+            allocation=allocation,
+            history=human,
+            audit=found,
+            guard=guard,
+            policy=policy,
+            past=past,
+            readers=studied.results,
         )
 
     document = RoundDocument(
         round=round_name,
         date=clock.today().isoformat(),
-        policy=policy,
+        policy=without_reader_names(policy),
         inputs=(*(read.sources if read else ()), *new.sources),
         versions=versions(),
         audit=found,
@@ -99,12 +113,13 @@ def decide_round(
         profile=profile_round(awards, policy),
         comparison=compared.rows,
         monitoring=checks,
+        readers=studied.results,
         doubles=likely_doubles(new, awards.decisions["awarded"].to_numpy(dtype=bool)),
     )
     decisions = awards.decisions.assign(picks=0, leaning=np.nan)
     decisions.loc[new.active, "picks"] = compared.picks
     decisions.loc[new.active, "leaning"] = np.nan if compared.leaning is None else compared.leaning
-    return RoundResults(policy, as_stored(document), files_to_reread(human, audited), new, decisions)
+    return RoundResults(policy, as_stored(document), files_to_reread(human, audited), new, decisions, studied=studied)
 
 
 def require_competition(new: Cohort, policy: Policy) -> None:

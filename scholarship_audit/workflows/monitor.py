@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from scholarship_audit import clock
-from scholarship_audit.monitoring.checks import DEFAULTS
 from scholarship_audit.policy.labels import Labels, labels_of
 from scholarship_audit.record import store
 from scholarship_audit.record.access import current_of
@@ -45,10 +44,11 @@ def monitor_programme(home: Path, *, language: str | None = None) -> Overview:
 def _monitored(record: Record, round_: Round) -> MonitoredRound:
     current = current_of(record, round_)
     allocation = round_.allocation
+    names = dict.fromkeys(check.check for check in current.checks)
     return MonitoredRound(
         **vars(current),
         round=round_.name,
-        statuses={name: worst(check for check in current.checks if check.check == name) for name in DEFAULTS},
+        statuses={name: worst(check for check in current.checks if check.check == name) for name in names},
         applicants=allocation.applicants,
         eligible=allocation.eligible,
         awarded=allocation.awarded,

@@ -31,6 +31,9 @@ def run_round(
     applicants: TableSource,
     *,
     history: HistorySource | None = None,
+    scores: TableSource | None = None,
+    conflicts: TableSource | None = None,
+    history_scores: HistorySource | None = None,
     policy: PolicySource,
     round_name: str,
     home: Path,
@@ -44,7 +47,15 @@ def run_round(
         pool.chores.append(partial(prepare_report, policy))
         name, past = before_round(home, checked_name(round_name), with_people=history is not None)
         results = decide_round(
-            applicants, history=history, policy=policy, round_name=name, past=past, progress=progress
+            applicants,
+            history=history,
+            scores=scores,
+            conflicts=conflicts,
+            history_scores=history_scores,
+            policy=policy,
+            round_name=name,
+            past=past,
+            progress=progress,
         )
         if repeated := already_sealed(home, results.applicants, policy):
             caution(Problem("already_a_round", value=repeated), policy.language)

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scholarship_audit.intake.columns import mean_score
 from scholarship_audit.intake.read import read_applicants, read_history, read_round
+from scholarship_audit.intake.reviews import Reviews
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import NOT_STATED
 from tests.tables.saving import (
@@ -173,7 +173,7 @@ def test_pools_and_amounts():
 
 
 def test_readers_are_averaged():
-    panel = policy('[merit.panel]\nreaders = ["r1", "r2"]\nrange = [0, 10]')
+    panel = policy('[merit.panel]\nreaders = ["r1", "r2"]\nrange = [0, 10]\n[scores]\nfewest = 1\nzero = "score"')
     rows = with_column("r2", [8, "", "7,5", 0.0001], with_column("r1", [7, 9, "n/a", 0]))
     assert read_applicants(frame(rows), panel).values["panel"].tolist() == [9, 0.0001, 7.5, 7.5]
     spoilt = changed(rows, r1_3="", r2_2=80)
@@ -184,7 +184,9 @@ def test_readers_are_averaged():
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.lists(st.lists(st.integers(0, 10**6), min_size=4, max_size=4), min_size=1, max_size=8))
 def test_means_are_rounded_as_fractions_would_be(rows):
-    means = mean_score(list(np.array(rows).T / 10**4))
+    file, reader = np.indices((len(rows), 4)).reshape(2, -1)
+    reviews = Reviews.of(file, pd.Categorical(reader.astype(str)), np.ravel(rows) / 10**4, None, numbered=True)
+    means = reviews.means(len(rows))
     assert means.tolist() == [int(Fraction(sum(row), 4) + Fraction(1, 2)) / 10**4 for row in rows]
 
 

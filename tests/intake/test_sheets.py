@@ -45,7 +45,7 @@ def test_sheets_read_as_one_file(tmp_path, book, cut):
 def test_reviews_follow_their_applicants(book):
     path = book(A=[["id", "one", "two"], ["z", 1, 2]], B=[["id", "Second", "one"], ["a", 4, 3]])
     under = parse_policy(SCORE + 'readers = ["one", "two"]\n[headings]\ntwo = "Second"\n' + BOTH)
-    assert read_applicants(path, under).reviews["score"].tolist() == [[3, 4], [1, 2]]
+    assert read_applicants(path, under).reviews["score"].total.tolist() == [3, 4, 1, 2]
     cohort, wrong = examine([read_table(path, sheet=name) for name in "AB"], under, "applicants")
     assert (cohort.values["score"].tolist(), wrong) == ([3.5, 1.5], [])
 

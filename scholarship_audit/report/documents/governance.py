@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from scholarship_audit.compare.reduction import CONSTRAINTS
 from scholarship_audit.policy.labels import Labels, labels_of
-from scholarship_audit.report.charts import figures
+from scholarship_audit.report.charts import figures, reader_figures
 from scholarship_audit.report.documents import pdf
 from scholarship_audit.report.documents.pages import environment
-from scholarship_audit.report.sentences import findings_words, gap_words, round_words, shape_words
+from scholarship_audit.report.sentences import findings_words, gap_words, reader_words, round_words, shape_words
 from scholarship_audit.report.sentences.monitoring import MonitoringChapter
 from scholarship_audit.report.sentences.reading import Reading, row_of, rows_of
 from scholarship_audit.report.sentences.summary import main_reading, summarise
@@ -82,4 +82,6 @@ def report_context(document: Document, labels: Labels, current: CurrentRound | N
         "gap_words": gap_words,
         "shape_words": shape_words,
         "round_words": round_words,
+        "reader_words": reader_words,
+        "reader_figures": reader_figures,
     }

@@ -16,6 +16,7 @@ NAMES: dict[str, str] = {
     "weight_drift": message("Change in the weights"),
     "review_agreement": message("Blind review"),
     "appeals": message("Appeals upheld"),
+    "reader_severity": message("Readers’ severity"),
 }
 STATUSES = {"ok": message("OK"), "watch": message("Watch"), "act": message("Act"), "too_few": message("Too few")}
 _WITHOUT_VALUE = {
@@ -39,6 +40,11 @@ _POINTS = message("{value} points")
 _PLAIN = "{value}"
 _DEVIATIONS = message("{value} SD")
 _FORMS: dict[tuple[str, str | None], tuple[str, str, str]] = {
+    ("reader_severity", None): (
+        message("Taking severity out of “{subject}” would give {now:count} of the {n:count} awards to others."),
+        "percent0",
+        _PLAIN,
+    ),
     ("budget", None): (message("Awards go to {now:count} of {n:count} applicants."), "percent", _PLAIN),
     ("rate_gap", None): (
         message("{who}: {now:percent} are awarded, against {against:percent} for {reference}."),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scholarship_audit.policy.labels import Labels
-from scholarship_audit.report.sentences import check_words, findings_words, gap_words, round_words
+from scholarship_audit.report.sentences import check_words, findings_words, gap_words, reader_words, round_words
 from scholarship_audit.report.sentences.file_notes import double_notes
 from scholarship_audit.report.sentences.reading import Reading
 from scholarship_audit.results.checks import Check
@@ -52,6 +52,8 @@ def summarise(
         parts[say("What weighed")] = [*findings_words.leanings(reading)]
         parts[say("Who was affected")] = [*findings_words.cost(reading)]
         parts[say("To check")] = [*findings_words.to_check(reading), *_history_to_check(results, labels)]
+    if results.readers:
+        parts[say("The readers")] = [*reader_words.summary(results, labels)]
     if allocation:
         rule = allocation.rule
         parts[say("The rule")] = [round_words.formula(rule, labels) + ".", round_words.origin(rule, labels, sealed)]
@@ -122,6 +124,7 @@ def _steps(results: Document, labels: Labels, reading: Reading | None, sealed: b
         )
     if reading:
         yield from _question(reading)
+    yield from reader_words.steps(results, labels, sealed)
     if results.provisional and allocation and allocation.passed_over + allocation.preferred and not sealed:
         yield words.say("Re-read the files listed under “Second reading” in awards.xlsx.")
     elif reading and reading.to_reread and not results.provisional:

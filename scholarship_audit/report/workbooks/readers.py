@@ -1,0 +1,3 @@
+"""The readers' workbook: the one file that names them."""
+
+READERS = "readers.xlsx"
