@@ -65,7 +65,7 @@ def _scoring(name: str, reviews: Reviews, files: pd.DataFrame, codes: dict[str, 
         adjusted=policy.scores.adjust == "severity",
     )
     if (fit := reviews.fit) is None:
-        return replace(scoring, unsplit="few_shared")
+        return replace(scoring, unsplit=reviews.unsplit)
     read = np.bincount(reviews.reader)
     severity = (
         Severity(

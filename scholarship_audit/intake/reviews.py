@@ -10,6 +10,7 @@ import pandas as pd
 
 from scholarship_audit.policy.names import level_key
 from scholarship_audit.policy.reviews import TOTAL_DECIMALS, mean_score
+from scholarship_audit.results.readers import Unsplit
 from scholarship_audit.stats.arrays import Codes, Floats
 from scholarship_audit.stats.severity import ReaderFit, fit_readers
 
@@ -27,7 +28,8 @@ class Reviews:
     `file` is a row of the cohort. `reader` indexes `names`, which are in alphabetical order and personal data.
     `left_out` has a row for each other review: its `file`, its reader's `name`, and `why`, one of UNCOUNTED.
     `numbered` readers are columns such as "Reader 1", each of which may hold several people's scores.
-    Where severity is taken out and could be measured, `fit` is the one that was used.
+    Where severity is taken out and could be measured, `fit` is the one that was used. If it could not be, `unsplit`
+    says why.
     """
 
     file: Codes
@@ -37,6 +39,7 @@ class Reviews:
     left_out: pd.DataFrame
     numbered: bool = False
     fit: ReaderFit | None = None
+    unsplit: Unsplit | None = None
 
     @classmethod
     def of(cls, file: Codes, readers: pd.Categorical, total: Floats, left_out: pd.DataFrame, *, numbered: bool) -> Self:
@@ -72,11 +75,12 @@ class Reviews:
 
     def fitted(self, ids: Sequence[str] | None = None) -> Self:
         """With its `fit`. Given the files' `ids`, not even a last digit depends on the order of their rows."""
-        if self.fit is not None:
+        if self.fit or self.unsplit:
             return self
         file = self.file if ids is None else pd.factorize(np.array(ids, dtype=object), sort=True)[0][self.file]
         order = np.argsort(file, kind="stable")
-        return replace(self, fit=fit_readers(file[order], self.reader[order], self.total[order]))
+        found = fit_readers(file[order], self.reader[order], self.total[order])
+        return replace(self, unsplit=found) if isinstance(found, str) else replace(self, fit=found)
 
     @property
     def severity(self) -> Floats:
