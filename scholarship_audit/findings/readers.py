@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtr, stdtrit
 
 from scholarship_audit.award.allocate import Awards
 from scholarship_audit.intake.cohort import Cohort
@@ -11,8 +12,19 @@ from scholarship_audit.intake.reader_codes import reader_codes
 from scholarship_audit.intake.reviews import Reviews
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.reviews import fewest_reviews
-from scholarship_audit.results.readers import LeftOut, Scoring, Severity
-from scholarship_audit.stats.arrays import Z95
+from scholarship_audit.results.readers import LeftOut, Luck, Scoring, Severity
+from scholarship_audit.stats.arrays import ALPHA
+from scholarship_audit.findings.reader_gaps import score_gaps
+from scholarship_audit.findings.reader_leans import LEAN_ALPHA, Leans, find_leans
+from scholarship_audit.findings.reader_luck import picked, redraw
+from scholarship_audit.stats.co_readers import CoReaders
+from scholarship_audit.stats.habits import contrary_readers, excess_noise, flat_readers
+from scholarship_audit.stats.rates import holm
+from scholarship_audit.stats.reliability import reliability, reliability_interval
+from scholarship_audit.stats.severity import ReaderFit
+
+# What leans leave of the 5% of fair panels in which anyone may be named: half for flat readers, half for contrary ones.
+_HABIT_ALPHA = (ALPHA - LEAN_ALPHA) / 2
 
 
 @dataclass(frozen=True)
@@ -39,10 +51,27 @@ def study_readers(cohort: Cohort, policy: Policy, awards: Awards | None = None) 
     """Study each criterion that readers scored. Without `awards` there is no line, and so no luck to measure."""
     reviews = {name: own.fitted() for name, own in cohort.reviews.items() if name in policy.merit}
     cohort = replace(cohort, reviews=reviews)
+    if not reviews:
+        return Studied(cohort=cohort)
     codes = reader_codes(cohort)
     files = {name: _files(cohort, policy, name) for name in reviews}
-    results = tuple(_scoring(name, own, files[name], codes, policy) for name, own in reviews.items())
-    return Studied(cohort=cohort, results=results, codes=codes, files=files)
+    beside = {name: _co_readers(own, own.fit) for name, own in reviews.items() if own.fit}
+    gaps = score_gaps(cohort, policy, files)
+    leans = find_leans(cohort, {name: own for name, own in beside.items() if not reviews[name].numbered}, codes)
+    luck: dict[str, Luck] = {}
+    if awards is not None:
+        files, luck = _at_the_line(cohort, policy, awards, files)
+    results = []
+    for name, own in reviews.items():
+        scoring = _scoring(name, own, files[name], policy)
+        if own.fit:
+            severity = _severities(own, own.fit, beside[name], codes, criteria=len(reviews))
+            scoring = replace(_split(scoring, own.fit, files[name]), severity=severity)
+        found = leans.get(name, Leans())
+        results.append(
+            replace(scoring, luck=luck.get(name), gaps=gaps[name], leans_tested=found.tested, leans=tuple(found.found))
+        )
+    return Studied(cohort=cohort, results=tuple(results), codes=codes, files=files)
 
 
 def _files(cohort: Cohort, policy: Policy, name: str) -> pd.DataFrame:
@@ -53,8 +82,52 @@ def _files(cohort: Cohort, policy: Policy, name: str) -> pd.DataFrame:
     return pd.DataFrame({"reviews": counts, **means, "too_few": too_few})
 
 
-def _scoring(name: str, reviews: Reviews, files: pd.DataFrame, codes: dict[str, str], policy: Policy) -> Scoring:
-    scoring = Scoring(
+def _co_readers(reviews: Reviews, fit: ReaderFit) -> CoReaders:
+    whole = CoReaders(
+        file=reviews.file, reader=reviews.reader, total=reviews.total, severity=fit.effects, errors=fit.errors
+    )
+    return whole.keep(np.ones(len(reviews), dtype=bool))
+
+
+def _at_the_line(
+    cohort: Cohort, policy: Policy, awards: Awards, files: dict[str, pd.DataFrame]
+) -> tuple[dict[str, pd.DataFrame], dict[str, Luck]]:
+    """The `files` with their further columns, and the luck of each criterion that counts and could be fitted.
+
+    The policy adjusts every criterion or none, and so do `wins` and `wins_adjusted`. Luck takes one at a time.
+    """
+    active = cohort.active
+    criteria = [one for one in awards.rule.criteria if one.column in files and cohort.reviews[one.column].fit]
+    if not criteria or not awards.advised.any():
+        return files, {}
+    fitted = {name: replace(own, fit=cohort.reviews[name].fit) for name, own in awards.eligible.reviews.items()}
+    awards = replace(awards, eligible=replace(awards.eligible, reviews=fitted))
+    competing = {one.column: files[one.column][active] for one in criteria}
+    wins = {
+        column: picked(awards, {name: own[score].to_numpy() for name, own in competing.items()})
+        for column, score in (("wins", "mean"), ("wins_adjusted", "adjusted"))
+    }
+    files = dict(files)
+    luck = {}
+    for criterion in criteria:
+        name = criterion.column
+        if not competing[name]["reviews"].any():
+            continue
+        found = redraw(awards, criterion, competing[name], is_adjusted=_adjusts(policy), seed=policy.seed)
+        columns = files[name].assign(wins=False, wins_adjusted=False, chance=np.nan, reread=0)
+        for column, values in {**wins, "chance": found.chance, "reread": found.reread}.items():
+            columns.loc[active, column] = values
+        files[name] = columns
+        luck[name] = found.luck
+    return files, luck
+
+
+def _adjusts(policy: Policy) -> bool:
+    return policy.scores.adjust == "severity"
+
+
+def _scoring(name: str, reviews: Reviews, files: pd.DataFrame, policy: Policy) -> Scoring:
+    return Scoring(
         criterion=name,
         files=int((files["reviews"] > 0).sum()),
         readers=len(reviews.names),
@@ -62,28 +135,54 @@ def _scoring(name: str, reviews: Reviews, files: pd.DataFrame, codes: dict[str, 
         too_few=int(files["too_few"].sum()),
         left_out=LeftOut(**{str(why): n for why, n in reviews.left_out["why"].value_counts().items()}),
         numbered=reviews.numbered,
-        adjusted=policy.scores.adjust == "severity",
+        adjusted=_adjusts(policy),
+        unsplit=reviews.unsplit,
     )
-    if (fit := reviews.fit) is None:
-        return replace(scoring, unsplit=reviews.unsplit)
-    read = np.bincount(reviews.reader)
-    severity = (
-        Severity(
-            reader=codes[reader],
-            reviews=int(read[place]),
-            set=int(fit.sets[place]) + 1,
-            estimate=float(estimate),
-            low=float(estimate - Z95 * fit.errors[place]),
-            high=float(estimate + Z95 * fit.errors[place]),
-        )
-        for place, (reader, estimate) in enumerate(zip(reviews.names, reviews.severity, strict=True))
-    )
+
+
+def _split(scoring: Scoring, fit: ReaderFit, files: pd.DataFrame) -> Scoring:
+    counts = files["reviews"].to_numpy()
+    counts = counts[counts > 0]
+    low, high = reliability_interval(fit, counts)
     return replace(
         scoring,
         sd_file=fit.sd_file,
         sd_reader=fit.sd_reader,
         sd_noise=fit.sd_noise,
-        reliability=fit.sd_file**2 / (fit.sd_file**2 + fit.sd_reader**2 + fit.sd_noise**2),
+        reliability=reliability(fit),
+        reliability_low=low,
+        reliability_high=high,
+        reliability_of_mean=reliability(fit, counts),
+        reliability_with_one_more=reliability(fit, counts + 1),
         sets=int(fit.sets.max()) + 1,
-        severity=tuple(sorted(severity, key=lambda one: one.reader)),
+        severity_p_value=fit.p_value,
     )
+
+
+def _severities(
+    reviews: Reviews, fit: ReaderFit, beside: CoReaders, codes: dict[str, str], *, criteria: int
+) -> tuple[Severity, ...]:
+    """By code. A reader who shares no file has nobody to be compared with, and so no interval."""
+    read = np.bincount(reviews.reader)
+    erratic = excess_noise(beside)
+    reach = float(stdtrit(fit.noise_df, 1 - ALPHA / 2)) * fit.errors * erratic
+    is_linked = beside.loads > 0
+    p_values = holm(np.where(is_linked, 2 * stdtr(fit.noise_df, -np.abs(fit.z) / erratic), np.nan))
+    beyond = (p_values < ALPHA) & (np.abs(reviews.severity) > reach) & (fit.p_value < ALPHA)
+    flat = flat_readers(beside, _HABIT_ALPHA / criteria)
+    contrary = contrary_readers(beside, _HABIT_ALPHA / criteria)
+    found = (
+        Severity(
+            reader=codes[reader],
+            reviews=int(read[at]),
+            set=int(fit.sets[at]) + 1,
+            estimate=estimate,
+            low=float(estimate - reach[at]) if is_linked[at] else None,
+            high=float(estimate + reach[at]) if is_linked[at] else None,
+            beyond_chance=bool(beyond[at]),
+            flat=bool(flat[at]),
+            contrary=bool(contrary[at]),
+        )
+        for at, (reader, estimate) in enumerate(zip(reviews.names, reviews.severity.tolist(), strict=True))
+    )
+    return tuple(sorted(found, key=lambda one: one.reader))

@@ -66,7 +66,7 @@ class Design:
 
 
 class Equations:
-    """The readers' equations. `within` and `departures` are their two sides when only reviews of one file are compared."""
+    """The readers' equations. `within` and `departures` are their sides when only a file's reviews are compared."""
 
     def __init__(self, design: Design, scores: Floats) -> None:
         self.design = design
@@ -87,7 +87,7 @@ class Equations:
         self._pairs = [(own.T @ own).tocsr() for own in classes]
         self.within = (sparse.diags_array(design.loads.astype(float)) - self._shared(1 / self._sizes)).tocsr()
 
-        def by_size(values: Floats) -> sparse.csr_array:
+        def by_size(values: Floats | Codes) -> sparse.csr_array:
             return sparse.csr_array((values, (np.arange(len(size)), size)))
 
         level = sparse.csr_array((np.ones(len(size)), (design.levels[design.first], np.arange(len(size)))))

@@ -1,0 +1,178 @@
+"""How many awards hang on the draw of readers, and which files most need another reading."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+from scholarship_audit.award.allocate import Awards
+from scholarship_audit.award.budget import Chosen
+from scholarship_audit.award.scores import score_all, score_criterion
+from scholarship_audit.policy.rule import Criterion
+from scholarship_audit.results.readers import Luck
+from scholarship_audit.stats.arrays import ALPHA, Z95, Codes, Floats
+from scholarship_audit.stats.reliability import plausible_variances
+from scholarship_audit.stats.rereading import Rereading
+
+_MOST_DRAWS = 400
+# Draws times files. A large round needs few draws, since the line hardly moves from one to the next.
+_MOST_WORK = 300_000
+# With fewer draws, a file's chance is worked out from where the line falls, and not counted.
+_FEWEST_COUNTED = 100
+# A file needs another reading if other readers would reverse its result this often.
+_IN_DOUBT = 1 / 3
+_GRID = 257
+
+
+def picked(awards: Awards, values: Mapping[str, Floats]) -> Chosen:
+    """Whom the rule picks, exactly, with other `values` of some criteria."""
+    known = awards.eligible.values
+    changed = {name: np.where(np.isnan(own), known[name], own) for name, own in values.items()}
+    if all(np.array_equal(own, known[name], equal_nan=True) for name, own in changed.items()):
+        return awards.advised
+    # An adjusted score can fall to where a logarithm has no value. It then earns the fewest points.
+    scores = score_all(awards.rule, known.assign(**changed))
+    if awards.fund.cutoff is not None:
+        return np.asarray(awards.eligible.finalists & scores.reach(awards.fund.cutoff))
+    return awards.refill(np.where(scores.known, scores.units, scores.units.min() - 1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Redrawn:
+    """`chance` and `reread` have a value per eligible applicant, as `Studied.files` gives them."""
+
+    luck: Luck
+    chance: Floats
+    reread: Codes
+
+
+def redraw(awards: Awards, criterion: Criterion, files: pd.DataFrame, *, is_adjusted: bool, seed: int) -> Redrawn:
+    """Redraw the readers of one criterion, all else being as it was. `files` has the eligible applicants' means."""
+    plain = files["mean"].to_numpy()
+    adjusted = files["adjusted"].to_numpy()
+    counted, other = (adjusted, plain) if is_adjusted else (plain, adjusted)
+    otherwise = picked(awards, {criterion.column: other})
+    contest = _Contest(awards, criterion, adjusted, seed)
+    lost, chance = contest.run(awards.advised, is_adjusted=is_adjusted)
+    won = int(awards.advised.sum())
+    hang = float(lost.mean())
+    if len(lost) >= _FEWEST_COUNTED:
+        low, high = np.quantile(lost, [ALPHA / 2, 1 - ALPHA / 2], method="nearest")
+    else:
+        reach = Z95 * np.sqrt((chance * (1 - chance))[awards.advised].sum())
+        low, high = np.clip([hang - reach, hang + reach], 0, won)
+
+    ranked = awards.eligible.finalists
+    doubt = np.where(awards.advised, 1 - chance, chance) * ranked
+    doubtful = np.argsort(-doubt, kind="stable")[: np.count_nonzero(doubt >= _IN_DOUBT)]
+    reread = np.zeros(len(doubt), dtype=np.intp)
+    reread[doubtful] = np.arange(1, len(doubtful) + 1)
+    luck = Luck(
+        awards=won,
+        hang=hang,
+        low=min(float(low), hang),
+        high=max(float(high), hang),
+        with_one_more=contest.with_one_more(counted, is_adjusted=is_adjusted),
+        if_adjusted=hang if is_adjusted else float(contest.run(otherwise, is_adjusted=True)[0].mean()),
+        moved=int((awards.advised & ~otherwise).sum()),
+        to_reread=len(doubtful),
+    )
+    return Redrawn(luck=luck, chance=np.where(ranked, chance, np.nan), reread=reread)
+
+
+class _Contest:
+    """A round whose finalists can be scored afresh on one criterion. Each question is put to the same random draws."""
+
+    def __init__(self, awards: Awards, criterion: Criterion, adjusted: Floats, seed: int) -> None:
+        eligible = awards.eligible
+        reviews = eligible.reviews[criterion.column]
+        assert reviews.fit is not None
+        counts = reviews.counts(len(eligible))
+        reader = np.zeros(len(eligible), dtype=np.intp)
+        reader[reviews.file] = reviews.reader
+        # Those who stopped at a stage are not ranked, but their reviews say what an ordinary file is like.
+        self.read = np.flatnonzero(counts)
+        self.files = Rereading.of(reviews.fit, reader[self.read], counts[self.read], adjusted[self.read])
+        self.awards = awards
+        self.fit = reviews.fit
+        self.seed = abs(seed)
+        self.draws = int(np.clip(_MOST_WORK // len(eligible), 1, _MOST_DRAWS))
+
+        # The rule's own points at many values, between which a straight line is close enough.
+        possible = np.concatenate([reviews.total, self.files.adjusted])
+        grid = np.linspace(possible.min(), possible.max(), _GRID)
+        points = score_criterion(criterion, pd.DataFrame({criterion.column: grid}))
+        self.grid = grid[points.known]
+        self.points = points.floats()[points.known]
+        self.scores = np.nan_to_num(awards.scores.floats())
+        self.rest = (self.scores - np.nan_to_num(score_criterion(criterion, eligible.values).floats()))[self.read]
+
+    def run(self, winners: Chosen, *, is_adjusted: bool) -> tuple[Codes, Floats]:
+        """How many of the `winners` lose in each draw, and everyone's chance of winning."""
+        lost = []
+        won = np.zeros(len(winners))
+        for quality, noise, rng in self._qualities():
+            scores = self._scored(self._read(quality, noise, self.files.counts, rng, is_adjusted=is_adjusted))
+            chosen = self.awards.refill(scores)
+            lost.append(np.count_nonzero(winners & ~chosen))
+            won += chosen
+        chance = won / self.draws
+        if self.draws < _FEWEST_COUNTED:
+            chance[self.read] = self._chance_of_line(scores, chosen, is_adjusted=is_adjusted)
+        return np.array(lost), chance
+
+    def with_one_more(self, counted: Floats, *, is_adjusted: bool) -> float:
+        """The awards that would hang, had each file had its reviews and one more."""
+        counts = self.files.counts
+        lost = 0
+        for quality, noise, rng in self._qualities():
+            afresh = self._read(quality, noise, counts + 1, rng, is_adjusted=is_adjusted)
+            further = self._read(quality, noise, 1, rng, is_adjusted=is_adjusted)
+            winners = self.awards.refill(self._scored((counts * counted[self.read] + further) / (counts + 1)))
+            lost += int(np.count_nonzero(winners & ~self.awards.refill(self._scored(afresh))))
+        return lost / self.draws
+
+    def _qualities(self) -> Iterator[tuple[Floats, float, np.random.Generator]]:
+        """For each draw, the files' qualities and the variance of the noise, which is itself in doubt."""
+        rng = np.random.default_rng(self.seed)
+        variances = plausible_variances(self.fit, self.files.counts, self.draws, rng)
+        for draw, (file, noise) in enumerate(zip(variances.file.tolist(), variances.noise.tolist(), strict=True)):
+            rng = np.random.default_rng([self.seed, draw + 1])
+            mean, variance = self.files.quality(file, noise)
+            yield mean + np.sqrt(variance) * rng.standard_normal(len(mean)), noise, rng
+
+    def _read(
+        self, quality: Floats, noise: float, reviews: Codes | int, rng: np.random.Generator, *, is_adjusted: bool
+    ) -> Floats:
+        blur = self.files.blur(noise, reviews, is_adjusted=is_adjusted)
+        return np.asarray(quality + np.sqrt(blur) * rng.standard_normal(len(quality)))
+
+    def _scored(self, values: Floats) -> Floats:
+        scores = self.scores.copy()
+        # Rounding keeps ties at a cap from being broken by the last digit, and not by the lottery.
+        scores[self.read] = np.round(self.rest + np.interp(values, self.grid, self.points), 9)
+        return scores
+
+    def _chance_of_line(self, scores: Floats, chosen: Chosen, *, is_adjusted: bool) -> Floats:
+        """Each file's chance of reaching the score of the last winner of its pool."""
+        pools = self.awards.competition.pools
+        lines = np.full(pools.max() + 1, np.inf)
+        np.minimum.at(lines, pools[chosen], scores[chosen])
+        # Where every finalist of a pool wins, there is no line to miss.
+        lines[np.bincount(pools, self.awards.eligible.finalists & ~chosen) == 0] = -np.inf
+        way = 1 if self.points[-1] >= self.points[0] else -1
+        points, first = np.unique(self.points[::way], return_index=True)
+        values = (way * self.grid[::way])[first]
+        wanted = lines[pools[self.read]] - self.rest
+        needed = np.interp(wanted - 1e-9, points, values, left=-np.inf, right=np.inf)
+        noise = self.fit.sd_noise**2
+        mean, variance = self.files.quality(self.fit.sd_file**2, noise)
+        spread = np.sqrt(variance + self.files.blur(noise, self.files.counts, is_adjusted=is_adjusted))
+        reaches = ndtr((way * mean - needed) / spread)
+        # Among those who are level with the line, as at a cap, the lottery decides.
+        level = np.abs(wanted - points[-1]) < 1e-8
+        tied = scores == lines[pools]
+        luck = np.bincount(pools, tied & chosen) / np.maximum(np.bincount(pools, tied), 1)
+        return np.asarray(reaches * np.where(level, luck[pools[self.read]], 1))
