@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 
 from scholarship_audit.award.allocate import allocate
-from scholarship_audit.award.fund import Fund
+from scholarship_audit.award.fund import TERMS, Fund
 from scholarship_audit.award.rule import declared_rule
 from scholarship_audit.findings.readers import Studied, study_readers
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.reviews import Reviews
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.stats.arrays import Codes, Floats
-from scholarship_audit.workflows.decide import TERMS
 
 NONE_LEFT_OUT = pd.DataFrame({"file": np.zeros(0, dtype=int), "name": [], "why": []})
 

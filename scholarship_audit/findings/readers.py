@@ -7,6 +7,9 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from scholarship_audit.award.allocate import Awards
+from scholarship_audit.findings.reader_gaps import score_gaps
+from scholarship_audit.findings.reader_leans import LEAN_ALPHA, Leans, find_leans
+from scholarship_audit.findings.reader_luck import picked, redraw
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.reader_codes import reader_codes
 from scholarship_audit.intake.reviews import Reviews
@@ -14,9 +17,6 @@ from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.reviews import fewest_reviews
 from scholarship_audit.results.readers import LeftOut, Luck, Scoring, Severity
 from scholarship_audit.stats.arrays import ALPHA
-from scholarship_audit.findings.reader_gaps import score_gaps
-from scholarship_audit.findings.reader_leans import LEAN_ALPHA, Leans, find_leans
-from scholarship_audit.findings.reader_luck import picked, redraw
 from scholarship_audit.stats.co_readers import CoReaders
 from scholarship_audit.stats.habits import contrary_readers, excess_noise, flat_readers
 from scholarship_audit.stats.rates import holm

@@ -48,7 +48,7 @@ class ReaderFit:
         """Each reader's set, from 1, where it has a level of its own; otherwise 0."""
         return np.where(self.has_level, self.sets + 1, 0)
 
-    def variance_of(self, weights: Floats) -> float:
+    def variance_of(self, weights: Floats | Codes) -> float:
         """That of the error in a weighted sum of the effects."""
         scale = sparse.diags_array(1 / self.precision.diagonal())
         return float(weights @ cg(self.precision, weights, M=scale, rtol=1e-4, maxiter=500)[0])
