@@ -8,11 +8,23 @@ if TYPE_CHECKING:
     from scholarship_audit.policy.load import load_policy
     from scholarship_audit.policy.model import Policy
     from scholarship_audit.problems import Problem
-    from scholarship_audit.report.tables import AuditResults, RoundResults
+    from scholarship_audit.report.tables import AuditResults, ReaderResults, RoundResults
     from scholarship_audit.workflows.audit import audit
     from scholarship_audit.workflows.decide import decide_round as run
+    from scholarship_audit.workflows.readers import readers
 
-__all__ = ["AuditResults", "InputError", "Policy", "Problem", "RoundResults", "audit", "load_policy", "run"]
+__all__ = [
+    "AuditResults",
+    "InputError",
+    "Policy",
+    "Problem",
+    "ReaderResults",
+    "RoundResults",
+    "audit",
+    "load_policy",
+    "readers",
+    "run",
+]
 
 # Imported on first use, so that a look-up does not wait for pandas.
 _HOMES = {
@@ -20,9 +32,11 @@ _HOMES = {
     "InputError": "errors.InputError",
     "Policy": "policy.model.Policy",
     "Problem": "problems.Problem",
+    "ReaderResults": "report.tables.ReaderResults",
     "RoundResults": "report.tables.RoundResults",
     "audit": "workflows.audit.audit",
     "load_policy": "policy.load.load_policy",
+    "readers": "workflows.readers.readers",
     "run": "workflows.decide.decide_round",
 }
 

@@ -15,6 +15,7 @@ from scholarship_audit.cli import (
     notices,
     offers,
     put_right,
+    readers,
     record,
     reports,
     requests,
@@ -41,7 +42,7 @@ app = typer.Typer(
 
 PANELS = {
     "Get started": (serve, files),
-    "Audit and decide": (round, stress),
+    "Audit and decide": (readers, round, stress),
     "Answer applicants": (lookup, notices, appeals, requests),
     "Pay, and put right": (offers, put_right),
     "Oversee": (monitor, reports),

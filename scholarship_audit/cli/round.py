@@ -37,7 +37,7 @@ app = typer.Typer()
 def demo(home: HomeOption = DEFAULT_HOME, language: LanguageOption = None) -> None:
     """Run a whole round on the bundled synthetic data."""
     spoken = str(language or "en")
-    with _at_work(spoken, in_parallel=True) as progress:
+    with at_work(spoken, in_parallel=True) as progress:
         from scholarship_audit.workflows.demo import run_demo
 
         results = run_demo(home, spoken, progress).document
@@ -56,8 +56,8 @@ def audit(
     as_json: JsonOption = False,
 ) -> None:
     """Audit past decisions, and write the report."""
-    settings = _policy(policy, language)
-    with _at_work(settings.language, in_parallel=True) as progress:
+    settings = policy_in(policy, language)
+    with at_work(settings.language, in_parallel=True) as progress:
         from scholarship_audit.workflows.audit import before_audit, write_audit
 
         past = before_audit(settings, home or DEFAULT_HOME, named=home is not None)
@@ -82,8 +82,8 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Decide a round, as a draft: the award list, the checks and the report."""
-    settings = _policy(policy, language)
-    with _at_work(settings.language, in_parallel=bool(history)) as progress:
+    settings = policy_in(policy, language)
+    with at_work(settings.language, in_parallel=bool(history)) as progress:
         from scholarship_audit.workflows.round import run_round
 
         results = run_round(
@@ -102,7 +102,7 @@ def run(
 
 
 @contextmanager
-def _at_work(language: str, in_parallel: bool) -> Iterator[Callable[[str, int, int], None]]:
+def at_work(language: str, in_parallel: bool) -> Iterator[Callable[[str, int, int], None]]:
     """Workers are called before the workflow is imported, so that their imports overlap with it."""
     from scholarship_audit.parallel import stop_collecting, workers
 
@@ -111,7 +111,8 @@ def _at_work(language: str, in_parallel: bool) -> Iterator[Callable[[str, int, i
         yield progress
 
 
-def _policy(path: Path, language: Language | None) -> "Policy":
+def policy_in(path: Path, language: Language | None) -> "Policy":
+    """Load a policy, to be spoken in `language` if one is given."""
     from scholarship_audit.policy.load import load_policy
 
     with refusing(language):
@@ -138,3 +139,5 @@ def _show_summary(results: "Document", folder: Path) -> None:
     typer.echo("\n" + say("Report: {path}", path=folder / "report.pdf"))
     if results.allocation:
         typer.echo(say("Award list: {path}", path=folder / "awards.xlsx"))
+    if results.readers:
+        typer.echo(say("Readers’ names and the lists of files: {path}", path=folder / "readers.xlsx"))

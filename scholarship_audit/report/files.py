@@ -1,12 +1,14 @@
-"""The files of an audit or a round."""
+"""The files of an audit, a round or a report on the readers."""
 
 from functools import partial
 
 from scholarship_audit.parallel import workers
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.report.tables import AuditResults, RoundResults
+from scholarship_audit.report.tables import AuditResults, ReaderResults, RoundResults
 from scholarship_audit.report.workbooks.lists import awards_csv, awards_workbook, second_reading_workbook
+from scholarship_audit.report.workbooks.readers import READERS, readers_workbook
+from scholarship_audit.report.workbooks.scores import SCORES, scores_csv
 from scholarship_audit.report.workbooks.second_reading import SECOND_READING
 from scholarship_audit.serial import dumped, to_json
 
@@ -32,8 +34,25 @@ def files_of(results: AuditResults) -> dict[str, bytes]:
         jobs["awards.csv"] = partial(awards_csv, ranked)
     if len(affected := results.affected):
         jobs[SECOND_READING] = partial(second_reading_workbook, affected, labels)
+    if results.studied and document.readers:
+        jobs[READERS] = partial(readers_workbook, document, results.studied, labels)
     with workers(wanted=False) as pool:
         started = pool.start(list(jobs.values()))
         files["report.pdf"] = render_report(document)
         pool.finish()
         return files | {name: job.result() for name, job in zip(jobs, started, strict=True)}
+
+
+def reader_files(results: ReaderResults) -> dict[str, bytes]:
+    """The files of a report on the readers alone."""
+    from scholarship_audit.report.documents.readers import render_readers
+
+    document = results.document
+    files = {
+        "report.pdf": render_readers(document),
+        "results.json": to_json(dumped(document)).encode(),
+        SCORES: scores_csv(results.scores),
+    }
+    if results.studied:
+        files[READERS] = readers_workbook(document, results.studied, labels_of(results.policy))
+    return files

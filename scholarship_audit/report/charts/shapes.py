@@ -1,4 +1,4 @@
-"""Three kinds of chart: estimates in rows, lines, and a scatter. Each tells its series apart by more than colour."""
+"""The kinds of chart: estimates in rows or in order, lines, and a scatter. None relies on colour alone."""
 
 import math
 import textwrap
@@ -113,6 +113,26 @@ def _plot_area(
         canvas.line([34, right], [y(tick)] * 2, *((RULE, 0.4) if tick else (INK, 0.7)))
         canvas.text(29, y(tick), _tick(words, tick, style), "right", GREY)
     return y
+
+
+def ranked_chart(rows: Sequence[Row], words: Words, style: str, measure: str, ends: tuple[str, str]) -> Chart:
+    """More estimates than could be labelled, side by side with their intervals. `ends` name the first and the last."""
+    bottom = 160
+    canvas = Canvas(bottom + 17)
+    y = _plot_area(canvas, words, (v for row in rows for v in (row.estimate, row.low, row.high)), style, WIDTH, bottom)
+    canvas.text(0, 6, measure, colour=GREY)
+    room = (WIDTH - 36) / len(rows)
+    for place, row in enumerate(rows):
+        x = 35 + room * (place + 0.5)
+        if row.low is not None and row.high is not None:
+            canvas.line([x, x], [y(row.low), y(row.high)], row.colour, 0.7)
+        if row.estimate is not None:
+            canvas.marks([x], [y(row.estimate)], row.colour, filled=row.solid)
+    first = f"{ends[0]} ({words.number(rows[0].estimate, style)})"
+    last = f"{ends[1]} ({words.number(rows[-1].estimate, style)})"
+    canvas.text(34, bottom + 10, first)
+    canvas.text(WIDTH - 1, bottom + 10, last, "right")
+    return canvas.chart(f"{first}; {last}")
 
 
 def lines_chart(

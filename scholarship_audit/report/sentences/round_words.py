@@ -1,13 +1,16 @@
 """A round's rule and budget in plain sentences."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from scholarship_audit.award.allocator import money_for
 from scholarship_audit.policy.automation import score_sets_amounts
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import Criterion, Rule
 from scholarship_audit.report.sentences import share_words
+from scholarship_audit.report.sentences.scored import scored_in
 from scholarship_audit.results.allocation import Allocation
+from scholarship_audit.results.document import Document
 from scholarship_audit.wording.words import message
 
 _ORIGINS = {
@@ -47,10 +50,39 @@ def formula(rule: Rule, labels: Labels) -> str:
     terms = ""
     for criterion in rule.criteria:
         if criterion.weight:
-            size = abs(criterion.weight)
-            times = "" if size == 1 else f"{labels.words.number(size)}\N{NO-BREAK SPACE}× "
+            times = _times(abs(criterion.weight), labels)
             terms += f" {'−' if criterion.weight < 0 else '+'}\N{NO-BREAK SPACE}{times}{counted(criterion, labels)}"
     return labels.words.say("Score = {terms}", terms=terms.removeprefix(" +").strip() or "0")
+
+
+def _times(weight: Decimal, labels: Labels) -> str:
+    return "" if weight == 1 else f"{labels.words.number(weight)}\N{NO-BREAK SPACE}× "
+
+
+def scoring(results: Document, labels: Labels) -> Iterator[str]:
+    """How the values that come from readers, or from ranks within panels, are formed."""
+    say, criteria = labels.words.say, labels.policy.merit
+    for name, merit in criteria.items():
+        criterion = labels.column(name)
+        if len(merit.scored) > 1 or set(merit.scored.values()) - {1}:
+            total = " + ".join(_times(weight, labels) + column for column, weight in merit.scored.items())
+            yield say("For “{criterion}”, a review’s total is {total}.", criterion=criterion, total=total)
+        if merit.within:
+            yield say(
+                "“{criterion}” counts as a percentile among the files with the same “{panel}”, so that panels of "
+                "different sizes weigh alike: 100 × (place − ½) ÷ number ranked.",
+                criterion=criterion,
+                panel=labels.column(merit.within),
+            )
+            is_lower = merit.better == "lower"
+            yield say("Places count from the best file.") if is_lower else say("Places count from the weakest file.")
+    if any(merit.is_reviewed for merit in criteria.values()):
+        yield say("Readers’ scores are averaged, and rounded to four decimals.")
+    if adjusted := [one.name for one in scored_in(results, labels) if one.is_adjusted]:
+        yield say(
+            "For {criteria:list}, each reader’s published severity is first subtracted from their reviews.",
+            criteria=[say("“{criterion}”", criterion=name) for name in adjusted],
+        )
 
 
 def method(rule: Rule, labels: Labels) -> Iterator[str]:
