@@ -34,7 +34,8 @@ def _differences(scored: Scored) -> Iterator[str]:
         )
         return
     yield scored.say(
-        "A reader’s severity is what they add to a score, or take from it, compared with others who read the same files."
+        "A reader’s severity is what they add to a score, or take from it, compared with others who read the same "
+        "files."
     )
     if not scored.severity_differs:
         yield scored.say(
@@ -124,8 +125,10 @@ def habits(scored: Scored) -> Passage | None:
     if flat:
         sentences.append(
             scored.count(
-                "{n:count} reader gave nearly every file the same mark, which does little to tell files apart: {codes}.",
-                "{n:count} readers gave nearly every file the same mark, which does little to tell files apart: {codes}.",
+                "{n:count} reader gave nearly every file the same mark, which does little to tell files apart: "
+                "{codes}.",
+                "{n:count} readers gave nearly every file the same mark, which does little to tell files apart: "
+                "{codes}.",
                 len(flat),
                 codes=_listed(flat, scored),
             )

@@ -191,7 +191,7 @@ def _shortened(table: pd.DataFrame, most: int) -> pd.DataFrame:
     if len(table) <= most:
         return table
     first = table.iloc[:most]
-    return first[first.index != table.index[most]]
+    return first.drop(index=table.index[most], errors="ignore")
 
 
 def _with_files(table: pd.DataFrame, studied: Studied) -> pd.DataFrame:
