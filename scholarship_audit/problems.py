@@ -51,6 +51,10 @@ Code = Literal[
     "several_rounds", "still_retained", "typed_ambiguous", "typed_not_a_number", "typed_not_positive",
     "typed_out_of_range", "typed_unknown_level", "unfinished", "unknown_applicant", "unknown_event", "unknown_round",
     "values_missing", "weights_not_adopted",
+    # Reviews, percentiles and stages after the seal
+    "all_struck", "bad_review_option", "mean_and_review", "mean_was_corrected", "no_such_review", "nothing_reviewed",
+    "review_given_twice", "reviews_not_kept", "stages_not_passed", "stages_to_decide", "too_few_left",
+    "typed_not_a_percentile", "typed_zero_review", "which_criterion",
     # Offers, putting right and letters
     "already_undone", "alternates_wait", "amount_above_largest", "amount_by_rule", "backup_not_noted",
     "contact_outdated", "date_too_far", "event_of_other_round", "folder_without_sent", "keep_or_not",

@@ -3,11 +3,14 @@
 from collections.abc import Collection, Mapping
 from decimal import Decimal
 
+from scholarship_audit.award.reviews import STRUCK, ReviewKey
+from scholarship_audit.award.typed_percentile import read_percentile
 from scholarship_audit.errors import InputError
 from scholarship_audit.intake.several import is_doubtful, unlisted_answers
-from scholarship_audit.policy.labels import Labels
+from scholarship_audit.policy.labels import Labels, is_percentile
 from scholarship_audit.policy.model import Condition, Policy
 from scholarship_audit.policy.names import Listed, fold, heading_key, nearest
+from scholarship_audit.policy.reviews import TOTAL_DECIMALS
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.tables.failed_cells import has_failed
@@ -25,19 +28,23 @@ def correctable(policy: Policy) -> list[str]:
 
 
 def read_corrections(typed: Mapping[str, str], rule: Rule, policy: Policy) -> Corrections:
-    """A column goes by its name or by its label. Raises InputError with every problem."""
+    """A column goes by its name or by its label, and a review as in `award.reviews`. Raises every problem."""
     found: Corrections = {}
     problems: list[Problem] = []
     for name, text in typed.items():
         try:
             column = typed_column(name, policy)
+            review = ReviewKey.parse(column)
             if column in found:
                 raise _refusal("corrected_twice", column, text)
             if not (text := " ".join(text.split())):
                 raise _refusal("correction_blank", column, text)
             if has_failed(text):
                 raise _refusal("typed_error", column, text)
-            found[column] = (_number if _is_number(column, policy) else _level)(column, text, rule, policy)
+            if review:
+                found[column] = _review(review, text, rule, policy)
+            else:
+                found[column] = (_number if _is_number(column, policy) else _level)(column, text, rule, policy)
         except InputError as error:
             problems += error.problems
     if problems:
@@ -55,11 +62,14 @@ def pool_of(value: str, policy: Policy) -> str | None:
 
 
 def typed_column(name: str, policy: Policy) -> str:
-    """The column that a typed name or label stands for."""
+    """The column that a typed name or label stands for; or the review, by its `ReviewKey.name`."""
     columns = correctable(policy)
     if name in columns:
         return name
-    labelled = {Labels(policy, Words(code)).column(column): column for code in LANGUAGES for column in columns}
+    if review := ReviewKey.parse(name):
+        return review._replace(column=_reviewed_column(review.column, policy)).name
+    languages = [Labels(policy, Words(code)) for code in LANGUAGES]
+    labelled = {label(column): column for own in languages for label in (own.column, own.title) for column in columns}
     known = {heading_key(key): column for key, column in (labelled | dict(zip(columns, columns, strict=True))).items()}
     if heading_key(name) in known:
         return known[heading_key(name)]
@@ -71,11 +81,35 @@ def typed_column(name: str, policy: Policy) -> str:
 
 def typed_range(column: str, policy: Policy) -> tuple[Decimal, Decimal] | None:
     """The range that the policy declares for a column, wherever it does."""
+    if is_percentile(column, policy):
+        return policy.merit[column].bounds
     if column == policy.budget.amount_column and policy.budget.amount_range:
         return policy.budget.amount_range
     if (condition := policy.eligibility.get(column)) and condition.range:
         return condition.range
     return policy.columns[column].bounds if column in policy.columns else None
+
+
+def _reviewed_column(name: str, policy: Policy) -> str:
+    """The criterion of a review. It need not be named where readers score only one."""
+    reviewed = [column for column, merit in policy.merit.items() if merit.is_reviewed]
+    if not reviewed:
+        raise InputError([Problem("nothing_reviewed")])
+    if not name and len(reviewed) == 1:
+        return reviewed[0]
+    if not name or (column := typed_column(name, policy)) not in reviewed:
+        raise InputError([Problem("which_criterion", details={"choices": reviewed})])
+    return column
+
+
+def _review(review: ReviewKey, text: str, rule: Rule, policy: Policy) -> float | str:
+    """A review's total, or STRUCK. People type 0 for a review that should not count, so that is asked about."""
+    if text.lower() == STRUCK and not review.added:
+        return STRUCK
+    total = round(_number(review.column, text, rule, policy), TOTAL_DECIMALS)
+    if total == 0 and policy.scores.zero != "score" and not text.endswith("!"):
+        raise _refusal("typed_zero_review", review.column, text)
+    return total
 
 
 def _is_number(column: str, policy: Policy) -> bool:
@@ -86,15 +120,23 @@ def _is_number(column: str, policy: Policy) -> bool:
     return column == policy.budget.amount_column
 
 
-def _number(column: str, text: str, rule: Rule, policy: Policy) -> float:
+def _as_typed(column: str, text: str, policy: Policy) -> Decimal:
+    typed = text.removesuffix("!")
+    if is_percentile(column, policy):
+        if (percentile := read_percentile(typed, policy.merit[column])) is None:
+            raise _refusal("typed_not_a_percentile", column, text)
+        return percentile
     try:
-        typed = text.removesuffix("!")
         is_money = column == policy.budget.amount_column
-        number = parse_amount(typed) if is_money else parse_number(typed, policy.file.decimal)
+        return parse_amount(typed) if is_money else parse_number(typed, policy.file.decimal)
     except AmbiguousNumberError:
         raise _refusal("typed_ambiguous", column, text) from None
     except ValueError:
-        number = _in_words(column, text, policy)
+        return _in_words(column, text, policy)
+
+
+def _number(column: str, text: str, rule: Rule, policy: Policy) -> float:
+    number = _as_typed(column, text, policy)
     limits = typed_range(column, policy)
     if limits and not limits[0] <= number <= limits[1]:
         raise _refusal("typed_out_of_range", column, text, low=limits[0], high=limits[1])

@@ -13,6 +13,7 @@ from scholarship_audit.serial import Amount
 
 Value = float | str | None
 Values = Mapping[str, Value]
+Bounds = tuple[Decimal, Decimal]
 # No file holds a larger number.
 _LARGEST = Decimal("1e14")
 
@@ -75,9 +76,17 @@ def assess(rule: Rule, policy: Policy, values: Values) -> Assessment:
 
 
 def smallest_changes(
-    rule: Rule, policy: Policy, values: Values, wins: Callable[[Decimal], bool], decimals: Mapping[str, int]
+    rule: Rule,
+    policy: Policy,
+    values: Values,
+    wins: Callable[[Decimal], bool],
+    decimals: Mapping[str, int],
+    severities: Mapping[str, Decimal] | None = None,
 ) -> tuple[Change, ...]:
-    """For an applicant with a score that does not win. Numbers move in steps of the file's last decimal."""
+    """For an applicant with a score that does not win. Numbers move in steps of the file's last decimal.
+
+    `severities` has what was taken out of a criterion's mean, which moves the ends of its range by as much.
+    """
     assessed = assess(rule, policy, values)
     changes = []
     for criterion in rule.criteria:
@@ -88,7 +97,9 @@ def smallest_changes(
 
         if criterion.levels is None:
             step = Decimal(1).scaleb(-decimals[criterion.column])
-            changes.append(_nearest_number(criterion, policy, exact(values[criterion.column] or 0), step, enough))
+            value = exact(values[criterion.column] or 0)
+            bounds = _bounds(criterion, policy, value, step, (severities or {}).get(criterion.column, Decimal(0)))
+            changes.append(_nearest_number(criterion, bounds, value, step, enough))
         else:
             condition = policy.eligibility.get(criterion.column)
             levels = [one for one in criterion.levels if enough(one) and (not condition or condition.admits(one))]
@@ -104,10 +115,10 @@ def _points(criterion: Criterion, value: Value) -> Decimal | None:
 
 
 def _nearest_number(
-    criterion: Criterion, policy: Policy, value: Decimal, step: Decimal, enough: Callable[[Decimal], bool]
+    criterion: Criterion, bounds: Bounds, value: Decimal, step: Decimal, enough: Callable[[Decimal], bool]
 ) -> Change:
     """Found by trying values on the rule itself, so that caps, logarithms and rounding cannot make it wrong."""
-    low, high = _bounds(criterion, policy, value, step)
+    low, high = bounds
     if criterion.rises:
         steps = range(math.floor(value / step) + 1, math.floor(high / step) + 1)
     else:
@@ -118,10 +129,10 @@ def _nearest_number(
     return Change(criterion.column, steps[found] * step, steps[found] * step - value)
 
 
-def _bounds(criterion: Criterion, policy: Policy, value: Decimal, step: Decimal) -> tuple[Decimal, Decimal]:
+def _bounds(criterion: Criterion, policy: Policy, value: Decimal, step: Decimal, severity: Decimal) -> Bounds:
     """The values that an eligible applicant can have. Without a range, one that is not negative stays so."""
     low, high = policy.merit[criterion.column].bounds or (Decimal(0) if value >= 0 else -_LARGEST, _LARGEST)
-    lows, highs = [low, -_LARGEST], [high, _LARGEST]
+    lows, highs = [low - severity, -_LARGEST], [high - severity, _LARGEST]
     if condition := policy.eligibility.get(criterion.column):
         lows += [] if condition.min is None else [condition.min]
         highs += [] if condition.max is None else [condition.max]

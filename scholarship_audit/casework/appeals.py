@@ -12,9 +12,11 @@ from scholarship_audit.casework.events import AppealOpened, AppealResolved, Grou
 from scholarship_audit.casework.offers import competing_with, follow_on, free, in_line
 from scholarship_audit.casework.plan import Plan
 from scholarship_audit.casework.receipts import is_late
+from scholarship_audit.casework.reviews import left_short
 from scholarship_audit.casework.sealed import Applicant, SealedRound
 from scholarship_audit.casework.standings import Judgement, Standings
 from scholarship_audit.casework.state import Appeal, RoundState
+from scholarship_audit.errors import InputError
 from scholarship_audit.policy.rule import exact
 
 # What the reviewer decides. Under "corrected" they accept the values, and the rule says whether these win.
@@ -49,6 +51,8 @@ def resolving(
 ) -> Plan:
     """The answer to an appeal, and any offer that it makes room for. `amount` is as typed, in place of the usual."""
     _check_ruling(standings.round, ruling, given.accepted, given.reason, amount)
+    if ruling == "upheld" and standings.is_unranked(person) and not given.reason:
+        raise standings.round.refusal("no_reason")
     if (column := standings.policy.budget.amount_column) in given.accepted and amount is None:
         require_usual_size(standings, exact(given.accepted[column]), allow_larger=allow_larger)
     resolved = _resolution(standings, person, ruling, given, typed_amount(standings, amount, allow_larger=allow_larger))
@@ -75,12 +79,16 @@ def _resolution(
         return AppealResolved(number=number, outcome=ending, added=False, money=Decimal(0), personal=given)
 
     before = standings.of(person)
+    if not given.reason and (short := list(left_short(person, before.corrected, given.accepted, round_.policy))):
+        raise InputError(short, round_.policy.language)
     after = _amended(standings, person, ruling, given.accepted, amount)
     added = after.status == "awarded" and before.status != "awarded"
     money = after.paid - before.paid
     if not (added or money) and ruling != "corrected":
         raise round_.refusal("nothing_to_add", person.id)
     admitted = before.status == "ineligible" and after.status == "refused"
+    if admitted and standings.is_unranked(person) and not given.reason:
+        raise round_.refusal("stages_to_decide")
     if admitted and round_.policy.decided_by == "committee" and not given.reason:
         raise round_.refusal("committee_to_decide")
     return AppealResolved(
@@ -114,7 +122,8 @@ def _amended(
     wins = judged.status == "awarded" and before.status not in ("declined", "revoked")
     if ruling == "corrected" and judged.assessed.missing and not judged.assessed.failed:
         raise round_.refusal("values_missing", choices=judged.assessed.missing)
-    if ruling == "upheld" and values and judged.status not in ("awarded", None):
+    rule_is_silent = judged.status is None or (judged.status == "refused" and standings.is_unranked(person))
+    if ruling == "upheld" and values and judged.status != "awarded" and not rule_is_silent:
         raise round_.refusal("correction_falls_short")
     if ruling == "corrected" and not wins:
         if amount is not None:
@@ -145,6 +154,7 @@ def _still_without(after: Standing, judged: Judgement) -> Standing:
     if after.status in ("awarded", "declined", "revoked"):
         return after
     if judged.score is None:
-        return replace(after, status=judged.status or after.status)
+        pool = judged.pool if judged.status == "refused" else after.pool
+        return replace(after, status=judged.status or after.status, pool=pool)
     waits = "alternate" in (after.status, judged.status)
     return replace(after, status="alternate" if waits else "refused", pool=judged.pool)

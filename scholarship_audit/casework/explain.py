@@ -1,9 +1,11 @@
 """Why an applicant stands where they do, and what would change it."""
 
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.explain import Change, Value, smallest_changes
+from scholarship_audit.award.reviews import ReviewScore, mean_severity
 from scholarship_audit.casework.explanation import Explanation, Lottery, Status
 from scholarship_audit.casework.letters import Post
 from scholarship_audit.casework.sealed import Applicant
@@ -21,12 +23,13 @@ def explanation(standings: Standings, person: Applicant, tried: Corrections) -> 
     # A value that the rule does not look at leaves an appeal's award, or a decline, as it is.
     if tried and judged.status and _bearing(judged) != _bearing(standings.judge(person, decision.corrected)):
         status, amount = judged.status, judged.amount
-    pool = standings.pools.get(judged.pool)
-    cutoff = standings.cutoff(judged.pool)
+    pool = None if decision.unranked else standings.pools.get(judged.pool)
+    cutoff = None if decision.unranked else standings.cutoff(judged.pool)
     waiting = None
     if status == "alternate" and judged.score is not None and policy.decided_by == "rule":
         waiting = standings.place_in_waiting(person, judged.pool, judged.score)
     joins = person.rank is None or person.pool != judged.pool
+    reviews = {column: own for column, own in person.reviews_with(corrected).items() if own}
     return Explanation(
         policy=policy,
         rule=standings.allocation.rule,
@@ -36,7 +39,7 @@ def explanation(standings: Standings, person: Applicant, tried: Corrections) -> 
         contact=standings.state.contact(),
         decision=decision,
         tried=tried,
-        original={column: _original(standings, person, column) for column in corrected},
+        original={column: _original(standings, person, column) for column in person.columns_changed(corrected)},
         status=status,
         amount=amount,
         values=judged.values,
@@ -54,7 +57,8 @@ def explanation(standings: Standings, person: Applicant, tried: Corrections) -> 
         tied=pool.tied if pool else 0,
         tied_awarded=pool.tied_awarded if pool else 0,
         ticket=standings.ticket(person.id),
-        changes=_changes(standings, person, judged, status),
+        changes=_changes(standings, person, judged, status, reviews),
+        reviews=reviews,
     )
 
 
@@ -77,10 +81,19 @@ def _lottery(standings: Standings, person: Applicant, judged: Judgement) -> Lott
     return "award" if pool.tied and person.score == pool.cutoff else "amount"
 
 
-def _changes(standings: Standings, person: Applicant, judged: Judgement, status: Status) -> tuple[Change, ...]:
+def _changes(
+    standings: Standings,
+    person: Applicant,
+    judged: Judgement,
+    status: Status,
+    reviews: Mapping[str, Sequence[ReviewScore]],
+) -> tuple[Change, ...]:
+    if judged.score is None:
+        return ()
     if status not in ("alternate", "refused") or judged.status not in ("alternate", "refused"):
         return ()
     round_ = standings.round
     mine = standings.ticket(person.id)
     wins = partial(judged.line.admits, ticket=mine)
-    return smallest_changes(round_.allocation.rule, round_.policy, judged.values, wins, round_.decimals)
+    severities = {column: mean_severity(own) for column, own in reviews.items()}
+    return smallest_changes(round_.allocation.rule, round_.policy, judged.values, wins, round_.decimals, severities)

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.explain import Change, Value
+from scholarship_audit.award.reviews import ReviewScore
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.serial import OPTIONAL, Amount, dumped
@@ -27,6 +28,8 @@ class Decision:
     `decided_by` is "rule", "committee" or "file", of the round's own decision. `amended` is the day on which an appeal,
     a decline or an offer last changed anything; `corrected` holds the accepted values. An amount that an appeal
     added to is `raised`. `reason` is why an award was revoked.
+
+    In a round with stages, those who did not pass them all are `unranked`: they `stopped_at` one, or were ineligible.
     """
 
     id: str
@@ -41,6 +44,8 @@ class Decision:
     amended: datetime.date | None
     corrected: Corrections
     reason: Annotated[str, OPTIONAL] = ""
+    unranked: Annotated[bool, OPTIONAL] = False
+    stopped_at: Annotated[str, OPTIONAL] = ""
 
     @property
     def who(self) -> str:
@@ -60,6 +65,7 @@ class Explanation:
     among the `ranked` of the `pool`, as they were sealed; `waiting` is a place on today's waiting list. `cutoff` is the
     `fixed` one, or else the lowest score offered an award; where the committee decides, the lowest that the rule picks.
     `tied_awarded` of `tied` won the lottery at the round's own cut-off. `contact` stands in for the policy's.
+    `reviews` are those behind the `values`, by criterion.
     """
 
     policy: Annotated[Policy, Field(exclude=True)] = field(repr=False)
@@ -89,6 +95,7 @@ class Explanation:
     tied_awarded: int
     ticket: str
     changes: tuple[Change, ...]
+    reviews: Annotated[dict[str, tuple[ReviewScore, ...]], OPTIONAL]
 
     @property
     def awarded(self) -> bool:

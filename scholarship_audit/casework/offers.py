@@ -248,16 +248,24 @@ def _replacement(
 
 def _check_choice(standings: Standings, chosen: Applicant, reason: str, pool: str | None = None) -> None:
     now = standings.of(chosen)
+    _require_ranked(standings, chosen)
     if now.status not in ("alternate", "refused") or pool not in (None, now.pool):
         raise standings.round.refusal("cannot_be_offered", named(chosen.id, chosen.name))
     if now.status == "refused" and not reason and (waiting := _alternates(standings, [now.pool])):
         raise standings.round.refusal("alternates_wait", named(chosen.id, chosen.name), choices=waiting)
 
 
+def _require_ranked(standings: Standings, chosen: Applicant) -> None:
+    if standings.is_unranked(chosen) and standings.of(chosen).status == "refused":
+        raise standings.round.refusal("stages_not_passed", named(chosen.id, chosen.name))
+
+
 def _checked_line(standings: Standings, line: Iterator[Applicant], chosen: Applicant | None) -> Iterator[Applicant]:
     """Under a rule, the only one who may be named is the next in line."""
     if chosen and standings.of(chosen).status not in ("alternate", "refused"):
         raise standings.round.refusal("cannot_be_offered", named(chosen.id, chosen.name))
+    if chosen:
+        _require_ranked(standings, chosen)
     if (first := next(line, None)) is None:
         raise standings.round.refusal("nobody_listed" if _has_cutoff(standings) else "nobody_in_line")
     if chosen is None:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, Protocol
 
 from scholarship_audit.award.allocator import Candidacy
+from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.explain import Value
+from scholarship_audit.award.reviews import ReviewKey, ReviewScore, amended, mean_of, review_corrections, sealed_reviews
 from scholarship_audit.errors import InputError
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.problems import Code
@@ -19,7 +21,8 @@ SealedStatus = Literal["awarded", "alternate", "refused", "ineligible", "withdra
 class Applicant:
     """As the round left them; see `award.allocate.Awards`. `asked` is the amount in their row, where there is one.
 
-    `reviews` has the readers' scores behind each mean.
+    `reviews` has the readers' scores behind each mean, and `severities` what was taken out of each, if anything was.
+    `stopped_at` names the stage that they did not pass.
     """
 
     id: str
@@ -43,10 +46,26 @@ class Applicant:
     groups: dict[str, str]
     points: dict[str, Amount]
     reviews: Annotated[dict[str, list[float]], OPTIONAL]
+    severities: Annotated[dict[str, list[float]], OPTIONAL]
+    stopped_at: Annotated[str, OPTIONAL]
 
     @property
     def awarded(self) -> bool:
         return self.status == "awarded"
+
+    def reviews_with(self, corrected: Corrections) -> dict[str, tuple[ReviewScore, ...]]:
+        """Each criterion's reviews, as some corrections leave them."""
+        return {
+            column: amended(sealed_reviews(totals, self.severities.get(column, ())), column, corrected)
+            for column, totals in self.reviews.items()
+        }
+
+    def columns_changed(self, corrected: Corrections) -> Corrections:
+        """Corrections by column: a new mean stands for those of its reviews, unless the mean itself was corrected."""
+        direct = {name: value for name, value in corrected.items() if not ReviewKey.parse(name)}
+        reviewed = (key.column for key in review_corrections(corrected))
+        means = {column: mean_of(self.reviews_with(corrected)[column]) for column in reviewed}
+        return {column: mean for column, mean in means.items() if mean is not None} | direct
 
 
 class SealedRound(Protocol):

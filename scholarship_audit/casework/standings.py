@@ -88,9 +88,12 @@ class Standings:
         now = self.of(applicant)
         move = self.state.moved.get(applicant.id)
         decided_by = applicant.decided_by
+        unranked = self.is_unranked(applicant)
         # A correction can lift a condition, or show that it was not met.
         if decided_by != "file" and (now.status == "ineligible") != (applicant.status == "ineligible"):
             decided_by = "rule" if now.status == "ineligible" else self.policy.decided_by
+        if unranked and now.status != "ineligible":
+            decided_by = "committee"
         return Decision(
             id=applicant.id,
             name=applicant.name,
@@ -104,7 +107,13 @@ class Standings:
             amended=move.day if move else None,
             corrected=now.corrected,
             reason=self.state.revocation_reason(applicant.id) if now.status == "revoked" else "",
+            unranked=unranked,
+            stopped_at=applicant.stopped_at,
         )
+
+    def is_unranked(self, applicant: Applicant) -> bool:
+        """Whether the round has stages, and the record does not show that they passed them."""
+        return bool(self.policy.stages) and applicant.rank is None and applicant.decided_by != "file"
 
     def ticket(self, applicant: str) -> str:
         return ticket(self.policy.seed, self.round.name, applicant)
@@ -125,7 +134,8 @@ class Standings:
         """A corrected file wins if the allocator would have awarded it, the other files being as sealed."""
         policy = self.policy
         budget = policy.budget
-        values = applicant.values | {name: value for name, value in corrected.items() if name in applicant.values}
+        changed = applicant.columns_changed(corrected)
+        values = applicant.values | {name: value for name, value in changed.items() if name in applicant.values}
         pool = pool_of(str(corrected[budget.pool]), policy) or "" if budget.pool in corrected else applicant.pool
         amount = self.usual_amount(applicant, corrected)
         assessed = assess(self.allocation.rule, policy, values)
@@ -135,6 +145,8 @@ class Standings:
             assessed = replace(assessed, missing=(*assessed.missing, budget.amount_column))
         if applicant.decided_by == "file":
             return Judgement(values, pool, Assessment({}, (), ()))
+        if self.is_unranked(applicant):
+            return self._before_ranking(values, pool, assessed)
         if (score := assessed.score) is None:
             return Judgement(values, pool, assessed, status="ineligible" if assessed.failed else None)
         rank = self._rank(applicant, pool, score)
@@ -151,6 +163,15 @@ class Standings:
         waits = listed > self.pools[pool].awarded and self._line_at(pool, listed).admits(score, mine)
         return replace(ranked, line=line, status="alternate" if waits else "refused")
 
+    def _before_ranking(self, values: dict[str, Value], pool: str, assessed: Assessment) -> Judgement:
+        """Only the conditions apply. What is scored or set after a stage is not missing."""
+        later = (*self.policy.merit, self.policy.budget.amount_column)
+        missing = tuple(column for column in assessed.missing if column not in later)
+        status: Status | None = None if missing else "refused"
+        return Judgement(
+            values, pool, Assessment({}, assessed.failed, missing), status="ineligible" if assessed.failed else status
+        )
+
     def usual_amount(self, applicant: Applicant, corrected: Corrections) -> Decimal | None:
         """What an award at the foot of the list is worth to this applicant."""
         budget = self.policy.budget
@@ -165,8 +186,9 @@ class Standings:
         return self._best_first(self.roll.alternates(pool), self._moved_to("alternate", pool))
 
     def refused(self, pool: str) -> Iterator[Applicant]:
-        """The eligible who have neither an award nor a place on the list, best first, where the rule decides."""
-        return self._best_first(self.roll.refused(pool, self.pools[pool].awarded), self._moved_to("refused", pool))
+        """The ranked who have neither an award nor a place on the list, best first, where the rule decides."""
+        moved = [one for one in self._moved_to("refused", pool) if self.state.moved[one].standing.score is not None]
+        return self._best_first(self.roll.refused(pool, self.pools[pool].awarded), moved)
 
     def position(self, applicant: Applicant) -> Position:
         """A key that sorts the best first."""

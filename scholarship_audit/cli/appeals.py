@@ -9,15 +9,19 @@ from scholarship_audit.cli.consent import show_next, with_consent
 from scholarship_audit.cli.console import DEFAULT_HOME, HomeOption, JsonOption, LanguageOption, print_json, refusing
 from scholarship_audit.cli.lookup import show_explanation
 from scholarship_audit.cli.typed import (
+    AddReviewOption,
     ByOption,
     IdArgument,
     LargerOption,
+    ReviewOption,
     RoundOption,
     SetOption,
+    StrikeOption,
     YesOption,
     columns,
     day,
     paragraph,
+    review_settings,
     settings,
 )
 from scholarship_audit.wording.words import Words
@@ -37,6 +41,9 @@ def open_(
     grounds: Annotated[str, typer.Option(metavar="TEXT", help="Why the applicant appeals.")],
     observations: Observations = "",
     claimed: SetOption = None,
+    reviews: ReviewOption = None,
+    struck: StrikeOption = None,
+    added: AddReviewOption = None,
     received: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="When it came, if not today.")] = None,
     round_name: RoundOption = None,
     home: HomeOption = DEFAULT_HOME,
@@ -53,7 +60,7 @@ def open_(
             round_name=round_name,
             grounds=grounds,
             observations=observations,
-            claimed=settings(claimed),
+            claimed=settings(claimed) | review_settings(reviews, struck, added),
             received=None if received is None else day(received),
             by=by,
         )
@@ -71,6 +78,9 @@ def resolve(
     reason: Annotated[str, typer.Option(metavar="TEXT", help="The reviewer's reason.")] = "",
     observations: Observations = "",
     accepted: SetOption = None,
+    reviews: ReviewOption = None,
+    struck: StrikeOption = None,
+    added: AddReviewOption = None,
     no_correction: Annotated[bool, typer.Option("--no-correction", help="Accept none of the claimed values.")] = False,
     amount: Annotated[str | None, typer.Option(metavar="NUMBER", help="Instead of the usual amount.")] = None,
     allow_larger: LargerOption = False,
@@ -83,6 +93,7 @@ def resolve(
     from scholarship_audit.workflows.appeals import resolve_appeal
 
     with refusing(language):
+        values = settings(accepted) | review_settings(reviews, struck, added)
         work = partial(
             resolve_appeal,
             applicant,
@@ -92,7 +103,7 @@ def resolve(
             by=by,
             reason=reason,
             observations=observations,
-            accepted=settings(accepted) if accepted or no_correction else None,
+            accepted=values if values or no_correction else None,
             amount=amount,
             allow_larger=allow_larger,
         )

@@ -16,13 +16,17 @@ from scholarship_audit.cli.console import (
     refusing,
 )
 from scholarship_audit.cli.typed import (
+    AddReviewOption,
     ByOption,
     IdArgument,
+    ReviewOption,
     RoundOption,
     SetOption,
+    StrikeOption,
     columns,
     paragraph,
     printable,
+    review_settings,
     settings,
 )
 from scholarship_audit.errors import refusal
@@ -39,6 +43,9 @@ def explain(
     applicant: IdArgument,
     round_name: RoundOption = None,
     tried: SetOption = None,
+    reviews: ReviewOption = None,
+    struck: StrikeOption = None,
+    added: AddReviewOption = None,
     pdf: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the letter to the applicant.")] = None,
     home: HomeOption = DEFAULT_HOME,
     by: ByOption = None,
@@ -49,9 +56,10 @@ def explain(
     from scholarship_audit.workflows.explain import explain, explanation_letter
 
     with refusing(language) as cautions:
-        if pdf and tried:
+        values = settings(tried) | review_settings(reviews, struck, added)
+        if pdf and values:
             raise refusal("letter_of_trial")
-        found = explain(applicant, home=home, round_name=round_name, tried=settings(tried))
+        found = explain(applicant, home=home, round_name=round_name, tried=values)
         if pdf:
             explanation_letter(applicant, home=home, round_name=found.round, to=pdf, language=language, by=by)
     if as_json:
@@ -112,6 +120,14 @@ def show_explanation(found: "Explanation", words: Words) -> None:
         head = (say("Criterion"), say("Value"), say("How it counts"), say("Points"))
         rows = [(row.label, row.value, row.sum, row.points) for row in said.rows]
         columns([head, *rows, (say("Score"), "", "", said.score)], right=(1, 3))
+    for table in said.reviews:
+        typer.echo()
+        paragraph(table.title, bold=True)
+        if table.lead:
+            paragraph(table.lead)
+        columns([table.head, *table.rows], right=(1, 2, 3))
+        if table.working:
+            paragraph(table.working)
     for text, items in (
         (" ".join(said.standing), ()),
         (said.changes_lead, said.changes),

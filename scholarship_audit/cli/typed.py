@@ -1,6 +1,7 @@
 """What the commands on the record share: their options, what is typed into them, and how they print."""
 
 import datetime
+import re
 import shutil
 import textwrap
 from typing import Annotated
@@ -22,6 +23,35 @@ LargerOption = Annotated[bool, typer.Option("--allow-larger", help="The amount i
 SetOption = Annotated[
     list[str] | None, typer.Option("--set", metavar="COLUMN=VALUE", help="A corrected value. Repeat it for several.")
 ]
+ReviewOption = Annotated[
+    list[str] | None,
+    typer.Option("--review", metavar="[CRITERION:]N=TOTAL", help="A review’s corrected total. explain numbers them."),
+]
+StrikeOption = Annotated[
+    list[str] | None, typer.Option("--strike", metavar="[CRITERION:]N", help="A review that must not count.")
+]
+AddReviewOption = Annotated[
+    list[str] | None, typer.Option("--add-review", metavar="[CRITERION:]TOTAL", help="A new reading of the file.")
+]
+
+
+def review_settings(corrected: list[str] | None, struck: list[str] | None, added: list[str] | None) -> dict[str, str]:
+    """What --review, --strike and --add-review say, as corrected values."""
+    from scholarship_audit.award.reviews import STRUCK, ReviewKey
+
+    found = {}
+    given = [(text, text) for text in corrected or ()] + [(text, f"{text}={STRUCK}") for text in struck or ()]
+    for text, setting in given:
+        if not (parts := re.fullmatch(r"(?:(.*):)? *([0-9]{1,6}) *=([^=]*)", setting)):
+            raise refusal("bad_review_option", value=text)
+        review = ReviewKey((parts[1] or "").strip(), int(parts[2]))
+        if review.name in found:
+            raise refusal("review_given_twice", number=review.number)
+        found[review.name] = parts[3]
+    for number, text in enumerate(added or (), 1):
+        column, _, total = text.rpartition(":")
+        found[ReviewKey(column.strip(), number, added=True).name] = total
+    return found
 
 
 def settings(typed: list[str] | None) -> dict[str, str]:

@@ -24,6 +24,13 @@ class Labels:
         return self.text(self.policy.name)
 
     def column(self, name: str) -> str:
+        """A column's `title`. That of ranks within panels says that its values are percentiles."""
+        title = self.title(name)
+        if is_percentile(name, self.policy) and "centile" not in title.lower():
+            return self.words.say("{column} (percentile)", column=title)
+        return title
+
+    def title(self, name: str) -> str:
         policy = self.policy
         outcome = policy.outcome if policy.outcome and policy.outcome.column == name else None
         for section in (policy.groups.get(name), policy.columns.get(name), policy.eligibility.get(name), outcome):
@@ -54,6 +61,11 @@ class Labels:
 
     def money(self, amount: float | Decimal | str | None) -> str:
         return self.words.money(amount, self.policy.budget.currency)
+
+
+def is_percentile(column: str, policy: Policy) -> bool:
+    """Whether a column's values are percentiles, made from the ranks in the file."""
+    return column in policy.merit and policy.merit[column].within is not None
 
 
 def _as_a_label(name: str) -> str:

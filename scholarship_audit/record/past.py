@@ -1,10 +1,11 @@
 """What a programme's record knows of its earlier rounds, for a new round and for an audit."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from scholarship_audit.monitoring.past import ENOUGH, Corrected, Decided, Past, People
 from scholarship_audit.record import store
-from scholarship_audit.record.applicants import table
+from scholarship_audit.record.applicants import StoredRoll, table
 from scholarship_audit.record.rounds import Round, all_rounds, draft_to_replace, rule_in_force
 
 
@@ -46,9 +47,12 @@ def _decided(record: store.Record, round_: Round) -> Decided:
         ids=stored["id"],
         awarded=[status == "awarded" for status in stored["status"]],
         values={column: stored["values"][column] for column in columns if column in stored["values"]},
-        corrected=tuple(
-            Corrected(id=move.applicant, awarded=move.standing.status == "awarded", values=move.standing.corrected)
-            for move in round_.state.moves
-            if move.standing.corrected
-        ),
+        corrected=tuple(_corrected(StoredRoll(record, round_))),
     )
+
+
+def _corrected(roll: StoredRoll) -> Iterator[Corrected]:
+    for move in roll.round.state.moves:
+        if move.standing.corrected and (person := roll.find(move.applicant)):
+            values = person.columns_changed(move.standing.corrected)
+            yield Corrected(id=move.applicant, awarded=move.standing.status == "awarded", values=values)

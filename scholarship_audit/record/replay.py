@@ -1,5 +1,7 @@
 """Make a round's decisions again, from the values in the record and the rule in its results."""
 
+import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,12 +16,17 @@ from scholarship_audit.record.rounds import Round
 from scholarship_audit.record.rows import decision_columns
 from scholarship_audit.record.store import Record
 
-_INPUTS = ("row", "asked", "values")
+_INPUTS = ("row", "asked", "values", "behind")
+# Half of a mean's last decimal, and room for floating point.
+_ROUNDING = 0.00005 + 1e-9
 _DECIDED = ("id", "pool", "rank", "score", "status", "amount", "decided_by", "advised", "lottery", "points")
 
 
 def replay(record: Record, round_: Round) -> list[str]:
-    """The ids of those whose points, rank or decision now come out otherwise. Raises ValueError if totals differ."""
+    """The ids of those whose means, points, rank or decision now come out otherwise.
+
+    Raises ValueError if totals differ.
+    """
     stored = table(record, round_, *_INPUTS, *_DECIDED)
     fund = Fund.of(round_.policy, round_.rule, round_.drafted.event.terms)
     cohort = _cohort(stored, fund)
@@ -27,7 +34,7 @@ def replay(record: Record, round_: Round) -> list[str]:
     again = decision_columns(awards.decisions, cohort, round_.rule)
     pairs = [(stored[name], again[name]) for name in _DECIDED if name != "points"]
     pairs += [(stored["points"][column], points) for column, points in again["points"].items()]
-    differing: set[int] = set()
+    differing = set(_unlike_their_reviews(stored))
     for old, new in pairs:
         if old != new:
             differing.update(row for row, (one, other) in enumerate(zip(old, new, strict=True)) if one != other)
@@ -37,8 +44,24 @@ def replay(record: Record, round_: Round) -> list[str]:
     return [stored["id"][row] for row in sorted(differing)]
 
 
+def _unlike_their_reviews(stored: dict[str, Any]) -> Iterator[int]:
+    """The rows with a mean that is no rounding of their reviews'. Earlier versions did not always round halves up."""
+    for row, own in enumerate(stored["behind"]):
+        for column, totals in own["reviews"].items():
+            value = stored["values"][column][row]
+            severities = own["severities"].get(column, [0] * len(totals))
+            if value is None:
+                continue
+            if not totals or len(severities) != len(totals):
+                yield row
+                continue
+            mean = (math.fsum(totals) - math.fsum(severities)) / len(totals)
+            if abs(mean - value) > _ROUNDING + 1e-12 * abs(value):
+                yield row
+
+
 def _cohort(stored: dict[str, Any], fund: Fund) -> Cohort:
-    """Only what the file said is taken as given: a status that set somebody aside, and a committee's own decisions."""
+    """Only what the file said is taken as given: a status that set somebody aside, and what people decided."""
     status = np.array(stored["status"])
     index = pd.RangeIndex(len(status))
     values = pd.DataFrame({name: _column(cells) for name, cells in stored["values"].items()}, index=index)
@@ -55,6 +78,8 @@ def _cohort(stored: dict[str, Any], fund: Fund) -> Cohort:
         "pool": pd.Categorical([pool or None for pool in stored["pool"]]),
         "amount": [float(asked or "nan") for asked in stored["asked"]],
     }
+    if stopped := [own["stopped_at"] != "" for own in stored["behind"]]:
+        facts["stopped_at"] = np.array(stopped, dtype=np.int8)
     return Cohort(values, pd.DataFrame(index=index), pd.DataFrame(facts))
 
 

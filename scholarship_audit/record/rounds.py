@@ -45,6 +45,8 @@ class Layout:
     """The columns behind each applicant's `values`, `groups` and `points`; and how finely the file gave the last.
 
     After their values, each has the scores of so many `readers` for a criterion. Version 0.1 kept only the means.
+    Where scores were adjusted or there are stages, an object comes last: the "severities" that were taken out of each
+    criterion's scores, and the number of the stage that they "stopped_at", or 0.
     """
 
     values: list[str]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.reviews import Reviews
 from scholarship_audit.policy.rule import Criterion, Rule, exact, written
 from scholarship_audit.record.rounds import Layout
+from scholarship_audit.stats.arrays import Floats
 
 MOST_DECIMALS = 4
 
@@ -41,21 +43,50 @@ def stored_columns(decisions: pd.DataFrame, cohort: Cohort, rule: Rule) -> dict[
     facts = cohort.facts
     blank = [""] * len(cohort)
     identity = ("name", "email", "language", "person", "row")
-    reviews = (one for own in cohort.reviews.values() for _, one in _side_by_side(own, len(cohort)).items())
-    inputs = [*(cohort.values[name] for name in cohort.values), *reviews]
+    inputs = [_each(cohort.values[name], _json, "null") for name in cohort.values]
+    inputs += [_totals(own, len(cohort)) for own in cohort.reviews.values() if len(own)]
+    inputs += _particulars(cohort)
     return decided | {
         **{name: decisions[name].tolist() for name in ("picks", "leaning")},
         **{name: facts[name].tolist() if name in facts else blank for name in identity},
         "asked": _each(facts["amount"], lambda amount: written(exact(amount)), "") if "amount" in facts else blank,
-        "inputs": _lists((_each(column, _json, "null") for column in inputs), len(cohort)),
+        "inputs": _lists(inputs, len(cohort)),
         "groups": _lists((_each(cohort.groups[name], _json, "null") for name in cohort.groups), len(cohort)),
         "points": ['["' + cells + '"]' for cells in map('","'.join, zip(*decided["points"].values(), strict=True))],
     }
 
 
-def _side_by_side(reviews: Reviews, files: int) -> pd.DataFrame:
-    place = pd.Series(reviews.file).groupby(reviews.file).cumcount()
-    return pd.Series(reviews.total, index=[reviews.file, place]).unstack().reindex(range(files))
+def _totals(reviews: Reviews, files: int) -> list[str]:
+    """Each file's totals, with nulls up to the most that any file has."""
+    by_file = _by_file(reviews, reviews.total, files)
+    blanks = ["null"] * max(map(len, by_file))
+    return [",".join(own + blanks[len(own) :]) for own in by_file]
+
+
+def _particulars(cohort: Cohort) -> list[list[str]]:
+    """The last cell of `inputs`, which only a round with adjusted scores or stages has: see `Layout`."""
+    members = []
+    severities = [
+        [f"{name}:[{','.join(own)}]" for own in _by_file(reviews, reviews.severity[reviews.reader], len(cohort))]
+        for name, reviews in zip(map(_json, cohort.reviews), cohort.reviews.values(), strict=True)
+        if reviews.fit is not None
+    ]
+    if severities:
+        members.append(['"severities":' + own for own in _objects(severities)])
+    if "stopped_at" in cohort.facts:
+        members.append(_each(cohort.facts["stopped_at"], '"stopped_at":{}'.format, ""))
+    return [_objects(members)] if members else []
+
+
+def _by_file(reviews: Reviews, numbers: Floats, files: int) -> list[list[str]]:
+    """A number per review, as text, in the order that numbers a file's reviews."""
+    texts = _each(pd.Series(numbers), _json, "null")
+    ends = np.cumsum(reviews.counts(files)).tolist()
+    return [texts[start:end] for start, end in pairwise([0, *ends])]
+
+
+def _objects(members: list[list[str]]) -> list[str]:
+    return ["{" + own + "}" for own in map(",".join, zip(*members, strict=True))]
 
 
 def _decimals(column: "pd.Series[Any]") -> int:

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 
 from scholarship_audit.award.corrections import Corrections, read_corrections, typed_column, typed_range
+from scholarship_audit.award.reviews import ReviewKey
+from scholarship_audit.casework.reviews import fitted_to_reviews
+from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.errors import InputError
 from scholarship_audit.problems import Problem
 from scholarship_audit.record.extent import Extent, extent
@@ -14,7 +17,9 @@ _FEWEST = 4
 _CONFIRMED = "!"
 
 
-def checked_corrections(record: Record, round_: Round, typed: Mapping[str, str] | None) -> Corrections:
+def checked_corrections(
+    record: Record, round_: Round, person: Applicant, typed: Mapping[str, str] | None
+) -> Corrections:
     """Read typed values, and refuse one far from everybody else's unless it is confirmed."""
     policy = round_.policy
     typed = typed or {}
@@ -23,6 +28,8 @@ def checked_corrections(record: Record, round_: Round, typed: Mapping[str, str] 
     for name, text in typed.items():
         column = typed_column(name, policy)
         value = values[column]
+        if review := ReviewKey.parse(column):
+            column = review.column
         decides = column in (*policy.merit, *policy.eligibility, policy.budget.amount_column)
         if isinstance(value, str) or not decides or typed_range(column, policy) or text.strip().endswith(_CONFIRMED):
             continue
@@ -32,7 +39,8 @@ def checked_corrections(record: Record, round_: Round, typed: Mapping[str, str] 
             problems.append(Problem("typed_apart", column=column, value=text.strip(), details=details))
     if problems:
         raise InputError(problems, policy.language)
-    return values
+    move = round_.state.moved.get(person.id)
+    return fitted_to_reviews(person, move.standing.corrected if move else {}, values, policy)
 
 
 def _is_far(value: float, others: Extent) -> bool:

@@ -1,6 +1,7 @@
 """Looking an applicant up: their page, a trial with other values, and their letters."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, request, url_for
@@ -8,6 +9,8 @@ from werkzeug.wrappers import Response
 
 from scholarship_audit.award.corrections import correctable
 from scholarship_audit.casework.explanation import NOTIFIED
+from scholarship_audit.policy.labels import is_percentile
+from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import exact, written
 from scholarship_audit.report.charts.explanation_picture import picture
 from scholarship_audit.report.sentences import notice_words, record_words
@@ -30,6 +33,7 @@ from scholarship_audit.web.pages import (
     typed_date,
     words,
 )
+from scholarship_audit.web.review_fields import review_fields
 from scholarship_audit.workflows.appeals import list_appeals, show_appeals
 from scholarship_audit.workflows.browse import programme, unfilled
 from scholarship_audit.workflows.explain import explain, explanation_letter, find_applicants
@@ -96,7 +100,9 @@ def applicant(handle: str) -> Response:
         columns=correctable(found.policy),
         shown=shown,
         exported=_exported(who, at) if found.policy.applicants.person else [],
-        as_typed=_as_typed,
+        as_typed=partial(_as_typed, found.policy),
+        review_fields=partial(review_fields, actual, labels),
+        percentiles=[column for column in found.policy.merit if is_percentile(column, found.policy)],
         notified=NOTIFIED,
         requests=[one for one in list_requests(**at).requests if one.applicant == who],
         log=read_log(who, **at).lines,
@@ -131,8 +137,10 @@ def _exported(applicant: str, at: dict[str, Any]) -> list[str]:
     return list(record_words.export_sentences(scope, words()))
 
 
-def _as_typed(number: float) -> str:
-    """Three decimals could be taken for thousands, so they get a fourth."""
+def _as_typed(policy: Policy, column: str, number: float) -> str:
+    """Three decimals could be taken for thousands, so they get a fourth. A percentile gets its sign."""
     text = written(exact(number))
     text += "0" * (len(text.partition(".")[2]) == 3)
+    if is_percentile(column, policy):
+        text += "%"
     return text.replace(".", ",") if words().language == "fr" else text

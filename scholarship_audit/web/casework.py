@@ -7,6 +7,7 @@ from typing import Any, cast, get_args
 from flask import request
 from werkzeug import Response
 
+from scholarship_audit.award.reviews import STRUCK, ReviewKey
 from scholarship_audit.casework.appeals import Ruling
 from scholarship_audit.errors import refusal
 from scholarship_audit.web.consent import offer_typed, undo_chosen, with_consent
@@ -71,6 +72,15 @@ def actions_for(who: str, round_name: str) -> dict[str, Action]:
 
 
 def typed_values(prefix: str) -> dict[str, str]:
-    """The corrected values that were typed, by column."""
+    """The corrected values that were typed, by column or by review; and the reviews that were ticked to be struck."""
+    values = _filled(prefix)
+    for name in _filled(f"{prefix}-strike"):
+        if name in values and (review := ReviewKey.parse(name)):
+            raise refusal("review_given_twice", number=review.number)
+        values[name] = STRUCK
+    return values
+
+
+def _filled(prefix: str) -> dict[str, str]:
     fields = (name for name in request.form if name.startswith(f"{prefix}:") and typed(name))
     return {name.removeprefix(f"{prefix}:"): typed(name) for name in fields}

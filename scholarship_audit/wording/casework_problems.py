@@ -28,6 +28,41 @@ MESSAGES: dict[Code, str] = {
         "With these values the applicant is eligible, and the committee has to decide. If it gives an award, choose "
         "“upheld”; if not, give its reason with --reason."
     ),
+    "stages_to_decide": message(
+        "With these values the applicant is eligible, but the record does not show that they passed the stages, so "
+        "people have to decide. If they give an award, uphold the appeal. Either way, give their reason."
+    ),
+    "stages_not_passed": message(
+        "{value} did not pass the stages, and cannot be offered an award. Only an upheld appeal can give them one."
+    ),
+    "bad_review_option": message(
+        "“{value}” is not understood. Write --review 2=21, --strike 2 or --add-review 21. To name the criterion, put "
+        "it first, as in --strike Essay:2."
+    ),
+    "review_given_twice": message("Review {number} is given twice. Either correct it or strike it."),
+    "nothing_reviewed": message("No criterion of this round is made of readers’ reviews."),
+    "which_criterion": message("Say which criterion the review is of: {choices:or}, as in --strike Essay:2."),
+    "reviews_not_kept": message("This round’s record kept only the mean of the reviews. Correct the mean."),
+    "no_such_review": message(
+        "There is no review {number}. Reviews on file: {n:count}. The explanation gives their numbers."
+    ),
+    "mean_and_review": message("Correct either the mean or its reviews, not both. The mean follows from the reviews."),
+    "mean_was_corrected": message(
+        "An earlier appeal set the mean itself, so the reviews no longer decide it. Correct the mean again, or undo "
+        "that appeal’s decision."
+    ),
+    "all_struck": message("No review would be left. Have the file read again, and add that review."),
+    "too_few_left": message(
+        "The policy asks for {fewest:count} reviews, and this leaves {n:count}. Have the file read again and add that "
+        "review, or give the reviewer’s reason for deciding on fewer."
+    ),
+    "typed_zero_review": message(
+        "A 0 would be averaged in. To leave the review out, strike it. If the reader did give 0, type “0!”."
+    ),
+    "typed_not_a_percentile": message(
+        "This criterion counts as a percentile, not as a rank. Instead of “{value}”, give the place and the number "
+        "ranked, as in “3 of 12”, or the percentile with its sign, as in “79.2%”."
+    ),
     "no_amounts": message("The awards of this round have no amounts."),
     "bad_amount": message("“{value}” is not an amount above zero."),
     "amount_needed": message("The applicant’s file gives no amount. Give the award’s with --amount."),

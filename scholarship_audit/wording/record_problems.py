@@ -66,7 +66,10 @@ MESSAGES: dict[Code, str] = {
     "bad_setting": message("“{value}” should be a column, an equals sign and a value, as in --set grade=82."),
     "letter_of_trial": message("A letter states the actual decision, so it cannot be written with --set."),
     "not_held": message("The record holds no column “{value}”. It has {choices:list}."),
-    "correct_the_mean": message("Only the readers’ mean can be corrected. Give the corrected mean, as “{value}”."),
+    "correct_the_mean": message(
+        "The record does not say which reader gave which score. Correct the review by its number in the explanation, "
+        "or give the corrected mean as “{value}”."
+    ),
     "corrected_twice": message("This column is given twice. Give it once."),
     "correction_blank": message("Give the value after the equals sign."),
     "typed_not_a_number": message("“{value}” is not a number."),

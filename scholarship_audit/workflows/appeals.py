@@ -51,7 +51,7 @@ def open_appeal(
     with at_applicant(home, applicant, round_name, write=True) as (record, round_, person):
         round_.require_seal()
         received = received or clock.today()
-        values = checked_corrections(record, round_, claimed)
+        values = checked_corrections(record, round_, person, claimed)
         given = Grounds(grounds=grounds.strip(), observations=observations.strip(), claimed=values)
         due = jurisdiction_of(round_.policy).due_date(received)
         opened = new_appeal(standings_in(record, round_), person, given, received, due)
@@ -77,7 +77,7 @@ def resolve_appeal(
     with at_applicant(home, applicant, round_name, write=not consent.preview) as (record, round_, person):
         round_.require_seal()
         appeal = open_appeal_of(round_.state, person.id)
-        values = checked_corrections(record, round_, accepted)
+        values = checked_corrections(record, round_, person, accepted)
         if accepted is None and ruling in ("corrected", "upheld"):
             values = appeal.claimed
         given = Reasons(reason=reason.strip(), observations=observations.strip(), accepted=values)

@@ -26,9 +26,9 @@ class SearchHit:
 def explain(
     applicant: str, *, home: Path, round_name: str | None = None, tried: Mapping[str, str] | None = None
 ) -> Explanation:
-    """`tried` holds values as typed, by column. Trying them changes nothing in the record."""
+    """`tried` holds values as typed, by column or by review. Trying them changes nothing in the record."""
     with at_applicant(home, applicant, round_name) as (record, round_, person):
-        values = checked_corrections(record, round_, tried)
+        values = checked_corrections(record, round_, person, tried)
         return explanation(standings_in(record, round_), person, values)
 
 

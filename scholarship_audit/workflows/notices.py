@@ -183,7 +183,8 @@ def _worded(letters: list[tuple[Decision, Contents]], round_: Round, contact: st
     worded = []
     for one, contents in letters:
         news = (one.status, one.via, one.decided_by, one.amount, one.raised, not one.corrected, one.reason)
-        key = (one.language, contents.date, contents.withdraws, contents.answers and one.id, *news)
+        stages = (one.unranked, one.stopped_at)
+        key = (one.language, contents.date, contents.withdraws, contents.answers and one.id, *news, *stages)
         if key not in made:
             made[key] = notice(one, round_.name, contents, Labels(round_.policy, Words(one.language)), contact)
         worded.append((one, made[key]))

@@ -17,6 +17,7 @@ from scholarship_audit.report.sentences.explanation_words import account
 from scholarship_audit.report.sentences.log_words import what_was_done
 from scholarship_audit.report.sentences.notice_words import contact_line, rights
 from scholarship_audit.report.sentences.record_words import appeal_sentences, purge_account
+from scholarship_audit.report.sentences.review_score_words import on_file
 from scholarship_audit.report.sentences.values import shown
 from scholarship_audit.results.purge import Purge
 
@@ -69,6 +70,7 @@ def render_export(files: Sequence[HeldFile], labels: Labels, today: datetime.dat
         files=[(held, own, account(held.explanation, own)) for held, own in labelled],
         contact=contact_line(labels, files[0].explanation.contact),
         shown=shown,
+        on_file=on_file,
         appeal_sentences=appeal_sentences,
         what_was_done=what_was_done,
     )

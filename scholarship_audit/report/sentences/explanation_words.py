@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from scholarship_audit.award.explain import Change
+from scholarship_audit.award.reviews import ReviewKey, counting
 from scholarship_audit.casework.explanation import Explanation
-from scholarship_audit.policy.labels import Labels
+from scholarship_audit.policy.labels import Labels, is_percentile
 from scholarship_audit.policy.rule import EXACT, Criterion, exact
 from scholarship_audit.report.sentences import share_words
 from scholarship_audit.report.sentences.notice_words import is_automated, outcome, who_decided
+from scholarship_audit.report.sentences.review_score_words import ReviewTable, review_correction, review_tables
 from scholarship_audit.report.sentences.values import quoted, settings_shown, shown
 
 
@@ -37,6 +39,7 @@ class Account:
     changes: tuple[str, ...]
     no_use: str
     not_used: tuple[str, ...]
+    reviews: tuple[ReviewTable, ...]
 
 
 def account(found: Explanation, labels: Labels) -> Account:
@@ -62,6 +65,7 @@ def account(found: Explanation, labels: Labels) -> Account:
         changes=tuple(_change(change, found, labels) for change in possible),
         no_use=no_use if possible and futile else "",
         not_used=tuple(_not_used(found, labels)),
+        reviews=() if found.decision.decided_by == "file" else tuple(review_tables(found, labels)),
     )
 
 
@@ -78,10 +82,22 @@ def _cautions(found: Explanation, labels: Labels) -> Iterator[str]:
         values=values,
         actual=actual,
     )
-    if found.policy.decided_by == "committee" and (found.status, found.amount) == (today.status, today.amount):
+    if today.unranked:
+        yield from _without_stages(found, labels)
+    elif found.policy.decided_by == "committee" and (found.status, found.amount) == (today.status, today.amount):
         yield say("The committee decides this round, so a different score does not by itself change its decision.")
     if today.status == "awarded" and (not found.awarded or (found.amount or 0) < (today.amount or 0)):
         yield say("A correction alone takes away no award, nor any part of one.")
+
+
+def _without_stages(found: Explanation, labels: Labels) -> Iterator[str]:
+    if stage := found.decision.stopped_at:
+        yield labels.words.say(
+            "People stopped this application at the stage “{stage}”, so no other value wins an award by itself.",
+            stage=labels.stage(stage),
+        )
+    elif found.status == "refused":
+        yield labels.words.say("Being eligible does not pass the stages: people would have to decide.")
 
 
 def _conditions(found: Explanation, labels: Labels) -> Iterator[str]:
@@ -135,6 +151,9 @@ def _row(criterion: Criterion, found: Explanation, labels: Labels) -> PointsRow:
 
 def _corrections(found: Explanation, labels: Labels) -> Iterator[str]:
     for column, value in found.decision.corrected.items():
+        if review := ReviewKey.parse(column):
+            yield review_correction(review, value, found, labels)
+            continue
         old, new = (quoted(column, one, labels) for one in (found.original[column], value))
         yield labels.words.say(
             "{column} was corrected on appeal, from {old} to {new}.", column=labels.column(column), old=old, new=new
@@ -157,6 +176,8 @@ def _standing(found: Explanation, labels: Labels) -> Iterator[str]:
         )
     else:
         yield say("The score of {score:exact} ranks {rank:count} out of {n:count}.", **fields)
+    if found.policy.stages:
+        yield say("Only the applications that passed every stage are ranked.")
     if found.policy.decided_by == "committee":
         if found.lottery:
             yield say("Others had exactly this score. A lottery put them in order, which decided the amount.")
@@ -206,7 +227,31 @@ def _change(change: Change, found: Explanation, labels: Labels) -> str:
     say = labels.words.say
     column = labels.column(change.column)
     new, old = (quoted(change.column, one, labels) for one in (change.value, found.values[change.column]))
-    return say("{column}: {new} instead of {old}.", column=column, new=new, old=old)
+    text = say("{column}: {new} instead of {old}.", column=column, new=new, old=old)
+    if is_percentile(change.column, found.policy):
+        caveat = say(
+            "This supposes that nobody else’s percentile changes. In a small panel, even first place may not reach it."
+        )
+        return f"{text} {caveat}"
+    if change.by and len(counting(found.reviews.get(change.column, ()))) > 1:
+        gain = say("That is a change of {by:+exact} in every review, not in one alone.", by=change.by)
+        return f"{text} {gain}"
+    return text
+
+
+def _percentiles(found: Explanation, labels: Labels) -> Iterator[str]:
+    say = labels.words.say
+    for criterion in found.rule.criteria:
+        if not is_percentile(criterion.column, found.policy):
+            continue
+        yield say(
+            "{column} counts as a percentile within the panel, not as a rank, since panels differ in size.",
+            column=labels.title(criterion.column),
+        )
+        if criterion.better == "lower":
+            yield say("It is 100 × (place − ½) ÷ number ranked, so lower is better: third of 50 gives 5.")
+        else:
+            yield say("It is 100 × (number ranked − place + ½) ÷ number ranked, so third of 50 gives 95.")
 
 
 def _not_used(found: Explanation, labels: Labels) -> Iterator[str]:
@@ -214,6 +259,7 @@ def _not_used(found: Explanation, labels: Labels) -> Iterator[str]:
     if found.score is None:
         return
     yield from share_words.method(found.rule, labels.words)
+    yield from _percentiles(found, labels)
     yield say("Only the criteria in the table count towards the score.")
     if found.not_used:
         yield say("It is not computed from any of these: {columns:list}.", columns=map(labels.column, found.not_used))

@@ -169,6 +169,8 @@ def who_decided(decision: Decision, labels: Labels) -> tuple[str, ...]:
         texts = [
             message("The application was already marked as ineligible in the programme’s files, so it was not scored.")
         ]
+    elif decision.unranked and decision.status == "refused":
+        return _at_a_stage(decision, labels)
     elif amount_is_automated(decision, labels.policy):
         texts = [
             message("The people on the committee decided who won."),
@@ -189,6 +191,14 @@ def who_decided(decision: Decision, labels: Labels) -> tuple[str, ...]:
                 "checked against the conditions of eligibility."
             )
         ]
+    elif labels.policy.stages:
+        texts = [
+            message("The application passed every stage of the selection."),
+            message(
+                "The final decision was based exclusively on automated processing: the same points rule was applied "
+                "to the information in every application that passed the stages."
+            ),
+        ]
     else:
         texts = [
             message(
@@ -203,6 +213,15 @@ def who_decided(decision: Decision, labels: Labels) -> tuple[str, ...]:
     if decision.raised:
         texts.append(message("The amount was raised on appeal, by a person who reviewed the application."))
     return tuple(map(labels.words.say, texts))
+
+
+def _at_a_stage(decision: Decision, labels: Labels) -> tuple[str, ...]:
+    say = labels.words.say
+    if decision.stopped_at:
+        where = say("The application did not go beyond the stage “{stage}”.", stage=labels.stage(decision.stopped_at))
+    else:
+        where = say("The application was found eligible on appeal, after the stages of the selection had been held.")
+    return where, say("This decision was made by people. The application was given no overall score and no rank.")
 
 
 def rights(decision: Decision, deadline: datetime.date | None, labels: Labels, contact: str = "") -> Rights:

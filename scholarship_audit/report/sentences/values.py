@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from scholarship_audit.award.explain import Value
+from scholarship_audit.award.reviews import STRUCK, ReviewKey
 from scholarship_audit.policy.labels import Labels
+from scholarship_audit.wording.words import message
 
 
 def shown(column: str, value: Value | Decimal, labels: Labels) -> str:
@@ -18,4 +20,17 @@ def quoted(column: str, value: Value | Decimal, labels: Labels) -> str:
 
 
 def settings_shown(values: Mapping[str, Value], labels: Labels) -> list[str]:
-    return [f"{labels.column(column)} = {quoted(column, value, labels)}" for column, value in values.items()]
+    return [_setting(name, value, labels) for name, value in values.items()]
+
+
+def review_label(review: ReviewKey, labels: Labels) -> str:
+    text = message("{column}, added review {number}") if review.added else message("{column}, review {number}")
+    return labels.words.say(text, column=labels.column(review.column), number=review.number)
+
+
+def _setting(name: str, value: Value, labels: Labels) -> str:
+    if not (review := ReviewKey.parse(name)):
+        return f"{labels.column(name)} = {quoted(name, value, labels)}"
+    if value == STRUCK:
+        return labels.words.say("{review} struck", review=review_label(review, labels))
+    return f"{review_label(review, labels)} = {shown(name, value, labels)}"
