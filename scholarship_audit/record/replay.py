@@ -1,7 +1,8 @@
 """Make a round's decisions again, from the values in the record and the rule in its results."""
 
-import math
 from collections.abc import Iterator
+from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,14 @@ from scholarship_audit.award.allocate import allocate
 from scholarship_audit.award.fund import Fund
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.conditions import failing
+from scholarship_audit.policy.reviews import mean_score
+from scholarship_audit.policy.rule import exact
 from scholarship_audit.record.applicants import table
 from scholarship_audit.record.rounds import Round
 from scholarship_audit.record.rows import decision_columns
 from scholarship_audit.record.store import Record
 
 _INPUTS = ("row", "asked", "values", "behind")
-# Half of a mean's last decimal, and room for floating point.
-_ROUNDING = 0.00005 + 1e-9
 _DECIDED = ("id", "pool", "rank", "score", "status", "amount", "decided_by", "advised", "lottery", "points")
 
 
@@ -45,18 +46,15 @@ def replay(record: Record, round_: Round) -> list[str]:
 
 
 def _unlike_their_reviews(stored: dict[str, Any]) -> Iterator[int]:
-    """The rows with a mean that is no rounding of their reviews'. Earlier versions did not always round halves up."""
+    """The rows with a value that is not the mean of their reviews, each less its severity."""
+    as_decimal = cache(exact)
     for row, own in enumerate(stored["behind"]):
         for column, totals in own["reviews"].items():
-            value = stored["values"][column][row]
-            severities = own["severities"].get(column, [0] * len(totals))
-            if value is None:
+            if (value := stored["values"][column][row]) is None:
                 continue
-            if not totals or len(severities) != len(totals):
-                yield row
-                continue
-            mean = (math.fsum(totals) - math.fsum(severities)) / len(totals)
-            if abs(mean - value) > _ROUNDING + 1e-12 * abs(value):
+            taken_out = sum(map(as_decimal, own["severities"].get(column, ())))
+            summed = sum(map(as_decimal, totals), Decimal(0)) - taken_out
+            if not totals or float(mean_score(summed, len(totals))) != value:
                 yield row
 
 

@@ -25,8 +25,8 @@ def reviews_of(people, seed):
     return pd.DataFrame(rows, columns=["id", "reader", "Essay", "Service"])
 
 
-def seal(home, people, scores=None, **settings):
-    results = decide_round(people, scores=scores, policy=policy(**settings), round_name="r1")
+def seal(home, people, reviews=None, **settings):
+    results = decide_round(people, scores=reviews, policy=policy(**settings), round_name="r1")
     keep_draft(results, {"report.pdf": b"%PDF draft"}, home=home, by="Secretary")
     finalize("r1", home=home, by="Chair", reason="For the test")
     return results

@@ -91,7 +91,9 @@ def test_appeals_build_on_each_other_and_an_undo_takes_back_the_last(home, held,
     done = appeal(home, who, {"Reading, review 4": "30", THIRD: "30"})
     assert Fraction(done.explanation.score) == 70 + 2 * mean([(30, second[1]), (30, third[1]), (30, 0)])
     assert who in [row["id"] for row in todays_list(home=home).winners]
-    assert "Values accepted: Reading, review 1 struck" in pdf_text(one_notice(who, home=home, by="Officer"))
+    assert "Values accepted: Reading, review 1 struck" in pdf_text(
+        one_notice(who, home=home, round_name="r1", by="Officer")
+    )
 
     undo(who, home=home, reason="A slip", by="Officer")
     assert Fraction(explain(who, home=home).score) == 70 + 2 * mean([(30, second[1]), third, (29, 0)])
@@ -145,7 +147,7 @@ def test_the_letter_and_the_export_show_the_sum_and_name_no_reader(home, held, p
 
 
 def test_no_smallest_change_asks_for_more_than_full_marks_would_give(home):
-    people = ladder(30, grade=[70] * 8 + [70 - n for n in range(8, 30)])
+    people = ladder(30, grade=[70] * 8 + [70 - 2 * n for n in range(22)])
     held = by_hand(*seal_reviewed(home, people=people))
     verdicts = set()
     for who, own in held.items():
