@@ -1,6 +1,6 @@
 """From scores to a decision for every applicant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache, cached_property
 
@@ -54,6 +54,24 @@ class Awards:
         if self.fund.cutoff is None:
             return self.competition
         return Competition.of(self.eligible.facts, Budget(awards=int(self.advised.sum())))
+
+    def among_finalists(self) -> "Awards":
+        """The same round, with arrays for those alone who were ranked."""
+        kept = self.eligible.finalists
+        if kept.all():
+            return self
+        places = np.cumsum(kept) - 1
+        return replace(
+            self,
+            eligible=self.eligible.take(kept),
+            competition=self.competition.among(kept),
+            scores=replace(self.scores, units=self.scores.units[kept], known=self.scores.known[kept]),
+            draw=places[self.draw[kept[self.draw]]],
+            ranking=places[self.ranking],
+            advised=self.advised[kept],
+            awarded=self.awarded[kept],
+            amounts=None if self.amounts is None else self.amounts[kept],
+        )
 
     def refill(self, scores: NDArray[np.generic]) -> Chosen:
         """Who would win under other scores, with the same budget and the same lottery tickets."""

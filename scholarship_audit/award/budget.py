@@ -34,11 +34,15 @@ def exact_amounts(amounts: NDArray[np.float64]) -> Amounts:
 
 @dataclass(frozen=True)
 class Competition:
-    """A budget and those who compete for it. `pools` index `budget.pools`; a ranking lists rows, best first."""
+    """A budget and those who compete for it. `pools` index `budget.pools`; a ranking lists rows, best first.
+
+    So many more `stopped` at a stage, and have no row. They still count where the budget is a share of the applicants.
+    """
 
     budget: Budget
     pools: NDArray[np.intp]
     asked: Amounts | None
+    stopped: int = 0
 
     @classmethod
     def of(cls, facts: pd.DataFrame, budget: Budget) -> Self:
@@ -53,8 +57,21 @@ class Competition:
         return len(self.pools)
 
     @property
+    def eligible(self) -> int:
+        return len(self) + self.stopped
+
+    @property
     def places(self) -> int | None:
-        return places_for(self.budget, len(self))
+        return places_for(self.budget, self.eligible)
+
+    def among(self, finalists: Chosen) -> "Competition":
+        """The same budget, with rows for the finalists alone."""
+        return Competition(
+            budget=self.budget,
+            pools=self.pools[finalists],
+            asked=None if self.asked is None else self.asked[finalists],
+            stopped=self.stopped + int((~finalists).sum()),
+        )
 
     def ranks(self, ranking: Ranking) -> NDArray[np.intp]:
         """Each applicant's rank in their own pool, from 1; 0 for those whom the ranking leaves out."""
@@ -68,12 +85,12 @@ class Competition:
     def fill(self, ranking: Ranking) -> Chosen:
         """Whom the allocator awards down a ranking."""
         chosen = np.zeros(len(self), dtype=bool)
-        if (count := fixed_count(self.budget, len(self))) is not None:
+        if (count := fixed_count(self.budget, self.eligible)) is not None:
             chosen[ranking[:count]] = True
             return chosen
         pools = np.array(list(self.budget.pools) or [""], dtype=object)[self.pools[ranking]]
         ranked = zip(ranking.tolist(), pools, self._asked(ranking), strict=False)
-        chosen[list(winners(Purse.full(self.budget, len(self)), ranked))] = True
+        chosen[list(winners(Purse.full(self.budget, self.eligible), ranked))] = True
         return chosen
 
     def amounts(self, awarded: Ranking) -> list[Decimal] | None:
@@ -99,13 +116,13 @@ class Competition:
         """The limits that a list of awards breaks. Where there is a `max_rate`, `rate` is only the aim."""
         budget = self.budget
         count = int(chosen.sum())
-        limits = [] if budget.max_rate is None else [math.floor(budget.max_rate * len(self))]
+        limits = [] if budget.max_rate is None else [math.floor(budget.max_rate * self.eligible)]
         if not (limits and budget.rate is not None) and not budget.places and self.places is not None:
             limits.append(self.places)
         by_pool = np.bincount(self.pools[chosen], minlength=len(budget.places))
         faults: dict[Breach, bool] = {
             "too_many": any(count > limit for limit in limits),
-            "too_few": budget.min_rate is not None and count < math.floor(budget.min_rate * len(self)),
+            "too_few": budget.min_rate is not None and count < math.floor(budget.min_rate * self.eligible),
             "pool": any(by_pool[pool] > places for pool, places in enumerate(budget.places.values())),
             "money": budget.money is not None and sum(self.amounts(np.flatnonzero(chosen)) or ()) > budget.money,
             "pool_money": any(spent > budget.pool_money[pool] for pool, spent in self.spent_by_pool(chosen).items()),

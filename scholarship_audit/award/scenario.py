@@ -1,6 +1,6 @@
 """Who would gain and who would lose, by group, under another budget or with the committee's leanings put back in."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -62,7 +62,7 @@ class Scenario:
 
 @dataclass(frozen=True)
 class Competitors:
-    """Those in the competition, without their ids. `ranking` is by the exact scores."""
+    """Those who were ranked, without their ids. `ranking` is by the exact scores."""
 
     competition: Competition
     ranking: NDArray[np.intp]
@@ -95,22 +95,22 @@ def scenario(
     if strength and entrants.leaning is not None:
         ranking = rank_by(entrants.merit + strength * entrants.leaning, entrants.draw)
     changed = _with_money(budget, size, own) if by_money else _with_awards(budget, int(size), fixed)
-    competition = Competition(changed, entrants.competition.pools, entrants.competition.asked)
+    competition = replace(entrants.competition, budget=changed, stopped=allocation.eligible - count)
     chosen = competition.fill(ranking)
     amounts = competition.amounts(ranking[chosen[ranking]])
 
-    def shift(column: str | None, group: str | None, members: Any) -> Shift:
+    def shift(column: str | None, group: str | None, n: int, members: Any) -> Shift:
         now, then = entrants.awarded[members], chosen[members]
         return Shift(
             column=column,
             group=group,
-            n=len(now),
+            n=n,
             now=int(now.sum()),
             gain=int((then & ~now).sum()),
             lose=int((now & ~then).sum()),
         )
 
-    listed = ((row.column, row.group) for row in allocation.groups if row.n)
+    listed = ((row.column, row.group, row.n) for row in allocation.groups if row.n)
     return Scenario(
         strength=None if entrants.leaning is None else strength,
         unit="money" if by_money else "awards",
@@ -118,8 +118,8 @@ def scenario(
         own_size=own,
         largest=largest,
         spent=None if amounts is None else sum(amounts, Decimal(0)),
-        everyone=shift(None, None, slice(None)),
-        groups=tuple(shift(column, group, entrants.groups[column] == group) for column, group in listed),
+        everyone=shift(None, None, allocation.eligible, slice(None)),
+        groups=tuple(shift(column, group, n, entrants.groups[column] == group) for column, group, n in listed),
     )
 
 

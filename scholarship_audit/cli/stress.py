@@ -7,6 +7,7 @@ import typer
 
 from scholarship_audit.cli.console import (
     DEFAULT_HOME,
+    HistoryScoresOption,
     JsonOption,
     LanguageOption,
     RecordOption,
@@ -26,6 +27,7 @@ def stress(
         list[Path] | None, typer.Argument(help="Past decisions: one file, or one per year. Default: synthetic data.")
     ] = None,
     policy: Annotated[Path | None, typer.Option(metavar="FILE", help="The programme's policy.")] = None,
+    scores: HistoryScoresOption = None,
     group: Annotated[
         str | None, typer.Option(metavar="NAME", help="The group to follow, as NAME or COLUMN=NAME.")
     ] = None,
@@ -49,7 +51,9 @@ def stress(
 
         past = before_audit(settings, home or DEFAULT_HOME, named=home is not None) if settings else None
         workflow.check_stress_folder(out)
-        results = workflow.stress(history or None, settings, group=group, language=spoken, past=past, progress=progress)
+        results = workflow.stress(
+            history or None, settings, scores=scores or None, group=group, language=spoken, past=past, progress=progress
+        )
         workflow.save_stress(results, out, progress)
     if as_json:
         print_json(results)

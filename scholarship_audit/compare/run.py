@@ -12,6 +12,7 @@ from scholarship_audit.compare.setup import describe_training, set_up, train
 from scholarship_audit.compare.table import tabulate
 from scholarship_audit.compare.trial import Family, Picks, Unfit
 from scholarship_audit.findings.audit import Audited
+from scholarship_audit.findings.known import past_stage
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.parallel import Workers
 from scholarship_audit.policy.model import Policy
@@ -28,6 +29,13 @@ class Compared:
     leaning: np.ndarray | None = None
 
 
+def _finalists(history: Cohort, policy: Policy) -> Cohort:
+    """Those known to have passed every stage; or everybody, where the history does not say."""
+    if policy.stages and (passed := past_stage(history, len(policy.stages))).any():
+        return history.take(passed)
+    return history
+
+
 def compare_families(
     chosen: Sequence[Family],
     history: Cohort,
@@ -37,7 +45,12 @@ def compare_families(
     pool: Workers,
     done: Callable[[float], None],
 ) -> Compared:
-    """Train the configurations, the slow ones in other processes. `done` is told the share that is finished."""
+    """Train the configurations, the slow ones in other processes. `done` is told the share that is finished.
+
+    With stages, the configurations stand in for the final decision: they learn from finalists, and choose among them.
+    """
+    awards = awards.among_finalists()
+    history = _finalists(history, policy)
     trial, committee = set_up(history, awards, found, policy)
     plans = [(family, plan) for family in chosen for plan in family.configurations(trial, policy)]
     distinct = {(plan.train, plan.arguments): plan for _, plan in sorted(plans, key=lambda pair: -pair[1].effort)}

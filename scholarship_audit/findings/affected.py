@@ -4,8 +4,11 @@ import numpy as np
 
 from scholarship_audit.award.scores import score_all
 from scholarship_audit.findings.contests import best_of_each
+from scholarship_audit.findings.known import assessed
+from scholarship_audit.findings.tallies import with_decisions
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import groupings
+from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.results.audit import Affected
 from scholarship_audit.stats.arrays import Flags, Floats, defined
@@ -16,6 +19,12 @@ def apply_standard(history: Cohort, rule: Rule) -> tuple[Floats, Flags]:
     """Each active row's score, and whether it is among as many of the best as were awarded in its round and pool."""
     scores = np.where(history.active, score_all(rule, history.values).floats(), np.nan)
     return scores, best_of_each(history, scores, history.awarded & ~np.isnan(scores))
+
+
+def stopped_despite_merit(applicants: Cohort, awarded: Flags, rule: Rule, policy: Policy) -> Flags:
+    """Those of a round who met the merit standard, and stopped at a stage."""
+    _, met = apply_standard(assessed(with_decisions(applicants, awarded), policy), rule)
+    return met & ~applicants.finalists
 
 
 def count_affected(history: Cohort, scores: Floats, met: Flags) -> tuple[Affected, ...]:

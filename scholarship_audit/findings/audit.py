@@ -15,12 +15,13 @@ from scholarship_audit.findings.columns import unrecorded_merit
 from scholarship_audit.findings.contests import round_codes
 from scholarship_audit.findings.design import Design, learn_design
 from scholarship_audit.findings.frames import Frames, compare_frames
-from scholarship_audit.findings.gaps import find_gaps
 from scholarship_audit.findings.impact import impact_ratios
+from scholarship_audit.findings.known import assessed, later_columns
 from scholarship_audit.findings.model import fit_model, full_models
 from scholarship_audit.findings.proxies import find_proxies
 from scholarship_audit.findings.shape import check_shape
 from scholarship_audit.findings.sources import explain_gaps
+from scholarship_audit.findings.stages import audit_stages
 from scholarship_audit.findings.tallies import count_groups
 from scholarship_audit.findings.weights import RESAMPLES, intercept_of, resample_weights, weigh
 from scholarship_audit.intake.cohort import Cohort
@@ -53,36 +54,47 @@ class Audited:
         return replace(self.audit, fit_check=None if self.audit.unrecorded else fit_check)
 
 
-def audit_history(history: Cohort, policy: Policy, *, rule: Rule | None = None, proxies: bool = True) -> Audited:
+def audit_history(
+    history: Cohort, policy: Policy, *, rule: Rule | None = None, proxies: bool = True, by_rule: bool = False
+) -> Audited:
     """Audit the decisions about those who competed.
 
     `rule` sets the merit standard. By default it is the policy's rule, or else the one learned from this history,
-    if a sum of points describes it.
+    if a sum of points describes it. Where the finalists were chosen among `by_rule`, only the stages before were
+    people's decisions, and no rule is fitted.
     """
     # The products here are small, so more threads only contend; and one thread adds in the same order everywhere.
     with threadpool_limits(1, "blas"):
-        return _audit(history, policy, rule, find_proxies(history, policy) if proxies else ())
+        return _audit(history, policy, rule, find_proxies(history, policy) if proxies else (), by_rule)
 
 
-def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Proxy, ...]) -> Audited:
+def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Proxy, ...], by_rule: bool) -> Audited:
     active = history.active
     rows = int(active.sum())
     awarded = int(history.awarded[active].sum())
-    design = learn_design(history, policy)
-    unrecorded = unrecorded_merit(history, policy)
+    later = later_columns(history, policy)
+    scored = assessed(history, policy)
+    design = learn_design(scored, policy)
+    unrecorded = unrecorded_merit(scored, policy)
     # A fit would credit an unrecorded column's weight to whatever goes with it, a group included.
-    model = None if unrecorded else fit_model(history, design)
+    model = None if unrecorded or by_rule else fit_model(scored, design)
     with ThreadPoolExecutor(1) as beside:
         refits = beside.submit(resample_weights, model) if model else None
-        found = find_gaps(history, policy)
+        staged = audit_stages(history, policy, by_rule=by_rule)
+    found = staged.overall
     terms, draws = weigh(model, refits.result(), found) if model and refits else ((), None)
-    sources, adjusted_rates = explain_gaps(history, full_models(history, policy, model), found.gaps)
+    # A rule fitted on those who passed a stage cannot account for the gap among all who applied.
+    models = full_models(history, policy, None if later else model)
+    sources, adjusted_rates = explain_gaps(history, models, found.gaps)
     shape = check_shape(model) if model else None
     rule = None if unrecorded else (rule or declared_rule(policy))
     if rule is None and (shape is None or shape.is_sum):
         rule = learned_rule(policy, terms)
-    scores, met = apply_standard(history, rule) if rule else (None, None)
-    yardstick, frames = _frames(history, scores, met)
+    scores, met = (None, None)
+    # Among the finalists alone, the rule would only be set against itself.
+    if rule and not (by_rule and (scored.active == history.finalists).all()):
+        scores, met = apply_standard(scored, rule)
+    yardstick, frames = (None, Frames()) if by_rule else _frames(history, scores, met)
     audit = Audit(
         rows=rows,
         awarded=awarded,
@@ -90,14 +102,14 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
         fitted_rows=int(design.fitted.sum()),
         rounds=round_codes(history.take(active))[0],
         estimator=None if model is None else "mle" if model.fit.pseudo is None else "firth",
-        unfitted=None if model else _why_unfitted(rows, awarded, unrecorded),
+        unfitted=None if model or by_rule else _why_unfitted(int(scored.active.sum()), awarded, unrecorded),
         separated=bool(model and model.fit.separated),
         reliable=bool(model and min(model.y.sum(), len(model.y) - model.y.sum()) >= RELIABLE_FROM),
         resamples=RESAMPLES if model else 0,
         intercept=intercept_of(model) if model else None,
-        groups=count_groups(history, design.fitted),
+        groups=count_groups(history, design.fitted | ~scored.active | by_rule),
         terms=terms,
-        notes=design.notes,
+        notes=() if by_rule else design.notes,
         strays=_strays(history),
         deciding=found.deciding,
         gaps=found.gaps,
@@ -108,7 +120,7 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
         sources=sources,
         adjusted_rates=adjusted_rates,
         impact=impact_ratios(history),
-        bands=merit_bands(history, policy),
+        bands=merit_bands(history, policy, without=later),
         proxies=proxies,
         fit_check=None,
         shape=shape,
@@ -120,6 +132,8 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
         affected=() if scores is None or met is None else count_affected(history, scores, met),
         unrecorded=unrecorded,
         conversions=history.conversions,
+        stages=staged.stages,
+        funnel=staged.funnel,
     )
     return Audited(audit=audit, design=design if model else None, draws=draws, merit_standard=met, merit_scores=scores)
 

@@ -1,6 +1,7 @@
 """Award rates by group within bands of the first numeric merit column."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 
@@ -12,8 +13,9 @@ from scholarship_audit.stats.arrays import Floats, defined
 from scholarship_audit.stats.shares import Shares
 
 
-def merit_bands(history: Cohort, policy: Policy) -> tuple[Band, ...]:
-    merit = next((name for name, column in policy.merit.items() if not column.is_category), None)
+def merit_bands(history: Cohort, policy: Policy, without: Collection[str] = ()) -> tuple[Band, ...]:
+    numbers = (name for name, column in policy.merit.items() if not column.is_category)
+    merit = next((name for name in numbers if name not in without), None)
     if merit is None:
         return ()
     values = history.values[merit].to_numpy(dtype=float)

@@ -4,6 +4,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from scholarship_audit.findings.design import learn_design
+from scholarship_audit.findings.known import assessed
 from scholarship_audit.findings.model import full_matrix
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import people_of
@@ -22,7 +23,7 @@ _MATERIAL = 0.01
 
 def sample(history: Cohort, policy: Policy) -> Cohort:
     """The rows that `check_fit` uses, which are all that another process needs to be sent."""
-    return history.sample(MOST_ROWS, policy.seed)
+    return assessed(history, policy).sample(MOST_ROWS, policy.seed)
 
 
 def check_fit(history: Cohort, policy: Policy) -> FitCheck | None:

@@ -1,6 +1,6 @@
 """The gaps between each group and its reference, in awards and in money."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,7 +11,7 @@ from scholarship_audit.findings.comparable import Likeness, Pair
 from scholarship_audit.findings.parts import Partitions, split
 from scholarship_audit.findings.rounds import gaps_by_round
 from scholarship_audit.findings.tallies import paid_amounts, unpriced_winners, with_decisions
-from scholarship_audit.findings.verdicts import Evidence, Measure, judge
+from scholarship_audit.findings.verdicts import Evidence, Measure, headline_p_values, judge
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import Grouping, groupings, people_of
 from scholarship_audit.policy.model import Policy
@@ -46,23 +46,50 @@ class Gaps:
         return any(gap.verdict == "gap" for gap in (*adjusted, *self.amounts)) or any(u.shown for u in self.uneven)
 
 
+@dataclass(frozen=True)
+class Gathered:
+    """What was measured of one set of decisions, before any verdict."""
+
+    cohort: Cohort
+    policy: Policy
+    depth: Depth
+    deciding: Controls
+    evidence: list[Evidence]
+
+
 def find_gaps(cohort: Cohort, policy: Policy, awarded: Flags | None = None, *, depth: Depth = "full") -> Gaps:
     """Measure and judge the gaps in `awarded`, or in the cohort's own decisions.
 
     At the `depth` "raw" nothing is held equal. "headline" leaves out context, unless there is no merit to go by.
     """
-    cohort = with_decisions(cohort, awarded).take(cohort.active)
-    held = _held(cohort, policy, depth)
+    return conclude(gather(with_decisions(cohort, awarded), policy, depth=depth))
+
+
+def gather(cohort: Cohort, policy: Policy, *, depth: Depth = "full", without: Collection[str] = ()) -> Gathered:
+    """Measure the gaps in a cohort's decisions, never holding equal the columns that it is to do `without`."""
+    cohort = cohort.take(cohort.active)
+    held = _held(cohort, policy, depth, without)
     deciding = _deciding(cohort, policy, held)
-    if unrecorded_merit(cohort, policy):
+    if any(name not in without for name in unrecorded_merit(cohort, policy)):
         evidence = [_unmeasured(own, held) for own in _evidence(cohort, policy, {}, {})]
     else:
         money = _money(cohort, policy, held.get(deciding, [])) if held else {}
         evidence = list(_evidence(cohort, policy, _rates(cohort, policy, held), money))
-    gaps, amounts, uneven = judge(evidence, deciding, policy)
-    round_gaps, round_changes = gaps_by_round(cohort, policy, evidence) if depth == "full" else ((), ())
+    return Gathered(cohort=cohort, policy=policy, depth=depth, deciding=deciding, evidence=evidence)
+
+
+def conclude(own: Gathered, beside: Sequence[Gathered] = ()) -> Gaps:
+    """Judge the gaps, allowing also for those measured `beside` them, which could as well make the headline."""
+    rivals = [p_value for other in beside for p_value in headline_p_values(other.evidence, other.deciding)]
+    gaps, amounts, uneven = judge(own.evidence, own.deciding, own.policy, rivals)
+    round_gaps, round_changes = gaps_by_round(own.cohort, own.policy, own.evidence) if own.depth == "full" else ((), ())
     return Gaps(
-        deciding=deciding, gaps=gaps, amounts=amounts, uneven=uneven, round_gaps=round_gaps, round_changes=round_changes
+        deciding=own.deciding,
+        gaps=gaps,
+        amounts=amounts,
+        uneven=uneven,
+        round_gaps=round_gaps,
+        round_changes=round_changes,
     )
 
 
@@ -94,18 +121,22 @@ class Redrawn:
         return weights
 
 
-def _held(cohort: Cohort, policy: Policy, depth: Depth) -> dict[Controls, list[Measured]]:
+def _held(
+    cohort: Cohort, policy: Policy, depth: Depth, without: Collection[str] = ()
+) -> dict[Controls, list[Measured]]:
     """The columns of each comparison that the policy calls for."""
     held: dict[Controls, list[Measured]] = {}
     if depth == "raw":
         return held
-    merit = list(read_as_recorded(cohort, policy, policy.merit))
-    if any(column.is_judged for column in policy.merit.values()):
+    known = [name for name in policy.merit if name not in without]
+    merit = list(read_as_recorded(cohort, policy, known))
+    if any(policy.merit[name].is_judged for name in known):
         held["records"] = [reading for reading in merit if not policy.merit[reading.column].is_judged]
     if policy.merit:
         held["merit"] = merit
     if depth == "full" or not policy.merit:
-        held["all"] = [*merit, *read_as_recorded(cohort, policy, usable_context(cohort, policy))]
+        context = [name for name in usable_context(cohort, policy) if name not in without]
+        held["all"] = [*merit, *read_as_recorded(cohort, policy, context)]
     return held
 
 

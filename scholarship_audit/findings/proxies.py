@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from scholarship_audit.findings.columns import numbers
+from scholarship_audit.findings.known import assessed, later_columns
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import Grouping, groupings, people_of
 from scholarship_audit.policy.model import Policy
@@ -41,12 +42,13 @@ def find_proxies(history: Cohort, policy: Policy) -> tuple[Proxy, ...]:
     """For each group column, a row per column from the most telling down, then one for all of them together.
 
     A row shows the group that is best told; but a proven proxy for one group goes before a larger AUC that may be
-    chance. A group with fewer members than there are folds is not tested.
+    chance. A group with fewer members than there are folds is not tested. A column that is only filled in after a
+    stage is tested alone, among those who came so far.
     """
-    history = history.take(history.active)
-    columns = {name: _read(history, policy, name) for name in policy.columns if name in history.values}
-    people = people_of(history)
-    tests = [test for by in groupings(history) if columns for test in _tests(by, columns, people, policy.seed)]
+    later = later_columns(history, policy)
+    tests = _all_tests(history, policy, [name for name in policy.columns if name not in later])
+    for late in later:
+        tests += _all_tests(assessed(history, policy), policy, [late])
     corrected = holm([p_value for *_, p_value in tests])
     best: dict[tuple[str, str | None], Proxy] = {}
     for (of, group, name, area, _), p_value in zip(tests, corrected, strict=True):
@@ -64,6 +66,13 @@ def find_proxies(history: Cohort, policy: Policy) -> tuple[Proxy, ...]:
         best[of, name] = max(best.get((of, name), proxy), proxy, key=lambda p: (is_proxy(p), p.auc))
     order = list(policy.groups)
     return tuple(sorted(best.values(), key=lambda p: (order.index(p.of), p.column is None, -p.auc)))
+
+
+def _all_tests(history: Cohort, policy: Policy, names: list[str]) -> list[tuple[str, str, str | None, Area, float]]:
+    history = history.take(history.active)
+    columns = {name: _read(history, policy, name) for name in names if name in history.values}
+    people = people_of(history)
+    return [test for by in groupings(history) if columns for test in _tests(by, columns, people, policy.seed)]
 
 
 def is_proxy(proxy: Proxy) -> bool:

@@ -18,6 +18,11 @@ def with_decisions(cohort: Cohort, awarded: Flags | None) -> Cohort:
     return cohort if awarded is None else replace(cohort, facts=cohort.facts.assign(decision=awarded.astype(np.int8)))
 
 
+def without_amounts(cohort: Cohort) -> Cohort:
+    """The cohort as if its file gave no amounts."""
+    return replace(cohort, facts=cohort.facts.drop(columns="amount", errors="ignore"))
+
+
 def paid_amounts(cohort: Cohort) -> Floats | None:
     """What each applicant received: 0 if refused, NaN if a winner's amount is blank. None unless winners' differ."""
     if "amount" not in cohort.facts:

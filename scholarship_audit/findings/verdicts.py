@@ -70,10 +70,13 @@ class _Test:
 
 
 def judge(
-    evidence: Sequence[Evidence], deciding: Controls, policy: Policy
+    evidence: Sequence[Evidence], deciding: Controls, policy: Policy, rivals: Sequence[float] = ()
 ) -> tuple[tuple[Gap, ...], tuple[Gap, ...], tuple[Uneven, ...]]:
-    """The gaps in awards, the gaps in money, and the parts that stand out."""
-    tests = _tests(evidence, deciding)
+    """The gaps in awards, the gaps in money, and the parts that stand out.
+
+    `rivals` are the p-values of any other tests that could make the headline.
+    """
+    tests = _tests(evidence, deciding, rivals)
     splits = sum(not math.isnan(split.p_value) for own in evidence for split in own.splits(deciding))
     gaps: list[Gap] = []
     amounts: list[Gap] = []
@@ -101,18 +104,29 @@ def judge(
     return tuple(gaps), tuple(amounts), tuple(uneven)
 
 
-def _tests(evidence: Sequence[Evidence], deciding: Controls) -> dict[tuple[int, str], _Test]:
-    """Holm's method over all that can make the headline; and over each other comparison apart."""
+def headline_p_values(evidence: Sequence[Evidence], deciding: Controls) -> list[float]:
+    """Of the tests that can make the headline."""
+    contrasts = _families(evidence, deciding).get(deciding, {})
+    return [contrast.p_value for contrast in contrasts.values() if contrast.is_measured]
+
+
+def _families(evidence: Sequence[Evidence], deciding: Controls) -> dict[str, dict[tuple[int, str], Contrast]]:
     families: dict[str, dict[tuple[int, str], Contrast]] = {}
     for at, own in enumerate(evidence):
         measures = [*own.rates.items(), *([("money", own.money)] if own.money else [])]
         for kind, measure in measures:
             family = deciding if kind in ("records", "money") else kind
             families.setdefault(family, {})[at, kind] = measure.contrast
+    return families
+
+
+def _tests(evidence: Sequence[Evidence], deciding: Controls, rivals: Sequence[float]) -> dict[tuple[int, str], _Test]:
+    """Holm's method over all that can make the headline; and over each other comparison apart."""
     found = {}
-    for contrasts in families.values():
-        corrected = holm([contrast.p_value for contrast in contrasts.values()])
-        count = max(1, sum(contrast.is_measured for contrast in contrasts.values()))
+    for family, contrasts in _families(evidence, deciding).items():
+        others = rivals if family == deciding else ()
+        corrected = holm([*(contrast.p_value for contrast in contrasts.values()), *others])[: len(contrasts)]
+        count = max(1, sum(contrast.is_measured for contrast in contrasts.values()) + len(others))
         for (key, contrast), p_value in zip(contrasts.items(), corrected, strict=True):
             found[key] = _Test(significant=bool(p_value < ALPHA and contrast.least > 0), tests=count)
     return found

@@ -12,6 +12,7 @@ from scholarship_audit.tables.numbers import NO, YES
 
 NOT_KNOWN = -1
 PASSED_ALL = 0
+_TICKS = {"x", "✓", "✔", "☑"}
 
 
 def read_stages(columns: Columns, policy: Policy, read: Decisions, active: Mask, *, current: bool) -> NDArray[np.int8]:
@@ -44,7 +45,7 @@ def read_stages(columns: Columns, policy: Policy, read: Decisions, active: Mask,
 
 def _passed(columns: Columns, stage: Stage, reached: Mask) -> Mask:
     """Without a list of `failed` values, any other value fails; unless it may be a slip for one that passes."""
-    passing = stage.passed or tuple(sorted(YES))
+    passing = stage.passed or _lone_tick(columns, stage) or tuple(sorted(YES))
     found = columns.meanings(stage.column, [passing, stage.failed, NO])
     unlisted = reached & (found == UNKNOWN) & ~columns.blank(stage.column)
     if stage.passed and not stage.failed:
@@ -52,6 +53,12 @@ def _passed(columns: Columns, stage: Stage, reached: Mask) -> Mask:
         unlisted &= cells.where([any(_is_near(text, value) for value in passing) for text in cells.texts])
     columns.flag("unknown_stage_value", stage.column, unlisted, (*passing, *stage.failed))
     return np.asarray((found == 0) | unlisted)
+
+
+def _lone_tick(columns: Columns, stage: Stage) -> tuple[str, ...]:
+    """A column that holds one tick and nothing else marks those who passed. Beside anything else, an x may mean no."""
+    marks = {text.strip().lower() for text in columns.cells(stage.column).texts} - {""}
+    return tuple(marks) if len(marks) == 1 and marks <= _TICKS and not any(stage.failed) else ()
 
 
 def _is_near(text: str, value: str) -> bool:

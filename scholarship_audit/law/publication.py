@@ -32,7 +32,7 @@ class Breakdown:
 
 @dataclass(frozen=True)
 class PastGap:
-    """`elsewhere` says that the audit showed a gap for this group in money, in a part, or behind judged scores."""
+    """`elsewhere` says that the audit showed a gap for this group in money, in a part or stage, or behind scores."""
 
     column: str
     group: str
@@ -126,6 +126,9 @@ def _past_gaps(audit: Audit, smallest: int) -> Iterator[PastGap]:
     """Gaps at equal merit between groups that could both be shown. No count of the history is published."""
     safe = {(row.column, row.group) for row in audit.groups if _safe(row.n, row.awarded, smallest)}
     others = [*audit.amounts, *(gap for gap in audit.gaps if gap.controls == "records")]
+    steps = audit.funnel.steps if audit.funnel else ()
+    adjusted = {(step.stage, controls) for step in steps for controls in (step.deciding, "records")}
+    others += [gap for gap in audit.stages if (gap.stage, gap.controls) in adjusted]
     elsewhere = {(gap.column, gap.group) for gap in others if gap.verdict == "gap"}
     elsewhere |= {(part.column, part.group) for part in audit.uneven if part.shown}
     for gap in audit.gaps:

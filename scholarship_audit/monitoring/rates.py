@@ -18,6 +18,7 @@ from scholarship_audit.monitoring.returning import returning_share
 from scholarship_audit.policy.model import CheckName, Policy
 from scholarship_audit.policy.names import key_among
 from scholarship_audit.results.allocation import Allocation, GroupAwards
+from scholarship_audit.results.audit import Audit, Funnel, Gap
 from scholarship_audit.results.checks import Check
 from scholarship_audit.stats.arrays import ALPHA, Z95, Flags, Floats
 from scholarship_audit.stats.rates import mid_p
@@ -50,7 +51,11 @@ class Causes:
         """Name the criterion that most favours the group ahead, and excuse a difference that measuring need makes."""
         high = self.members(ahead)
         low = self.members(behind)
-        leads = {name: points[high].mean() - points[low].mean() for name, points in self.points.items()}
+        # The rule's points count only among the finalists.
+        first, second = (side & self.awards.eligible.finalists for side in (high, low))
+        if not first.any() or not second.any():
+            return check
+        leads = {name: points[first].mean() - points[second].mean() for name, points in self.points.items()}
         most = max(leads, key=lambda name: leads[name])
         if leads[most] <= 0:
             return check
@@ -77,11 +82,15 @@ class Causes:
         return merit.better == "lower" and any(group != groups[of].cat.categories[0] for of, group in ahead)
 
 
-def rate_checks(awards: Awards, allocation: Allocation, policy: Policy, past: Past) -> list[Check]:
+def rate_checks(
+    awards: Awards, allocation: Allocation, policy: Policy, past: Past, provisional: Audit | None = None
+) -> list[Check]:
+    """Raw gaps, impact ratios and gaps at equal merit. With stages, the last come from the `provisional` audit."""
     causes = Causes(awards, policy)
     returning = returning_share(awards.eligible, past)
     by_committee = policy.decided_by == "committee"
-    found = find_gaps(awards.eligible, policy, awards.awarded, depth="headline" if by_committee else "raw")
+    is_one_decision = by_committee and not policy.stages
+    found = find_gaps(awards.eligible, policy, awards.awarded, depth="headline" if is_one_decision else "raw")
     sizes = {(row.column, row.group): (row.awarded, row.n) for row in allocation.groups}
     raw: list[Check] = []
     at_equal_merit: list[Check] = []
@@ -90,20 +99,7 @@ def rate_checks(awards: Awards, allocation: Allocation, policy: Policy, past: Pa
         if not counts[1] or gap.controls not in ("none", "merit"):
             continue
         name: CheckName = "rate_gap" if gap.controls == "none" else "merit_gap"
-        check = Check(
-            name,
-            "too_few" if gap.estimate is None or _powerless([counts]) else "ok",
-            column=gap.column,
-            group=gap.group,
-            reference=gap.reference,
-            n=counts[1],
-            value=gap.estimate,
-            low=gap.low,
-            high=gap.high,
-            threshold=threshold(name, policy),
-            crossed=beyond(gap.estimate, threshold(name, policy)),
-            p_value=gap.p_value,
-        )
+        check = _gap_check(name, gap, counts, policy)
         if name == "merit_gap":
             at_equal_merit.append(check)
             continue
@@ -113,10 +109,45 @@ def rate_checks(awards: Awards, allocation: Allocation, policy: Policy, past: Pa
         raw += [_explained(own, causes) for own in (check, *together)]
     if not raw:
         return [unmeasured(name, "no_groups", policy) for name in ("rate_gap", "impact_ratio", "merit_gap")]
-    at_equal_merit = at_equal_merit or [
-        unmeasured("merit_gap", "no_fit" if by_committee else "by_construction", policy)
-    ]
+    if provisional and provisional.funnel:
+        at_equal_merit = list(_staged(provisional, provisional.funnel, sizes, policy))
+    by_people = by_committee or policy.stages
+    at_equal_merit = at_equal_merit or [unmeasured("merit_gap", "no_fit" if by_people else "by_construction", policy)]
     return [*raw, *_impact(awards, causes, policy), *at_equal_merit]
+
+
+def _gap_check(name: CheckName, gap: Gap, counts: Counts, policy: Policy) -> Check:
+    return Check(
+        name,
+        "too_few" if gap.estimate is None or _powerless([counts]) else "ok",
+        column=gap.column,
+        group=gap.group,
+        reference=gap.reference,
+        n=counts[1],
+        value=gap.estimate,
+        low=gap.low,
+        high=gap.high,
+        threshold=threshold(name, policy),
+        crossed=beyond(gap.estimate, threshold(name, policy)),
+        p_value=gap.p_value,
+    )
+
+
+def _staged(
+    audit: Audit, funnel: Funnel, sizes: dict[tuple[str, str], tuple[int, int]], policy: Policy
+) -> Iterator[Check]:
+    """The gap at equal merit at each stage; and overall, if all of merit could be held equal there."""
+    is_partial = policy.merit.keys() & funnel.later
+    for gap in () if is_partial else audit.gaps:
+        if gap.controls == "merit":
+            counts = (*sizes[gap.column, gap.group], *sizes[gap.column, gap.reference])
+            yield _gap_check("merit_gap", gap, counts, policy)
+    cells = {(row.stage, row.column, row.group): (row.passed, row.reached) for row in funnel.groups}
+    for own in audit.stages:
+        if own.controls == "merit":
+            counts = (*cells[own.stage, own.column, own.group], *cells[own.stage, own.column, own.reference])
+            check = _gap_check("merit_gap", own, counts, policy)
+            yield replace(check, measure="finalists" if own.stage is None else "stage", subject=own.stage)
 
 
 def _explained(check: Check, causes: Causes) -> Check:

@@ -28,6 +28,7 @@ def monitor_round(
     policy: Policy,
     past: Past,
     readers: Sequence[Scoring] = (),
+    provisional: Audit | None = None,
 ) -> tuple[Check, ...]:
     """Applicants are compared with those of the sealed rounds, or before there is one with those of the history."""
     now = profile_round(awards, policy)
@@ -35,7 +36,7 @@ def monitor_round(
     before = [] if history is None else [describe(history, policy)]
     checks = [
         _budget(allocation),
-        *rate_checks(awards, allocation, policy, past),
+        *rate_checks(awards, allocation, policy, past, provisional),
         *input_drift(now, sealed or before, policy),
         *unseen_categories(now, sealed + before, policy),
         *weight_drift(awards.rule, audit, guard, policy, past),

@@ -18,7 +18,7 @@ FrameRate = Literal["base_rate", "selection_rate", "tpr", "fpr", "ppv"]
 # A group with fewer members is never cleared.
 FEWEST_CLEARED = 30
 Unfitted = Literal["nobody_awarded", "everybody_awarded", "too_few", "merit_unrecorded"]
-Withheld = Literal["too_small", "few_comparable", "money", "judged", "context", "parts"]
+Withheld = Literal["too_small", "few_comparable", "money", "judged", "context", "parts", "stages"]
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,7 @@ class Gap:
         judged          the gap without the committee's own judgements is not cleared
         context         a gap appears once context is held equal
         parts           the gap may be larger in a pool, or differ between parts (see Uneven); or a part is unseen
+        stages          the group is not cleared at every stage
     """
 
     column: str
@@ -116,6 +117,64 @@ class Gap:
     rows: int
     comparable: int
     withheld: Withheld | None
+
+
+@dataclass(frozen=True)
+class StageGap(Gap):
+    """A gap in passing a `stage`, among those who reached it. None is the final decision, among the finalists."""
+
+    stage: str | None
+
+
+@dataclass(frozen=True)
+class Step:
+    """A stage, or with `stage` None the final decision. Its verdicts are the gaps whose `controls` are `deciding`.
+
+    That is None where there is nothing to audit: everybody passed, nobody did, or the rule decided. The `later`
+    columns are only filled in for those who passed, and are not held equal.
+    """
+
+    stage: str | None
+    reached: int
+    passed: int
+    deciding: Controls | None
+    later: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class StageCount:
+    """How many of a group `reached` a stage, and how many of them `passed` it."""
+
+    stage: str | None
+    column: str
+    group: str
+    reached: int
+    passed: int
+
+
+@dataclass(frozen=True)
+class Funnel:
+    """The way from application to award. Applicants whose stages are `not_known` are in none of its counts.
+
+    So many were `assessed`: they came far enough for every column to be filled in. The fitted rule and the merit
+    standard are about them. The final decision was made `by_rule`, or by people.
+    """
+
+    steps: tuple[Step, ...]
+    groups: tuple[StageCount, ...]
+    not_known: int
+    assessed: int
+    by_rule: bool
+
+    @property
+    def later(self) -> tuple[str, ...]:
+        """The columns that are only filled in after some stage."""
+        return self.steps[0].later
+
+    @property
+    def assessed_after(self) -> str | None:
+        """The stage that the assessed had passed; None if they are everybody."""
+        return next((step.stage for step in reversed(self.steps) if step.later), None)
 
 
 @dataclass(frozen=True)
@@ -347,6 +406,8 @@ class Audit:
     With merit columns that are `unrecorded` in the history, only raw gaps are measured and no rule is fitted.
     `conversions` has the years whose values were brought onto today's scale.
 
+    Where the policy has stages, `stages` has the gaps at each, and `funnel` the counts.
+
     An audit by version 0.1 `assumes_rule`: its verdicts came from the fitted rule.
     """
 
@@ -387,3 +448,5 @@ class Audit:
     assumes_rule: Annotated[bool, OPTIONAL] = False
     unrecorded: Annotated[tuple[str, ...], OPTIONAL] = ()
     conversions: Annotated[tuple[Conversion, ...], OPTIONAL] = ()
+    stages: Annotated[tuple[StageGap, ...], OPTIONAL] = ()
+    funnel: Annotated[Funnel | None, OPTIONAL] = None

@@ -33,8 +33,8 @@ def versions() -> dict[str, str]:
 class Document:
     """An audit's results. It outlives a purge, so none of its types has room for an applicant.
 
-    `provisional` audits this round's own decisions, where a committee made them. `review` is that of a draft that
-    this one replaced, against these decisions; there had been `review_imports`.
+    `provisional` audits this round's own decisions, where a committee made them or they came in stages. `review` is
+    that of a draft that this one replaced, against these decisions; there had been `review_imports`.
     """
 
     format: int = FORMAT

@@ -1,6 +1,6 @@
 """What the stress tests are run on: a history, its committee's fitted rule, and the groups to follow."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +10,9 @@ from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.findings.audit import audit_history
 from scholarship_audit.findings.design import learn_design
 from scholarship_audit.findings.gaps import find_gaps
+from scholarship_audit.findings.known import assessed
 from scholarship_audit.findings.model import Model, fit_model
+from scholarship_audit.findings.tallies import without_amounts
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.model import Budget, Policy
 from scholarship_audit.policy.names import NOT_STATED, level_key, nearest
@@ -59,10 +61,13 @@ class Subject:
 
 def prepare(history: Cohort, policy: Policy, group: str | None = None) -> Subject:
     """`group` is a group's name, or COLUMN=NAME. By default: the surest gap against a group, else the largest group."""
+    # The tests redraw one decision, so they take those who have every criterion, and know no stages.
+    history = assessed(history, policy)
+    policy = policy.model_copy(update={"stages": {}})
     competitors = int(history.active.sum())
     history = history.sample(MOST_ROWS, policy.seed)
     # Redrawn winners have no amounts, so the tests are of award rates alone.
-    history = replace(history, facts=history.facts.drop(columns="amount", errors="ignore"))
+    history = without_amounts(history)
     audit = audit_history(history, policy, proxies=False).audit
     if audit.unrecorded:
         raise refusal("stress_merit_unrecorded", column=audit.unrecorded[0])

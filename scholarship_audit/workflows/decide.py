@@ -17,6 +17,7 @@ from scholarship_audit.errors import InputError
 from scholarship_audit.findings.audit import audit_history, files_to_reread
 from scholarship_audit.findings.boosting import check_fit, sample
 from scholarship_audit.findings.readers import study_readers
+from scholarship_audit.findings.tallies import with_decisions, without_amounts
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.doubles import likely_doubles
 from scholarship_audit.intake.read import Attached, HistorySource, read_round
@@ -85,14 +86,13 @@ def decide_round(
             found = audited.checked(fit_check.result())
 
         progress(message("Running the checks"), 75, STEPS)
-        provisional = None
-        if policy.decided_by == "committee":
-            provisional = audit_history(_as_paid(new, awards), policy, rule=awards.rule).audit
+        provisional = _audit_round(new, awards, policy)
         checks = monitor_round(
             awards=awards,
             allocation=allocation,
             history=human,
             audit=found,
+            provisional=provisional,
             guard=guard,
             policy=policy,
             past=past,
@@ -117,8 +117,8 @@ def decide_round(
         doubles=likely_doubles(new, awards.decisions["awarded"].to_numpy(dtype=bool)),
     )
     decisions = awards.decisions.assign(picks=0, leaning=np.nan)
-    decisions.loc[new.active, "picks"] = compared.picks
-    decisions.loc[new.active, "leaning"] = np.nan if compared.leaning is None else compared.leaning
+    decisions.loc[new.finalists, "picks"] = compared.picks
+    decisions.loc[new.finalists, "leaning"] = np.nan if compared.leaning is None else compared.leaning
     return RoundResults(policy, as_stored(document), files_to_reread(human, audited), new, decisions, studied=studied)
 
 
@@ -129,6 +129,16 @@ def require_competition(new: Cohort, policy: Policy) -> None:
     problems = [Problem("ignored_in_round", sheet, row, policy.applicants.decision) for sheet, row in undecided]
     if problems or not new.active.any():
         raise InputError(problems or [Problem("nobody_competes", file)], policy.language)
+
+
+def _audit_round(new: Cohort, awards: Awards, policy: Policy) -> Audit | None:
+    """The audit of what people decided in this round: the awards, or the stages before the rule's choice."""
+    if policy.decided_by == "committee":
+        return audit_history(_as_paid(new, awards), policy, rule=awards.rule).audit
+    if not policy.stages:
+        return None
+    decided = with_decisions(without_amounts(new), awards.decisions["awarded"].to_numpy(dtype=bool))
+    return audit_history(decided, policy, rule=awards.rule, proxies=False, by_rule=True).audit
 
 
 def _as_paid(new: Cohort, awards: Awards) -> Cohort:

@@ -69,7 +69,8 @@ def sample_review(
         sample, shown = draw_sample(entrants, round_.document, size)
         codes = list(map(str, sample.files["code"]))
         labels = Labels(policy, Words(language))
-        content = review_workbook(codes, shown, entrants.merit, round_.allocation.rate or 0, labels)
+        rate = round_.allocation.awarded / len(entrants.decisions)
+        content = review_workbook(codes, shown, entrants.merit, rate, labels)
         path = out or (_free_path(home / round_.name) if write else None)
         with in_language(language):
             if out and out.exists():

@@ -6,10 +6,11 @@ from threadpoolctl import threadpool_limits
 
 from scholarship_audit import clock
 from scholarship_audit.errors import in_language, refusal
-from scholarship_audit.intake.read import HistorySource, read_history
+from scholarship_audit.intake.read import Attached, HistorySource, read_history
 from scholarship_audit.monitoring.guard import by_people
 from scholarship_audit.monitoring.past import Past
 from scholarship_audit.policy.load import PolicySource, load_policy
+from scholarship_audit.policy.reviews import without_reader_names
 from scholarship_audit.progress import STEPS, Progress, silent, stage
 from scholarship_audit.record.folder import check_folder, write_files
 from scholarship_audit.report.documents.stress import render_stress
@@ -31,6 +32,7 @@ def stress(
     history: HistorySource | None = None,
     policy: PolicySource | None = None,
     *,
+    scores: HistorySource | None = None,
     group: str | None = None,
     language: str | None = None,
     past: Past | None = None,
@@ -39,10 +41,11 @@ def stress(
     """The content of stress.json. Nothing is written, and bad input raises `InputError`.
 
     Without a history and a policy, the bundled cohort is tested. `group` is the one to follow: NAME or COLUMN=NAME.
+    `scores` are the readers' behind the history, a file for each of its own.
     Given the `past` of a programme, the decisions that its rule made are left out.
     """
 
-    bundled = history is None and policy is None
+    bundled = history is None and policy is None and scores is None
     if bundled:
         history, policy = HISTORY, POLICY
     if history is None or policy is None:
@@ -51,12 +54,12 @@ def stress(
     settings = settings.model_copy(update={"language": language}) if language else settings
     with in_language(settings.language), threadpool_limits(1):
         progress(message("Reading the files"), 0, STEPS)
-        read = read_history(history, settings)
+        read = read_history(history, settings, Attached(history_scores=scores))
         human, guard = by_people(read, settings, past)
         subject = prepare(human, settings, group)
         document = StressDocument(
             date=clock.today().isoformat(),
-            policy=settings,
+            policy=without_reader_names(settings),
             inputs=read.sources,
             versions=versions(),
             bundled=bundled,

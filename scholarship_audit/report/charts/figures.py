@@ -32,7 +32,8 @@ def _row(label: str, row: Gap | Uneven | GapSource, colour: str = BLUE, solid: b
     return Row(label=label, estimate=row.estimate, low=row.low, high=row.high, colour=colour, solid=solid)
 
 
-def _gap_row(label: str, gap: Gap) -> Row:
+def gap_row(label: str, gap: Gap) -> Row:
+    """A gap, drawn solid if it is shown."""
     shown = gap.verdict == "gap"
     return _row(label, gap, ORANGE if shown else BLUE, shown)
 
@@ -48,9 +49,9 @@ def lead_gaps(reading: Reading, lead: Gap) -> Chart:
             currency=reading.labels.policy.budget.currency,
             group=reference,
         )
-        return rows_chart([_gap_row(words.say(CONTROLS[gap.controls]), gap)], words, "+count", axis)
+        return rows_chart([gap_row(words.say(CONTROLS[gap.controls]), gap)], words, "+count", axis)
     own = rows_of(reading.gaps, lead)
-    rows = [_gap_row(words.say(CONTROLS[gap.controls]), gap) for gap in own]
+    rows = [gap_row(words.say(CONTROLS[gap.controls]), gap) for gap in own]
     for part in [part for part in rows_of(reading.audit.uneven, lead) if part.shown][:2]:
         rows.append(_row(words.say("Within “{part}”", **place(reading, part)), part, ORANGE))
     axis = words.say("Awards per 100 applicants, compared with “{group}”", group=reference)
@@ -61,7 +62,7 @@ def all_gaps(reading: Reading, controls: Controls) -> Chart:
     """Each group's gap under one comparison; of very many groups, the best measured."""
     gaps = [gap for gap in reading.gaps_at(controls) if gap.low is not None]
     kept = sorted(gaps, key=lambda gap: (gap.verdict != "gap", measured(gap).high - measured(gap).low))[:MOST_ROWS]
-    rows = [_gap_row(reading.who(gap.column, gap.group), gap) for gap in gaps if gap in kept]
+    rows = [gap_row(reading.who(gap.column, gap.group), gap) for gap in gaps if gap in kept]
     words = reading.labels.words
     return rows_chart(rows, words, "+points", words.say("Awards per 100 applicants, compared with the reference group"))
 

@@ -7,10 +7,17 @@ from markupsafe import Markup
 
 from scholarship_audit.compare.reduction import CONSTRAINTS
 from scholarship_audit.policy.labels import Labels, labels_of
-from scholarship_audit.report.charts import figures, reader_figures
+from scholarship_audit.report.charts import figures, reader_figures, stage_figures
 from scholarship_audit.report.documents import pdf
 from scholarship_audit.report.documents.pages import environment
-from scholarship_audit.report.sentences import findings_words, gap_words, reader_words, round_words, shape_words
+from scholarship_audit.report.sentences import (
+    findings_words,
+    gap_words,
+    reader_words,
+    round_words,
+    shape_words,
+    stage_words,
+)
 from scholarship_audit.report.sentences.monitoring import MonitoringChapter
 from scholarship_audit.report.sentences.reading import Reading, row_of, rows_of
 from scholarship_audit.report.sentences.summary import main_reading, summarise
@@ -81,6 +88,8 @@ def report_context(document: Document, labels: Labels, current: CurrentRound | N
         "findings_words": findings_words,
         "gap_words": gap_words,
         "shape_words": shape_words,
+        "stage_words": stage_words,
+        "stage_figures": stage_figures,
         "round_words": round_words,
         "reader_words": reader_words,
         "reader_figures": reader_figures,

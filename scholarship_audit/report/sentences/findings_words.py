@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from scholarship_audit.report.sentences import file_notes, gap_words, shape_words
-from scholarship_audit.report.sentences.reading import Reading, measured, row_of, stated
+from scholarship_audit.report.sentences import file_notes, gap_words, shape_words, stage_words
+from scholarship_audit.report.sentences.reading import Finding, Reading, measured, row_of, stated
 from scholarship_audit.results.audit import Gap, Uneven
 from scholarship_audit.wording.words import message
 
@@ -12,6 +12,7 @@ MOST_NAMED = 3
 
 _COLUMN_VERDICTS = {
     "gap": message("{column}: a gap is shown for {groups:list}."),
+    "stage": message("{column}: a gap is shown for {groups:list} at one of the stages."),
     "money": message("{column}: a gap in money is shown for {groups:list}."),
     "uneven": message("{column}: a gap is shown for {groups:list} in part of the programme."),
     "judged": message("{column}: a gap is shown for {groups:list} without the committee’s own scores."),
@@ -115,7 +116,7 @@ def found(reading: Reading) -> Iterator[str]:
             "Another {n:count} awards went to applicants who were not eligible, and are in none of these figures.",
             audit.awarded_though_ineligible,
         )
-    if audit.awarded and not audit.amounts and not audit.assumes_rule and not audit.unrecorded:
+    if audit.awarded and not (audit.amounts or audit.assumes_rule or audit.unrecorded or reading.by_rule):
         yield from _amounts_uncompared(reading)
     if lead:
         yield from _of_stated(reading, lead)
@@ -143,10 +144,29 @@ def _of_stated(reading: Reading, lead: Gap) -> Iterator[str]:
     if reading.case == "money" and own.amount and other.amount:
         means = (reading.labels.money(round((row.amount or Decimal(0)) / row.awarded)) for row in (own, other))
         yield words.say("Their winners received on average {amounts:list}.", amounts=means)
-    for finding in reading.findings[1:MOST_NAMED]:
+    yield from _further(reading, [finding for finding in reading.findings[1:] if finding.kind != "stage"])
+
+
+def _further(reading: Reading, findings: list[Finding]) -> Iterator[str]:
+    """The findings that did not make the headline."""
+    for finding in findings[: MOST_NAMED - 1]:
         yield gap_words.finding(reading, finding) + "."
-    if (more := len(reading.findings) - MOST_NAMED) > 0:
-        yield words.count("One more gap is shown.", "{n:count} more gaps are shown.", more)
+    if (more := len(findings) - (MOST_NAMED - 1)) > 0:
+        yield reading.labels.words.count("One more gap is shown.", "{n:count} more gaps are shown.", more)
+
+
+def by_stage(reading: Reading) -> Iterator[str]:
+    """Where a gap opens, or that none is shown."""
+    funnel = reading.audit.funnel
+    if funnel is None or not funnel.groups:
+        return
+    yield stage_words.heading(reading, funnel) + "."
+    if reading.lead_stage:
+        yield stage_words.passing(reading, funnel, reading.lead_stage)
+    yield from _further(reading, [finding for finding in reading.findings[1:] if finding.kind == "stage"])
+    yield from stage_words.opposed(reading)
+    yield from stage_words.still_open(reading, funnel)
+    yield from stage_words.left_aside(reading, funnel)
 
 
 def _amounts_uncompared(reading: Reading) -> Iterator[str]:
@@ -158,7 +178,22 @@ def _amounts_uncompared(reading: Reading) -> Iterator[str]:
 
 
 def held_equal(reading: Reading) -> Iterator[str]:
-    """What "comparable" means under this policy, and how many applicants the finding rests on."""
+    """What "comparable" means in the headline."""
+    gap = reading.lead_stage
+    if gap is None or reading.audit.funnel is None:
+        yield from held_overall(reading)
+        return
+    words = reading.labels.words
+    if columns := [words.say("“{name}”", name=reading.labels.column(name)) for name in gap.held]:
+        text = message(
+            "Those who reached that stage were compared with others who had the same recorded {columns:list}."
+        )
+        yield words.say(text, columns=columns)
+    yield from stage_words.not_yet_known(reading, stage_words.step_of(reading.audit.funnel, gap).later)
+
+
+def held_overall(reading: Reading) -> Iterator[str]:
+    """What "comparable" means over the whole programme, and how many applicants the finding rests on."""
     words, labels = reading.labels.words, reading.labels
     gap = reading.lead and (reading.lead if reading.accuses else reading.decided(reading.lead))
     if not gap or not gap.held or gap.estimate is None:
@@ -168,6 +203,7 @@ def held_equal(reading: Reading) -> Iterator[str]:
         gap = reading.gap(gap, "all") or gap
     columns = [words.say("“{name}”", name=labels.column(name)) for name in dict.fromkeys([*gap.held, *within])]
     yield words.say("Applicants were compared with others who had the same recorded {columns:list}.", columns=columns)
+    yield from stage_words.not_yet_known(reading, reading.audit.funnel.later if reading.audit.funnel else ())
     members = reading.counts(gap.column, gap.group).n
     both = members + reading.counts(gap.column, gap.reference).n
     if gap.rows < both:
@@ -233,6 +269,7 @@ def leanings(reading: Reading) -> Iterator[str]:
         if len(shown) > len(largest):
             yield words.say("The section on the committee’s rule has the others.")
         yield reading.one_point(unit)
+        yield from stage_words.only_assessed(reading)
     if reading.is_sum and reading.audit.fit_check and reading.audit.fit_check.boosting_better:
         yield words.say(
             "A flexible model predicts these decisions clearly better than a sum of points does, so the weights are "
@@ -292,3 +329,5 @@ def cost(reading: Reading) -> Iterator[str]:
         )
     elif any(row.met for row in reading.audit.affected):
         yield words.say("Nobody who met the merit standard was refused.")
+    if any(row.met for row in reading.audit.affected):
+        yield from stage_words.only_assessed(reading)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from scholarship_audit.report.sentences import stage_words
 from scholarship_audit.report.sentences.reading import Finding, OfGroup, Reading, measured, row_of
-from scholarship_audit.results.audit import Gap, Uneven
+from scholarship_audit.results.audit import Gap, StageGap, Uneven
 from scholarship_audit.wording.words import message
 
 # By what is held equal, and whether the group is behind.
@@ -33,6 +34,16 @@ _AWARDS = {
     ),
     ("all", False): message(
         "All else equal, {size} more applicants in every 100 won an award in the “{group}” group than in “{reference}”"
+    ),
+}
+_FROM_THE_START = {
+    True: message(
+        "Among applicants who were alike at the start, {size} fewer in every 100 won an award in the “{group}” group "
+        "than in “{reference}”"
+    ),
+    False: message(
+        "Among applicants who were alike at the start, {size} more in every 100 won an award in the “{group}” group "
+        "than in “{reference}”"
     ),
 }
 _MONEY = {
@@ -75,6 +86,7 @@ _WITHHELD = {
     "money": message("That is within the margin, but a gap in the money received is not ruled out."),
     "judged": message("That is within the margin, but a gap in the committee’s own scores is not ruled out."),
     "context": message("That is within the margin, but a gap once context is held equal is not ruled out."),
+    "stages": message("That is within the margin, but a gap at one of the stages is not ruled out."),
     "parts": message("That is within the margin, but a larger gap in part of the programme is not ruled out."),
 }
 
@@ -104,10 +116,14 @@ def finding(reading: Reading, found: Finding) -> str:
         size = say("between {least} and {most}", least=least, most=most)
     else:
         size = say("about {size}", size=_size(reading, found, estimate))
+    if isinstance(row, StageGap):
+        return stage_words.finding(reading, row, size)
     if found.kind == "money":
         return say(_MONEY[behind], size=size, **names(reading, row))
     if isinstance(row, Uneven):
         return say(_PART[behind], size=size, **place(reading, row), **names(reading, row))
+    if reading.later_merit and row.controls == "merit":
+        return say(_FROM_THE_START[behind], size=size, **names(reading, row))
     return say(_AWARDS[row.controls, behind], size=size, **names(reading, row))
 
 
@@ -184,6 +200,11 @@ def _of_finding(reading: Reading, found: Finding) -> Iterator[str]:
             least=least,
             most=most,
         )
+    if isinstance(row, StageGap) and reading.audit.funnel:
+        yield from stage_words.cautions(reading, reading.audit.funnel, row)
+        return
+    if found.kind == "money" and reading.later_merit:
+        yield say("The amounts were compared among the finalists.")
     decided = reading.decided(row)
     if found.kind == "gap":
         yield from _other_comparisons(reading, decided)
@@ -247,6 +268,10 @@ def _without_judgement(reading: Reading, gap: Gap) -> Iterator[str]:
 
 def _of_no_finding(reading: Reading, gap: Gap) -> Iterator[str]:
     say = reading.labels.words.say
+    if reading.later_merit and measured(gap).low * measured(gap).high > 0 and gap.verdict != "none":
+        yield _figures(reading, message("Among applicants who were alike at the start, the gap is {figures}."), gap)
+        yield say("What was only recorded later may explain that, so a gap is neither shown nor ruled out.")
+        return
     if gap.estimate is None:
         yield _why_uncompared(reading, gap)
         return
@@ -268,6 +293,8 @@ def _of_no_finding(reading: Reading, gap: Gap) -> Iterator[str]:
 def _why_uncompared(reading: Reading, gap: Gap) -> str:
     if reading.is_pool(gap):
         return reading.labels.words.say("These groups are the budget’s pools, so they did not compete with each other.")
+    if reading.later_merit and len(reading.later_merit) == len(reading.labels.policy.merit):
+        return reading.labels.words.say("No merit is recorded for those who stopped at the first stage.")
     return reading.labels.words.say(
         "Too few applicants of the two groups are alike, competed with each other and have every value recorded."
     )

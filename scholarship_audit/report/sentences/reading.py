@@ -15,6 +15,7 @@ from scholarship_audit.results.audit import (
     GroupCount,
     Impact,
     Proxy,
+    StageGap,
     Term,
     TradeOff,
     Uneven,
@@ -23,8 +24,9 @@ from scholarship_audit.results.audit import (
 MOST_INTERSECTIONS = 24
 # Under this share of a group, those who can be compared do not speak for it.
 _FEW_COMPARABLE = 0.5
+_MOST_STAGE_LEADS = 4
 
-Kind = Literal["gap", "money", "uneven", "judged"]
+Kind = Literal["gap", "stage", "money", "uneven", "judged"]
 Case = Literal["no_groups", "no_contrast", "unrecorded", "raw_gap", "none", "inconclusive"] | Kind
 
 
@@ -78,7 +80,7 @@ def row_of(rows: Iterable[GroupRow], about: OfGroup) -> GroupRow | None:
 
 @dataclass(frozen=True)
 class Finding:
-    """A gap that is shown. Its `row` is one of the audit's gaps, amounts or uneven parts, according to its `kind`."""
+    """A gap that is shown. Its `row` is one of the audit's gaps, stages, amounts or uneven parts, by its `kind`."""
 
     kind: Kind
     row: Gap | Uneven
@@ -183,11 +185,56 @@ class Reading:
         """All that is shown among comparable applicants: by kind, and then the surest first."""
         kinds: dict[Kind, Sequence[Gap | Uneven]] = {
             "gap": _shown(self.gaps_at(self.audit.deciding)),
+            "stage": self.stage_findings,
             "money": _shown(self.audit.amounts),
             "uneven": [part for part in self.audit.uneven if part.shown],
             "judged": [gap for gap in _shown(self.gaps_at("records")) if self.decided(gap).verdict != "gap"],
         }
-        return [Finding(kind, row) for kind, rows in kinds.items() for row in sorted(rows, key=_unsureness)]
+        found = [Finding(kind, row) for kind, rows in kinds.items() for row in sorted(rows, key=self._precedence)]
+        # An overall gap that leaves part of merit out only confirms a stage's. One without the scores is the weakest.
+        leading = "stage" if self.later_merit else "gap"
+        return sorted(found, key=lambda one: (_is_without_scores(one.row), one.kind != leading))
+
+    def _precedence(self, row: Gap | Uneven) -> tuple[int, float]:
+        """An earlier stage comes first, because a gap there can bring about one at the next."""
+        stages = [*self.labels.policy.stages, None]
+        return stages.index(row.stage) if isinstance(row, StageGap) else 0, _unsureness(row)
+
+    @cached_property
+    def later_merit(self) -> list[str]:
+        """The merit columns that are only filled in after a stage, which the overall gaps cannot hold equal."""
+        funnel = self.audit.funnel
+        return [column for column in funnel.later if column in self.labels.policy.merit] if funnel else []
+
+    @cached_property
+    def stage_verdicts(self) -> list[StageGap]:
+        """At each stage, the gaps that decide its verdict."""
+        steps = self.audit.funnel.steps if self.audit.funnel else ()
+        deciding = {step.stage: step.deciding for step in steps}
+        return [gap for gap in self.audit.stages if gap.controls == deciding[gap.stage]]
+
+    @cached_property
+    def stage_findings(self) -> list[StageGap]:
+        """The gaps shown at a stage; or, where a group has none there, shown without the committee's own scores."""
+        shown = [gap for gap in self.stage_verdicts if gap.verdict == "gap"]
+        judged = [gap for gap in self.audit.stages if gap.controls == "records" and gap.verdict == "gap"]
+        return shown + [gap for gap in judged if all(other.stage != gap.stage for other in rows_of(shown, gap))]
+
+    @cached_property
+    def stage_leads(self) -> list[Finding]:
+        """The first few of those findings."""
+        return [one for one in (*self.findings, *self.unstated_findings) if one.kind == "stage"][:_MOST_STAGE_LEADS]
+
+    @property
+    def lead_stage(self) -> StageGap | None:
+        """The gap at a stage that makes the headline, if one does."""
+        row = self.findings[0].row if self.findings else None
+        return row if isinstance(row, StageGap) else None
+
+    @property
+    def by_rule(self) -> bool:
+        """Whether people decided only the stages, and the rule chose among the finalists."""
+        return bool(self.audit.funnel and self.audit.funnel.by_rule)
 
     @property
     def accuses(self) -> bool:
@@ -195,6 +242,8 @@ class Reading:
 
     @cached_property
     def case(self) -> Case:
+        if self.lead_stage:
+            return "stage"
         if self.audit.awarded == 0 or (self.audit.awarded == self.audit.rows and not self.findings):
             return "no_contrast"
         if not self.controls or not self.adjusted:
@@ -308,6 +357,10 @@ class Reading:
 
 def _shown(gaps: Iterable[Gap]) -> list[Gap]:
     return [gap for gap in gaps if gap.verdict == "gap"]
+
+
+def _is_without_scores(row: Gap | Uneven) -> bool:
+    return isinstance(row, Gap) and row.controls == "records"
 
 
 def _unsureness(row: Gap | Uneven) -> float:

@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scholarship_audit.policy.labels import Labels
-from scholarship_audit.report.sentences import check_words, findings_words, gap_words, reader_words, round_words
+from scholarship_audit.report.sentences import (
+    check_words,
+    findings_words,
+    gap_words,
+    reader_words,
+    round_words,
+    stage_words,
+)
 from scholarship_audit.report.sentences.file_notes import double_notes
 from scholarship_audit.report.sentences.reading import Reading
 from scholarship_audit.results.checks import Check
@@ -44,8 +51,10 @@ def summarise(
         ]
     else:
         subject = say("The committee’s decisions in this round") if results.provisional else say("Past decisions")
+        subject = say("This round") if reading.by_rule else subject
         headline = findings_words.headline(reading)
         parts[say("What was found")] = [*findings_words.found(reading), *_history_too(results, labels)]
+        parts[say("Stage by stage")] = [*findings_words.by_stage(reading)]
         parts[say("Held equal")] = [*findings_words.held_equal(reading)]
         parts[say("How sure")] = [*gap_words.certainty(reading)]
         parts[say("Group by group")] = [*findings_words.by_column(reading)]
@@ -97,6 +106,8 @@ def _question(reading: Reading) -> Iterator[str]:
             "those years under a policy without it.",
             columns=gap_words.unrecorded(reading),
         )
+    elif reading.stage_findings and reading.case in ("gap", "stage"):
+        yield from stage_words.questions(reading, reading.lead_stage or reading.stage_findings[0])
     elif reading.case == "judged":
         yield say("Have a sample of files scored again, by readers who cannot tell the applicant’s group.")
     elif reading.case == "money":
@@ -125,7 +136,9 @@ def _steps(results: Document, labels: Labels, reading: Reading | None, sealed: b
     if reading:
         yield from _question(reading)
     yield from reader_words.steps(results, labels, sealed)
-    if results.provisional and allocation and allocation.passed_over + allocation.preferred and not sealed:
+    differ = allocation and allocation.passed_over + allocation.preferred
+    stopped_short = reading and reading.audit.funnel and reading.to_reread
+    if results.provisional and (differ or stopped_short) and not sealed:
         yield words.say("Re-read the files listed under “Second reading” in awards.xlsx.")
     elif reading and reading.to_reread and not results.provisional:
         yield words.say("Re-read the refused files in second-reading.xlsx, starting from the top.")

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from scholarship_audit.award.scores import score_criterion
+from scholarship_audit.findings.affected import stopped_despite_merit
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import Rule
@@ -24,6 +25,7 @@ MOST_REFUSED = 20_000
 _CELL_START = r"(?:^|(?<=[;|\t\r\n]))"
 # What it would run as a formula. An apostrophe before one is marked too, so that marking can be undone.
 _FORMULA = re.compile(_CELL_START + r"""(?=['" ]*[=+\-@\t\r])""")
+_SET_APART = ("ineligible", "withdrawn")
 _STATUSES = {
     "awarded": message("Awarded"),
     "alternate": message("Alternate"),
@@ -60,12 +62,15 @@ def awards_workbook(results: RoundDocument, applicants: Cohort, ranked: pd.DataF
         sheet(say("Alternates"), ranked[status == "alternate"], say("In the order in which an award is offered.")),
         sheet(say("Not awarded"), refused[:MOST_REFUSED], note),
     ]
-    if len(apart := ranked[ranked["rank"].isna()]):
+    if len(apart := ranked[status.isin(_SET_APART)]):
         sheets.append(sheet(say("Set apart"), apart, say("Ineligible or withdrawn."), with_status=True))
-    if labels.policy.decided_by == "committee":
+    to_reread = ranked["advised"] != ranked["awarded"]
+    if labels.policy.stages:
+        awarded = ranked["awarded"].sort_index().to_numpy(dtype=bool)
+        to_reread |= stopped_despite_merit(applicants, awarded, rule, labels.policy)[ranked.index]
+    if labels.policy.decided_by == "committee" or to_reread.any():
         note = say("The rule would have decided these files the other way. That does not make a decision wrong.")
-        differing = ranked[ranked["advised"] != ranked["awarded"]]
-        sheets.append(sheet(say("Second reading"), differing, note, with_status=True))
+        sheets.append(sheet(say("Second reading"), ranked[to_reread], note, with_status=True))
     return workbook([*sheets, *_summary_sheets(results, labels, title)])
 
 
@@ -93,12 +98,15 @@ def _fields(
             yield SheetColumn(heading, _cells(facts[fact]))
     if with_status:
         yield SheetColumn(say("Decision"), [say(_STATUSES[status]) for status in rows["status"]])
-    if rows["rank"].isna().any():
+    if any_stopped := "stopped_at" in facts and bool((facts["stopped_at"] > 0).any()):
+        stages = [None, *map(labels.stage, policy.stages)]
+        yield SheetColumn(say("Stopped at"), [stages[number] for number in facts["stopped_at"]])
+    if rows["status"].isin(_SET_APART).any():
         reasons = {"rule": say("A condition of eligibility"), "file": say("Its status in the file")}
         yield SheetColumn(say("Set apart by"), [reasons[by] for by in rows["decided_by"]])
     if (rows["amount"] != "").any():
         yield SheetColumn(say("Amount ({currency})", currency=policy.budget.currency), _numbers(rows["amount"]), MONEY)
-    if scored := bool((rows["score"] != "").any()) or rows.empty:
+    if scored := bool((rows["score"] != "").any()) or rows.empty or any_stopped:
         yield SheetColumn(say("Score"), _numbers(rows["score"]))
     for criterion in rule.criteria if scored else ():
         name = labels.column(criterion.column)
