@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from scholarship_audit.award.explain import Change
-from scholarship_audit.award.reviews import ReviewKey, counting
+from scholarship_audit.award.reviews import ReviewKey, counting, review_corrections
 from scholarship_audit.casework.explanation import Explanation
 from scholarship_audit.policy.labels import Labels, is_percentile
 from scholarship_audit.policy.rule import EXACT, Criterion, exact
@@ -150,7 +150,8 @@ def _row(criterion: Criterion, found: Explanation, labels: Labels) -> PointsRow:
 
 
 def _corrections(found: Explanation, labels: Labels) -> Iterator[str]:
-    for column, value in found.decision.corrected.items():
+    corrected = found.decision.corrected
+    for column, value in corrected.items():
         if review := ReviewKey.parse(column):
             yield review_correction(review, value, found, labels)
             continue
@@ -158,6 +159,14 @@ def _corrections(found: Explanation, labels: Labels) -> Iterator[str]:
         yield labels.words.say(
             "{column} was corrected on appeal, from {old} to {new}.", column=labels.column(column), old=old, new=new
         )
+    for column in dict.fromkeys(review.column for review in review_corrections(corrected)):
+        if column not in corrected and not found.tried:
+            yield labels.words.say(
+                "{column} therefore went from {old:exact} to {new:exact}.",
+                column=labels.column(column),
+                old=found.original[column],
+                new=found.values[column],
+            )
 
 
 def _standing(found: Explanation, labels: Labels) -> Iterator[str]:
@@ -233,8 +242,9 @@ def _change(change: Change, found: Explanation, labels: Labels) -> str:
             "This supposes that nobody else’s percentile changes. In a small panel, even first place may not reach it."
         )
         return f"{text} {caveat}"
-    if change.by and len(counting(found.reviews.get(change.column, ()))) > 1:
-        gain = say("That is a change of {by:+exact} in every review, not in one alone.", by=change.by)
+    follows_reviews = change.column not in (*found.decision.corrected, *found.tried)
+    if change.by and follows_reviews and len(counting(found.reviews.get(change.column, ()))) > 1:
+        gain = say("That is {by:+exact} per review on average, not in one review alone.", by=change.by)
         return f"{text} {gain}"
     return text
 

@@ -81,7 +81,8 @@ def _lead(column: str, is_adjusted: bool, labels: Labels) -> Iterator[str]:
         yield labels.words.say(
             "Some readers mark higher than others who read the same applications, and some lower. This difference, "
             "the reader’s severity, was estimated over the whole round and is subtracted from each of their scores: "
-            "a generous reader’s score goes down, and a strict reader’s goes up."
+            "it is positive for a generous reader, whose score goes down, and negative for a strict one, whose score "
+            "goes up."
         )
 
 
