@@ -41,7 +41,7 @@ def severities(scored: Scored) -> Chart:
         if scored.scoring.sets > 1:
             rows.append(Row(say("Set {number}", number=number), heading=True))
         rows += [_row(one, scored) for one in own]
-    return rows_chart(rows, words, scored.severity_style, axis)
+    return rows_chart(rows, words, scored.severity_style, axis, pitch=11)
 
 
 def _evenly(readers: Sequence[Severity]) -> Sequence[Severity]:

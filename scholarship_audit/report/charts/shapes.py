@@ -69,12 +69,19 @@ def _wrapped(text: str, room: float) -> str:
 
 
 def rows_chart(
-    rows: Sequence[Row], words: Words, style: str, axis: str, *, origin: float = 0, bars: bool = False
+    rows: Sequence[Row],
+    words: Words,
+    style: str,
+    axis: str,
+    *,
+    origin: float = 0,
+    bars: bool = False,
+    pitch: float = 15.5,
 ) -> Chart:
     """Estimates as dots or bars from `origin`, with their intervals. `style` is a number format of `Words`."""
     left = min(205, 16 + LETTER_WIDTH * max((len(row.label) for row in rows if not row.heading), default=0))
     labels = [_wrapped(row.label, WIDTH if row.heading else left - 10) for row in rows]
-    heights = [23 if "\n" in label else 15.5 for label in labels]
+    heights = [23 if "\n" in label else pitch for label in labels]
     bottom = sum(heights) + 2
     right = WIDTH - 46
     canvas = Canvas(bottom + 27)

@@ -117,8 +117,8 @@ def _about_leans(scored: Scored) -> Iterator[str]:
     if scored.leans:
         yield scored.say(
             "Chance is an unlikely cause, even allowing for the number of readers, but this is no proof of bias. The "
-            "reader may weigh something that goes with the group, or be the one who is right. Have those files read "
-            "again, and hear the reader in private, before concluding anything."
+            "reader may weigh something that goes with the group, or be the one who is right. Have the reader’s "
+            "files read again, and hear them in private, before concluding anything."
         )
     else:
         yield scored.say("A lean is scoring one group better or worse than other readers of the same files do.")

@@ -35,7 +35,7 @@ def _keys(criteria: Sequence[Scored]) -> set[str]:
 def _in_full(scored: Scored) -> dict[str, list[str]]:
     say, luck = scored.say, scored.scoring.luck
     if scored.shares:
-        split = [scoring_words.shares(scored), *scoring_words.further_reader(scored)]
+        split = [*scoring_words.shares(scored), *scoring_words.further_reader(scored)]
     else:
         split = list(scoring_words.split(scored).sentences)
     if luck and luck.awards:
@@ -78,8 +78,11 @@ def _groups(scored: Scored) -> Iterator[str]:
 
 def _in_brief(chapter: reader_words.Chapter) -> list[str]:
     scored = chapter.scored
-    passages = (chapter.draw, chapter.split, chapter.severity, chapter.habits)
+    passages = (chapter.split, chapter.severity, chapter.habits, chapter.draw)
     headings = [passage.heading + "." for passage in passages if passage]
+    headings += scoring_words.rule_only(scored)
+    if chapter.draw and not scored.scoring.luck:
+        headings.append(chapter.draw.text)
     return [*headings, *_groups(scored), *scoring_words.conflicts(scored), *scoring_words.too_few(scored)]
 
 
@@ -93,9 +96,6 @@ def _steps(criteria: Sequence[Scored], results: Document, labels: Labels) -> Ite
     if any(severity_words.habits(one) for one in criteria):
         yield say("Ask the readers who score unlike the others how they used the scale.")
     if reader_words.left_severe(criteria):
-        yield say(
-            "Have the committee decide whether to take severity out, before it sees who would gain. The setting is "
-            "adjust, under [scores]."
-        )
+        yield say("Have the committee decide whether to take severity out. The setting is adjust, under [scores].")
     if any(one.gaps_shown for one in criteria):
         yield say("Have a sample of files scored again, by readers who cannot tell the applicant’s group.")

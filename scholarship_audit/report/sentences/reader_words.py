@@ -52,7 +52,12 @@ def lead(criteria: Sequence[Scored]) -> Scored:
 def summary(results: Document, labels: Labels) -> Iterator[str]:
     """For page one, which has room for a few short sentences however many criteria there are."""
     criteria = scored_in(results, labels)
-    yield scoring_words.headline(lead(criteria)) + "."
+    first = lead(criteria)
+    finding = scoring_words.headline(first)
+    if first.is_beside_history and len(criteria) == 1:
+        finding = finding[0].lower() + finding[1:]
+    yield labels.words.say("In this round, {finding}.", finding=finding) if first.is_beside_history else finding + "."
+    yield from scoring_words.rule_only(first)
     if any(one.is_adjusted for one in criteria):
         yield labels.words.say("The policy takes severity out of the scores.")
     elif severe := left_severe(criteria):

@@ -78,11 +78,12 @@ def scoring(results: Document, labels: Labels) -> Iterator[str]:
             yield say("Places count from the best file.") if is_lower else say("Places count from the weakest file.")
     if any(merit.is_reviewed for merit in criteria.values()):
         yield say("Readers’ scores are averaged, and rounded to four decimals.")
-    if adjusted := [one.name for one in scored_in(results, labels) if one.is_adjusted]:
-        yield say(
-            "For {criteria:list}, each reader’s published severity is first subtracted from their reviews.",
-            criteria=[say("“{criterion}”", criterion=name) for name in adjusted],
-        )
+    for one in scored_in(results, labels):
+        if one.is_adjusted:
+            yield say(
+                "For “{criterion}”, each reader’s published severity is first subtracted from their reviews.",
+                criterion=one.name,
+            )
 
 
 def method(rule: Rule, labels: Labels) -> Iterator[str]:

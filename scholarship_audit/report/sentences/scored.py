@@ -53,6 +53,11 @@ class Scored:
         return self.say("{criterion}: {finding}", criterion=self.name, finding=text[:1].lower() + text[1:])
 
     @property
+    def is_beside_history(self) -> bool:
+        """Whether these are a round's scores, in a report whose other findings are about past decisions."""
+        return bool(self.results.allocation and self.results.audit and not self.results.provisional)
+
+    @property
     def lower_is_better(self) -> bool:
         return self.labels.policy.merit[self.key].better == "lower"
 

@@ -8,6 +8,8 @@ from scholarship_audit.report.sentences.scored import Passage, Scored
 from scholarship_audit.results.readers import Luck, Unsplit
 from scholarship_audit.wording.words import message
 
+# In awards.
+_NEGLIGIBLE = 0.1
 _UNSPLIT: dict[Unsplit, str] = {
     "few_shared": message(
         "Too few files were read by two readers or more to tell a harsh reader from a weak file. Have more files read "
@@ -28,6 +30,8 @@ def headline(scored: Scored) -> str:
 def reviews(scored: Scored) -> Iterator[str]:
     """What counts and what does not."""
     scoring, count = scored.scoring, scored.count
+    if scored.is_beside_history:
+        yield scored.say("This chapter is about this round.")
     if scoring.numbered:
         by = count("in {n:count} numbered column", "in {n:count} numbered columns", scoring.readers)
     else:
@@ -95,10 +99,10 @@ def split(scored: Scored) -> Passage:
         if scored.scoring.adjusted and scored.results.kind != "audit" and not scored.is_adjusted:
             sentences.append(scored.say("The policy asks for severity to be taken out, but the plain means stand."))
         return Passage(split_heading(scored), tuple(sentences))
-    return Passage(split_heading(scored), (shares(scored), *_chance(scored), *further_reader(scored)))
+    return Passage(split_heading(scored), (*shares(scored), *_chance(scored), *further_reader(scored)))
 
 
-def shares(scored: Scored) -> str:
+def shares(scored: Scored) -> Iterator[str]:
     file, reader, chance = (share / 100 for share in scored.shares)
     if scored.scoring.numbered:
         text = message(
@@ -110,7 +114,9 @@ def shares(scored: Scored) -> str:
             "Of the differences between one review and another, {file:percent0} come from the file, {reader:percent0} "
             "from how harsh or generous its reader is, and {chance:percent0} from chance."
         )
-    return scored.say(text, file=file, reader=reader, chance=chance)
+    yield scored.say(text, file=file, reader=reader, chance=chance)
+    if reader and not scored.severity_differs and not scored.scoring.numbered:
+        yield scored.say("The readers’ share is uncertain, and could be nil.")
 
 
 def _chance(scored: Scored) -> Iterator[str]:
@@ -144,8 +150,10 @@ def further_reader(scored: Scored) -> Iterator[str]:
 
 
 def luck_heading(luck: Luck, scored: Scored) -> str:
-    if not round(luck.hang):
+    if luck.hang < _NEGLIGIBLE:
         return scored.say("Hardly any award hangs on who read the file")
+    if not round(luck.hang):
+        return scored.say("An award may hang on who read the file")
     if luck.awards == 1:
         return scored.say("The award hangs on who read the files")
     return scored.count(
@@ -173,26 +181,31 @@ def hanging(luck: Luck, scored: Scored) -> Iterator[str]:
         "{awards:count}, and lie between {low:count} and {high:count} in 19 draws out of 20.",
         **vars(luck),
     )
-    if luck.hang - luck.with_one_more >= 0.1:
+    if luck.hang - luck.with_one_more >= _NEGLIGIBLE:
         yield scored.say("With one more review of every file, it would average {n:1}.", n=luck.with_one_more)
     if luck.to_reread:
         yield scored.count(
-            "{n:count} file is near enough to the line for another review to matter.",
-            "{n:count} files are near enough to the line for another review to matter.",
+            "Another review matters most for {n:count} file near the line.",
+            "Another review matters most for {n:count} files near the line.",
             luck.to_reread,
         )
+    yield from rule_only(scored)
+
+
+def rule_only(scored: Scored) -> Iterator[str]:
+    """Awards that hang on the readers are the rule's, which a committee need not follow."""
+    if scored.scoring.luck and scored.labels.policy.decided_by == "committee":
+        yield scored.say("These are the awards that the rule would make; the committee decides.")
 
 
 def _remedies(luck: Luck, scored: Scored) -> Iterator[str]:
     if luck.to_reread:
         yield scored.say("The list is in readers.xlsx, with the most doubtful first.")
     if round(luck.hang):
-        yield scored.say("This does not make any award wrong: files near the line are much alike.")
+        yield scored.say("That makes no one award wrong. It shows how little the scores can settle near the line.")
 
 
 def _basis(scored: Scored) -> Iterator[str]:
-    if scored.labels.policy.decided_by == "committee":
-        yield scored.say("The committee decides. These figures are about the files that the rule would pick.")
     if scored.results.kind == "readers":
         yield scored.say(
             "The line is drawn among the files that have every score so far, and moves as reviews come in."

@@ -49,11 +49,13 @@ def _differences(scored: Scored) -> Iterator[str]:
     )
     apart = [one for one in scoring.severity if one.beyond_chance]
     harsh = sum(scored.is_worse(one.estimate) for one in apart)
-    if harsh:
-        yield scored.count("{n:count} reader is clearly harsh.", "{n:count} readers are clearly harsh.", harsh)
-    if generous := len(apart) - harsh:
-        yield scored.count("{n:count} reader is clearly generous.", "{n:count} readers are clearly generous.", generous)
-    if not apart:
+    if apart:
+        yield scored.say(
+            "Readers who stand out beyond chance: {harsh:count} harsh, {generous:count} generous.",
+            harsh=harsh,
+            generous=len(apart) - harsh,
+        )
+    else:
         yield scored.say("That holds for the readers as a whole: no one of them stands out beyond chance.")
 
 

@@ -183,7 +183,11 @@ def _contents(labels: Labels) -> Iterator[tuple[str, str, Callable[[_Lists], pd.
     yield say("Gains and losses"), note, _Lists.changes
     note = say("With severity taken out, a file’s score is the mean of its totals, each less its reader’s severity.")
     yield say("Reviews"), note + "\n" + say("An appeal names a review by its number."), _Lists.each_review
-    yield say("Left out"), say("These reviews count for nothing. Conflicts of interest come first."), _Lists.left_out
+    yield (
+        say("Reviews left out"),
+        say("These reviews count for nothing. Conflicts of interest come first."),
+        _Lists.left_out,
+    )
 
 
 def _shortened(table: pd.DataFrame, most: int) -> pd.DataFrame:
