@@ -114,6 +114,11 @@ def test_the_headline_counts_the_awards_that_hang(awards, hang, heading):
     assert next(reader_words.summary(results, labels_of(results.policy))).startswith(heading)
 
 
+def test_a_share_that_is_hardly_known_is_not_the_headline():
+    text = told(reliability_low=0.0, reliability_high=0.9)
+    assert "too few reviews to say" in text and "from 0% to 90%" in text and "account for 50%" not in text
+
+
 @pytest.mark.parametrize("why", ["few_shared", "one_reader", "no_spread", "too_many"])
 def test_scores_that_cannot_be_split_claim_nothing(why):
     text = told(unsplit=why, sd_file=None, sd_reader=None, sd_noise=None, severity=(), adjusted=True)

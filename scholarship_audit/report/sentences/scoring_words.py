@@ -10,6 +10,8 @@ from scholarship_audit.wording.words import message
 
 # In awards.
 _NEGLIGIBLE = 0.1
+# Beyond this, a heading does not quote the file's share.
+_WIDEST_INTERVAL = 0.5
 _UNSPLIT: dict[Unsplit, str] = {
     "few_shared": message(
         "Too few files were read by two readers or more to tell a harsh reader from a weak file. Have more files read "
@@ -86,6 +88,9 @@ def too_few(scored: Scored) -> Iterator[str]:
 def split_heading(scored: Scored) -> str:
     if not scored.shares:
         return scored.say("How far the scores depend on the readers cannot be measured")
+    low, high = scored.scoring.reliability_low, scored.scoring.reliability_high
+    if low is not None and high is not None and high - low > _WIDEST_INTERVAL:
+        return scored.say("There are too few reviews to say how far the scores depend on the readers")
     return scored.say(
         "The files themselves account for {share:percent0} of the differences between reviews",
         share=scored.shares[0] / 100,
@@ -99,7 +104,7 @@ def split(scored: Scored) -> Passage:
         if scored.scoring.adjusted and scored.results.kind != "audit" and not scored.is_adjusted:
             sentences.append(scored.say("The policy asks for severity to be taken out, but the plain means stand."))
         return Passage(split_heading(scored), tuple(sentences))
-    return Passage(split_heading(scored), (*shares(scored), *_chance(scored), *further_reader(scored)))
+    return Passage(split_heading(scored), (*shares(scored), *further_reader(scored), _meaning(scored)))
 
 
 def shares(scored: Scored) -> Iterator[str]:
@@ -115,22 +120,20 @@ def shares(scored: Scored) -> Iterator[str]:
             "from how harsh or generous its reader is, and {chance:percent0} from chance."
         )
     yield scored.say(text, file=file, reader=reader, chance=chance)
+    low, high = scored.scoring.reliability_low, scored.scoring.reliability_high
+    if low is not None and high is not None:
+        yield scored.say(
+            "The file’s share could be from {low:percent0} to {high:percent0} (95% interval).", low=low, high=high
+        )
     if reader and not scored.severity_differs and not scored.scoring.numbered:
         yield scored.say("The readers’ share is uncertain, and could be nil.")
 
 
-def _chance(scored: Scored) -> Iterator[str]:
-    scoring = scored.scoring
-    yield scored.say(
+def _meaning(scored: Scored) -> str:
+    return scored.say(
         "The file’s part is what its readers agree on, which need not be merit. Chance is all else that makes two "
         "readers differ on one file, such as taste, expertise or a tired evening."
     )
-    if scoring.reliability_low is not None and scoring.reliability_high is not None:
-        yield scored.say(
-            "The file’s share could be from {low:percent0} to {high:percent0} (95% interval).",
-            low=scoring.reliability_low,
-            high=scoring.reliability_high,
-        )
 
 
 def further_reader(scored: Scored) -> Iterator[str]:
@@ -176,11 +179,14 @@ def draw(scored: Scored) -> Passage | None:
 
 
 def hanging(luck: Luck, scored: Scored) -> Iterator[str]:
-    yield scored.say(
-        "Had other readers been drawn, the number of awards going to someone else would average {hang:1} out of "
-        "{awards:count}, and lie between {low:count} and {high:count} in 19 draws out of 20.",
-        **vars(luck),
-    )
+    if luck.hang < _NEGLIGIBLE:
+        yield scored.say("With other readers, the same files would nearly always win.")
+    else:
+        yield scored.say(
+            "Had other readers been drawn, the number of awards going to someone else would average {hang:1} out of "
+            "{awards:count}, and lie between {low:count} and {high:count} in 19 draws out of 20.",
+            **vars(luck),
+        )
     if luck.hang - luck.with_one_more >= _NEGLIGIBLE:
         yield scored.say("With one more review of every file, it would average {n:1}.", n=luck.with_one_more)
     if luck.to_reread:
