@@ -11,15 +11,18 @@ import typer
 from scholarship_audit.cli.console import (
     BAD_INPUT,
     DEFAULT_HOME,
+    ConflictsOption,
+    HistoryScoresOption,
     HomeOption,
     JsonOption,
     Language,
     LanguageOption,
     PolicyOption,
+    ScoresOption,
     print_json,
     refusing,
 )
-from scholarship_audit.wording.file_terms import ROLES, TERMS
+from scholarship_audit.wording.file_terms import ROLES, ROLES_OF_SCORES, TERMS
 from scholarship_audit.wording.words import Words, message
 
 if TYPE_CHECKING:
@@ -33,6 +36,8 @@ HistoryOption = Annotated[
     list[Path] | None, typer.Option("--history", metavar="FILE", help="Past decisions. Repeat it for each file.")
 ]
 _LEVELS_SHOWN = 6
+# The kinds of question of which a drafted policy shows no trace.
+_OPEN_QUESTIONS = ("twin", "declare", "use", "part", "counts", "within", "passes", "adjust")
 _OTHER_ROLES = {"aside": message("Only a condition, a pool or an amount"), "reader": message("A reader’s score")}
 
 
@@ -45,6 +50,9 @@ def init(
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="Instead of the largest sheet.")] = None,
     language: Annotated[Language | None, typer.Option(help="Instead of the language of the file's headings.")] = None,
     history: HistoryOption = None,
+    scores: ScoresOption = None,
+    conflicts: ConflictsOption = None,
+    history_scores: HistoryScoresOption = None,
     base: Annotated[
         Path | None, typer.Option("--from", metavar="FILE", help="Last year's policy, to carry over to this file.")
     ] = None,
@@ -55,13 +63,20 @@ def init(
     from scholarship_audit.policy.consistency import left_open
     from scholarship_audit.setup.finish import require_free, save_policy
     from scholarship_audit.setup.roles import entries
+    from scholarship_audit.setup.scores import PART, columns_of
     from scholarship_audit.setup.start import start_setup
     from scholarship_audit.setup.steps import unanswered
     from scholarship_audit.setup.values import meaning_of
 
     chosen = language and language.value
+    given: dict[str, Sequence[Path | None]] = {
+        "scores": [scores],
+        "conflicts": [conflicts],
+        "history_scores": history_scores or [],
+    }
+    attached = {name: [path for path in paths if path] for name, paths in given.items()}
     with refusing(language):
-        setup = start_setup(None, file, history or (), base=base, language=chosen, sheet=sheet)
+        setup = start_setup(None, file, history or (), base=base, language=chosen, sheet=sheet, attached=attached)
     words = Words(chosen or setup.settings["language"])
     with refusing(words.language):
         require_free(policy)
@@ -73,6 +88,13 @@ def init(
     columns = entries(setup)
     rows = [(column.name, words.say(ROLES.get(column.role) or _OTHER_ROLES[column.role])) for column in columns]
     _print_table((words.say("Column"), words.say("Role")), rows)
+    if uses := columns_of(setup):
+        print()
+        rows = [
+            (name, use.removeprefix(PART) if use.startswith(PART) else words.say(ROLES_OF_SCORES[use]))
+            for name, use in uses.items()
+        ]
+        _print_table((setup.attached["scores"][0].name, words.say("Role")), rows)
     meanings = [
         f"{value} = {words.say(TERMS[meaning])}"
         for column in columns
@@ -86,9 +108,10 @@ def init(
     if names := [*left_open(saved), *(one.ask.label for one in still if one.ask.question.kind == "meaning")]:
         print(words.say("Open it in a text editor, and decide: {names}.", names=", ".join(names)))
     for one in still:
-        if one.step == "reading" or one.ask.question.kind in ("twin", "declare"):
+        if one.step == "reading" or one.ask.question.kind in _OPEN_QUESTIONS:
             print(words.say("Still open: {question}", question=one.name))
-    command = shlex.join(["scholarship-audit", "check", str(file), "--policy", str(policy)]).replace("'", '"')
+    options = [word for name in ("scores", "conflicts") for path in attached[name] for word in (f"--{name}", str(path))]
+    command = shlex.join(["scholarship-audit", "check", str(file), *options, "--policy", str(policy)]).replace("'", '"')
     print(words.say("Next: {command}", command=command))
 
 
@@ -100,6 +123,9 @@ def check(
         Literal["history", "applicants"] | None, typer.Option("--as", help="Instead of telling from its decisions.")
     ] = None,
     history: HistoryOption = None,
+    scores: ScoresOption = None,
+    conflicts: ConflictsOption = None,
+    history_scores: HistoryScoresOption = None,
     round_name: Annotated[
         str | None, typer.Option("--round", metavar="NAME", help="The round's name, which settles ties.")
     ] = None,
@@ -112,7 +138,18 @@ def check(
     from scholarship_audit.workflows.check import check_file
 
     chosen = language and language.value
-    found = check_file(file, policy, kind=kind, language=chosen, history=history, home=home, round_name=round_name)
+    found = check_file(
+        file,
+        policy,
+        kind=kind,
+        language=chosen,
+        history=history,
+        scores=scores,
+        conflicts=conflicts,
+        history_scores=history_scores,
+        home=home,
+        round_name=round_name,
+    )
     words = Words(found.language)
     if json:
         print_json(found.to_dict())
@@ -169,6 +206,11 @@ def _print_reading(found: "FileCheck", words: Words) -> None:
     print()
     if unused := found.layouts[0].unused_columns:
         print(words.say("Columns that are not read: {names}", names=", ".join(unused)))
+    if found.scores:
+        print("\n".join(found.scores.sentences))
+        for layout in (layout for layout in found.scores.layouts if layout.unused_columns):
+            names = ", ".join(layout.unused_columns)
+            print(words.say("Columns of {file} that are not read: {names}", file=layout.file, names=names))
     if found.to_decide:
         print(
             words.say("Before an audit or a round, the policy must decide: {names}.", names=", ".join(found.to_decide))

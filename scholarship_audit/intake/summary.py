@@ -11,8 +11,10 @@ import pandas as pd
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.columns import UNKNOWN, Columns
 from scholarship_audit.intake.fields import FileKind, fields_of, under_headings
+from scholarship_audit.intake.reviews import UNCOUNTED
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import answers_key, nearest
+from scholarship_audit.results.preview import ReviewsRead
 from scholarship_audit.tables.numbers import NO, YES
 from scholarship_audit.tables.table import Table
 
@@ -77,6 +79,26 @@ def summarise_columns(table: Table, cohort: Cohort, policy: Policy, kind: FileKi
     return summaries
 
 
+def summarise_reviews(cohort: Cohort) -> tuple[ReviewsRead, ...]:
+    """For each criterion that readers scored, what counts and what was left out."""
+    summaries = []
+    for name, reviews in cohort.reviews.items():
+        each = np.unique(reviews.file, return_counts=True)[1].tolist()
+        reasons = reviews.left_out["why"].value_counts()
+        summaries.append(
+            ReviewsRead(
+                criterion=name,
+                reviews=len(reviews),
+                readers=len(reviews.names),
+                files=len(each),
+                fewest=min(each, default=0),
+                most=max(each, default=0),
+                left_out={why: int(reasons[why]) for why in UNCOUNTED if why in reasons},
+            )
+        )
+    return tuple(summaries)
+
+
 def unused_headings(table: Table) -> list[str]:
     return [heading for place, heading in enumerate(table.header) if heading and place not in table.columns]
 
@@ -96,6 +118,7 @@ def content_digest(cohort: Cohort) -> str:
             digest.update(f"{name}\0{len(cells)}\0".encode() + cells)
     for reviews in cohort.reviews.values():
         digest.update(reviews.file.astype("<i8").tobytes() + reviews.total.astype("<f8").tobytes())
+        digest.update(reviews.reader.astype("<i8").tobytes())
     return digest.hexdigest()
 
 

@@ -1,6 +1,6 @@
 """A round before it is run. It names applicants, so it is shown and never stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from scholarship_audit.policy.model import Policy
@@ -19,6 +19,19 @@ class Example:
     values: dict[str, float | str]
 
 
+@dataclass(frozen=True, kw_only=True)
+class ReviewsRead:
+    """How a criterion's reviews were read. A file that has any has from `fewest` to `most`. `left_out` is by reason."""
+
+    criterion: str
+    reviews: int
+    readers: int
+    files: int
+    fewest: int
+    most: int
+    left_out: dict[str, int]
+
+
 @dataclass(frozen=True)
 class LastRule:
     round: str
@@ -27,11 +40,21 @@ class LastRule:
 
 
 @dataclass(frozen=True, kw_only=True)
+class SeverityShift:
+    """Who would `gain` and who would `lose` one of the `awards`, were severity taken out: names by id, best first."""
+
+    measured: bool
+    awards: int
+    gain: dict[str, str]
+    lose: dict[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Preview:
     """`ruled_out` counts those who fail each condition. The applicants are those of the sealed round that it `repeats`.
 
     There is no `allocation` while the weights are still to be learned. With one come the `first` and the `final`
-    winners, and those who are `next`.
+    winners, and those who are `next`. `stages` counts those who passed each.
     """
 
     policy: Policy
@@ -45,3 +68,5 @@ class Preview:
     first: tuple[Example, ...] = ()
     final: tuple[Example, ...] = ()
     next: tuple[Example, ...] = ()
+    stages: dict[str, int] = field(default_factory=dict)
+    shift: SeverityShift | None = None

@@ -13,13 +13,13 @@ from typing import Any
 from scholarship_audit.errors import InputError
 from scholarship_audit.policy.model import UNDECIDED
 from scholarship_audit.problems import Problem
-from scholarship_audit.setup import values
+from scholarship_audit.setup import scores, stages, values
 from scholarship_audit.setup.brackets import in_order, order_of, points_in_order
 from scholarship_audit.setup.changes import rescale, say_what_it_became
 from scholarship_audit.setup.finish import scale_of
 from scholarship_audit.setup.guessing import guess_again
 from scholarship_audit.setup.roles import declare, entries, give_roles, named_columns
-from scholarship_audit.setup.settings import Settings, get, is_category, put, tidy
+from scholarship_audit.setup.settings import Settings, criteria_with, get, is_category, put, tidy
 from scholarship_audit.setup.state import Question, Setup
 from scholarship_audit.setup.typed_numbers import NUMBERS, as_typed, read_typed
 
@@ -27,6 +27,8 @@ LIMIT = Question("limit", ())
 WORTH = Question("worth", ())
 WEIGHING = Question("weighing", ())
 DECIDER = Question("text", ("decided_by",))
+# The answer for a criterion that is no rank within panels.
+NO_PANELS = "-"
 # Each choice's section of the policy, and the settings among which it chooses.
 _RIVALS = {
     "limit": ("budget", ("awards", "rate", "pool", "places", "pool_money")),
@@ -34,7 +36,9 @@ _RIVALS = {
     "weighing": ("rule", ("shares", "weights")),
 }
 # The kinds whose answer may leave no trace in the settings.
-_REMEMBERED = (*_RIVALS, "twin", "declare", "rescale")
+_REMEMBERED = (*_RIVALS, "twin", "declare", "rescale", "use", "within")
+# The kinds that are about one value of a column, and are applied a column at a time.
+_OF_VALUES = {"member": values.gather, "admission": values.admit, "passes": stages.give_passes}
 
 
 def shown(setup: Setup, question: Question, language: str) -> str:
@@ -58,6 +62,19 @@ def shown(setup: Setup, question: Question, language: str) -> str:
             return values.group_of(settings, *key)
         case "admission":
             return values.admission_of(settings, *key)
+        case "use":
+            return scores.use_of(setup, question)
+        case "counts":
+            return scores.status_of(settings, key[0])
+        case "adjust" if not value and (criteria_with(setup.base, "scored") or criteria_with(setup.base, "readers")):
+            return "none"
+        case "within" if not value:
+            return NO_PANELS if setup.replies.get(question) == NO_PANELS else ""
+        case "passes":
+            return stages.passed_by(settings, *key)
+        case "place":
+            columns = stages.stage_columns(settings)
+            return str(columns.index(key[0]) + 1) if key[0] in columns else ""
         case "kind":
             return "category" if is_category(value or {}) else "number"
         case "order":
@@ -89,6 +106,8 @@ def answer(setup: Setup, answers: Mapping[Question, str], language: str) -> Setu
     roles = {str(question.key[0]): text for question, text in asked.items() if question.kind == "role" and text}
     aside = {entry.name for entry in entries(setup) if roles.get(entry.name, entry.role) == "aside"}
     give_roles(setup, setup.settings, roles)
+    if uses := {str(question.key[0]): text for question, text in asked.items() if question.kind == "use" and text}:
+        scores.give_uses(setup, uses)
     replies = {question: text for question, text in asked.items() if question.kind in _REMEMBERED and text}
     for question in (LIMIT, WORTH, WEIGHING):
         if replies.get(question, shown(before, question, language)) != shown(before, question, language):
@@ -98,12 +117,15 @@ def answer(setup: Setup, answers: Mapping[Question, str], language: str) -> Setu
 
     problems: list[Problem] = []
     by_column = defaultdict[tuple[str, str], dict[str, str]](dict)
+    places = {}
     for question, text in asked.items():
-        if question.kind in ("role", *_RIVALS) or text.split() == shown(unchanged, question, language).split():
+        if question.kind in ("role", "use", *_RIVALS) or text.split() == shown(unchanged, question, language).split():
             continue
         if question.kind == "round":
             setup = replace(setup, round_name=text)
-        elif question.kind in ("member", "admission"):
+        elif question.kind == "place":
+            places[str(question.key[0])] = text
+        elif question.kind in _OF_VALUES:
             by_column[question.kind, str(question.key[0])][str(question.key[1])] = " ".join(text.split())
         else:
             try:
@@ -113,15 +135,33 @@ def answer(setup: Setup, answers: Mapping[Question, str], language: str) -> Setu
     if problems:
         raise InputError(problems)
     for (kind, column), given in by_column.items():
-        (values.gather if kind == "member" else values.admit)(setup.settings, column, _values(setup, column), given)
+        _OF_VALUES[kind](setup.settings, column, _values(setup, column), given)
+    if places:
+        stages.give_places(setup.settings, places)
+    _count_as_percentiles(before, setup)
+    scores.follow_weights(before, setup)
     for question in (question for question, text in replies.items() if (question.kind, text) == ("twin", "yes")):
         column, value, commoner = map(str, question.key)
         group = values.group_of(setup.settings, column, commoner) or commoner
         values.gather(setup.settings, column, _values(setup, column), {value: group, commoner: group})
-    if list(map(id, setup.current + setup.past)) != list(map(id, before.current + before.past)):
+    if _sheets_read(setup) != _sheets_read(before):
         guess_again(before, setup)
     tidy(setup.settings)
     return setup
+
+
+def _sheets_read(setup: Setup) -> list[int]:
+    return list(map(id, (*setup.current, *setup.past, *setup.score_sheets)))
+
+
+def _count_as_percentiles(before: Setup, after: Setup) -> None:
+    """What was said of bare ranks does not hold of their percentiles, of which the highest is the first rank's."""
+    for name, criterion in criteria_with(after.settings, "within").items():
+        if name not in criteria_with(before.settings, "within"):
+            for key in ("range", "earlier_ranges", "scale"):
+                criterion.pop(key, None)
+            if criterion.get("better") == "lower":
+                del criterion["better"]
 
 
 def _chosen(setup: Setup, question: Question) -> str:
@@ -173,6 +213,12 @@ def _apply(setup: Setup, question: Question, text: str, language: str) -> None:
                 declare(setup, role=str(key[0]), name=str(key[1]))
         case "twin" | "rescale":
             pass
+        case "counts":
+            scores.give_status(setup, str(key[0]), text)
+        case "part":
+            get(settings, *key[:-1])[key[-1]] = value
+        case "within":
+            put(settings, key, None if text == NO_PANELS else value)
         case "kind":
             put(settings, (*key, "points"), None)
             put(settings, (*key, "kind"), value)

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from scholarship_audit.setup.changes import place_of
 from scholarship_audit.setup.form import Ask, Block, Card, ask, yes_or_no
+from scholarship_audit.setup.panels import suggested_panel
 from scholarship_audit.setup.roles import ColumnUse, entries, named_columns
 from scholarship_audit.setup.settings import SECTIONS, get
+from scholarship_audit.setup.stages import looks_like_a_stage
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.setup.undeclared import returning_column, year_column
 from scholarship_audit.wording.words import Words, message
@@ -26,11 +28,13 @@ _ROLES = {
     "name": message("Name"),
     "email": message("E-mail"),
     "language": message("Language"),
+    "stage": message("A stage, such as a shortlist"),
 }
 _HEADINGS = {
     "merit": message("For the awards and the audit"),
     "id": message("About the application"),
     "name": message("For letters and look-ups only"),
+    "stage": message("Before the decision"),
 }
 _LEGEND = (
     (message("Merit"), message("Earns points, and nothing else does. In a need-based award, income is merit.")),
@@ -52,7 +56,7 @@ def column_cards(setup: Setup, words: Words) -> Iterator[Card]:
         "guess": say("These are guesses from the headings. What ought to count is for the committee to say."),
     }
     legend = [say("{where}: {what}", where=say(term), what=say(text)) for term, text in _LEGEND]
-    roles = [_role(setup, entry, words) for entry in entries(setup)]
+    roles = [_role(setup, entry, words) for entry in entries(setup) if not (entry.scored and setup.reviews)]
     yield Card(say("What is each column?"), [Block("", roles)], "\n".join([origins[setup.origin], *legend]))
     if undeclared := list(_undeclared(setup, words)):
         text = say("If the audit does not know this, it may find a gap where there is none.")
@@ -64,12 +68,19 @@ def _role(setup: Setup, entry: ColumnUse, words: Words) -> Ask:
         [entry.seen.in_words(words)[:_LONGEST_HINT]] if entry.seen and entry.role not in ("id", "name", "email") else []
     )
     sheets = [*setup.current, *setup.past]
-    lacking = [] if entry.readers else setup.lacking(entry.name, sheets)
+    lacking = [] if entry.is_reviewed else setup.lacking(entry.name, sheets)
     if lacking and (len(lacking) == len(sheets) or entry.role in (*SECTIONS, "group", "unused")):
         hints.append(words.say("Not in {files:list}.", files=map(place_of, lacking)))
+    if entry.role in ("unused", "undecided") and entry.seen:
+        if looks_like_a_stage(entry.seen):
+            hints.append(words.say("This looks like a stage, such as a shortlist."))
+        elif entry.is_number and (panel := suggested_panel(setup, entry.name)):
+            hints.append(words.say("These look like ranks within each “{panel}”.", panel=panel))
     choices = {
-        role: words.say(text) for role, text in _ROLES.items() if not entry.readers or role in ("unused", "merit")
+        role: words.say(text) for role, text in _ROLES.items() if not entry.is_reviewed or role in ("unused", "merit")
     }
+    if entry.role == "panel":
+        choices["panel"] = words.say("The panel that gave a rank")
     headings = {role: words.say(text) for role, text in _HEADINGS.items()}
     return ask(
         "role",

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
-from scholarship_audit.setup.answers import WEIGHING, shown
+from scholarship_audit.setup.answers import NO_PANELS, WEIGHING, shown
+from scholarship_audit.setup.ask_scores import rubric_asks
 from scholarship_audit.setup.brackets import in_order
 from scholarship_audit.setup.form import Ask, Block, Card, ask, bounds
+from scholarship_audit.setup.panels import possible_panels, suggested_panel
 from scholarship_audit.setup.roles import ColumnUse, entries
 from scholarship_audit.setup.settings import get, is_category
-from scholarship_audit.setup.state import Setup
+from scholarship_audit.setup.state import Question, Setup
 from scholarship_audit.setup.values import each_once
+from scholarship_audit.setup.vocabulary import speaks_of
 from scholarship_audit.wording.words import Words
 
 
@@ -27,12 +30,13 @@ def how_it_is_read(setup: Setup, entry: ColumnUse, words: Words) -> list[Ask]:
     say = words.say
     key = (entry.role, entry.name)
     asks = [ask("text", (*key, "label"), say("Name in reports"), placeholder=entry.name)]
-    if not entry.readers:
+    if not entry.is_reviewed:
         kinds = {"number": say("Numbers"), "category": say("Categories")}
         asks.append(ask("kind", key, say("The column holds"), choices=kinds))
     if not is_category(get(setup.settings, *key)):
         ways = {"": say("By the unit"), "log": say("By doublings, as for income")}
-        asks += [*bounds((*key, "range"), words), ask("text", (*key, "transform"), say("It counts"), choices=ways)]
+        asks += [] if entry.scored else bounds((*key, "range"), words)
+        asks.append(ask("text", (*key, "transform"), say("It counts"), choices=ways))
     return asks
 
 
@@ -44,7 +48,8 @@ def _criterion(setup: Setup, entry: ColumnUse, words: Words) -> Iterator[Block]:
     points = _points(setup, entry, words) if is_category(column) else []
     more = how_it_is_read(setup, entry, words)
     if not is_category(column):
-        asks = [ask("text", (*key, "better"), say("Which is better?"), choices=directions, required=True)]
+        asks = [*_within(setup, entry, words), _direction(setup, entry, directions, words)]
+        asks += rubric_asks(setup, entry.name, words) if entry.scored else ()
         more.append(ask("number", (*key, "cap"), say("Cap"), say("No more points beyond it")))
     elif in_order(entry.values) and not isinstance(get(setup.settings, "rule", "weights", entry.name), dict):
         hint = say("Each bracket earns a point more than the next")
@@ -52,7 +57,7 @@ def _criterion(setup: Setup, entry: ColumnUse, words: Words) -> Iterator[Block]:
         more += points
     else:
         asks = points
-    if not entry.readers:
+    if not entry.is_reviewed and not column.get("within") and not _is_ranked(setup, entry, words):
         sources = {"no": say("A fact from the record"), "yes": say("The committee’s judgement")}
         label = say("Is it a fact from the record, or the committee’s judgement?")
         asks.append(ask("switch", (*key, "judged"), label, choices=sources, required=True, look="long"))
@@ -61,6 +66,37 @@ def _criterion(setup: Setup, entry: ColumnUse, words: Words) -> Iterator[Block]:
     in_use = bool(column.get("transform") or column.get("cap") is not None or (entry.seen and entry.seen.apart))
     yield Block(entry.name, asks, entry.seen.in_words(words) if entry.seen else "")
     yield Block(say("{column}: name, range and cap", column=entry.name), more, folded=True, in_use=in_use)
+
+
+def _is_ranked(setup: Setup, entry: ColumnUse, words: Words) -> bool:
+    """Whether it looks like ranks within panels, and nobody has said otherwise."""
+    question = Question("within", ("merit", entry.name, "within"))
+    return shown(setup, question, words.language) != NO_PANELS and bool(suggested_panel(setup, entry.name))
+
+
+def _within(setup: Setup, entry: ColumnUse, words: Words) -> Iterator[Ask]:
+    say = words.say
+    key = ("merit", entry.name, "within")
+    present = get(setup.settings, *key)
+    suggested = suggested_panel(setup, entry.name)
+    headings = [entry.name, *(get(setup.settings, "merit", entry.name, "scored") or ())]
+    panels = each_once(filter(None, [present, suggested]), possible_panels(setup, entry.name))
+    if present or suggested or (panels and any(speaks_of(heading, "rank") for heading in headings)):
+        choices = {panel: say("Yes, within each “{panel}”", panel=panel) for panel in panels} | {NO_PANELS: say("No")}
+        hint = say("Third of 5 is not third of 50, so it then counts as a percentile")
+        label = say("Is it a rank within panels?")
+        yield ask("within", key, label, hint, choices=choices, required=bool(suggested), look="long")
+
+
+def _direction(setup: Setup, entry: ColumnUse, directions: dict[str, str], words: Words) -> Ask:
+    say = words.say
+    key = ("merit", entry.name)
+    is_within = bool(get(setup.settings, *key, "within"))
+    if is_within:
+        directions = {"": say("1 is the best rank"), "higher": say("Higher"), "lower": say("Lower")}
+    elif entry.is_reviewed or suggested_panel(setup, entry.name):
+        directions = directions | {"lower": say("Lower, as for a rank")}
+    return ask("text", (*key, "better"), say("Which is better?"), choices=directions, required=not is_within)
 
 
 def _points(setup: Setup, entry: ColumnUse, words: Words) -> list[Ask]:
@@ -115,4 +151,6 @@ def _weight(setup: Setup, name: str, words: Words) -> Iterator[Ask]:
             yield ask("size", key, name, words.say("Times its points"), when="weights", placeholder="1")
         return
     hint = words.say("Points per doubling") if column.get("transform") else words.say("Points per unit")
+    if column.get("within"):
+        hint = words.say("Points per percentile")
     yield ask("size", key, name, hint, when="weights", required=True)

@@ -27,7 +27,8 @@ def reading_cards(setup: Setup, words: Words) -> Iterator[Card]:
     if scales := [_scale(setup, section, name, words) for section, name in off_scale(setup)]:
         text = say("Its cap, minimum and weight are converted in proportion, as are past years. Check them further on.")
         yield Card(say("Has a scale changed?"), [Block("", scales)], text)
-    if ambiguous := next((sheet.ambiguous for sheet in (*setup.current, *setup.past) if sheet.ambiguous), None):
+    every_sheet = (*setup.current, *setup.past, *setup.score_sheets)
+    if ambiguous := next((sheet.ambiguous for sheet in every_sheet if sheet.ambiguous), None):
         marks = {".": say("A point, as in 28.5"), ",": say("A comma, as in 28,5")}
         label = say("The file has numbers such as “{value}”. Which is its decimal mark?", value=ambiguous)
         yield Card(
@@ -50,6 +51,11 @@ def _sheet_questions(setup: Setup, words: Words) -> Iterator[Ask]:
         if choices and not get(setup.settings, "file", "sheet"):
             hint = words.join(book.name for book in several)
             yield ask("list", ("file", key), label, hint, choices=choices, required=True, look="boxes")
+    for book in setup.attached.get("scores", ()):
+        if len(book.of_reviews) > 1:
+            names = {str(sheet.table.sheet): str(sheet.table.sheet) for sheet in book.of_reviews}
+            label = words.say("The readers’ scores")
+            yield ask("text", ("scores", "sheet"), label, book.name, choices=names, required=True, look="radio")
 
 
 def _became(missing: Missing, words: Words) -> Ask:
@@ -60,12 +66,14 @@ def _became(missing: Missing, words: Words) -> Ask:
     label = say(
         "“{column}” is not in {file}. Which column is it now?", column=missing.name, file=place_of(missing.sheet)
     )
-    if missing.is_past:
+    if missing.is_past or missing.vital:
         label = say(
             "“{column}” is not in {file}. What is it called there?", column=missing.name, file=place_of(missing.sheet)
         )
     hint = say("Did you mean “{name}”?", name=near) if near else ""
-    return Ask(missing.question, label, hint, choices | {GONE: gone}, required=True, look="row")
+    return Ask(
+        missing.question, label, hint, choices if missing.vital else choices | {GONE: gone}, required=True, look="row"
+    )
 
 
 def _scale(setup: Setup, section: str, name: str, words: Words) -> Ask:

@@ -3,12 +3,14 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
 from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.policy.names import fold
 from scholarship_audit.setup.guess import Survey, survey
+from scholarship_audit.setup.review_guess import holds_reviews
 from scholarship_audit.tables.table import read_table
 
 Source = str | PathLike[str]
@@ -25,12 +27,23 @@ class Book:
     def name(self) -> str:
         return Path(self.source).name
 
-    def best(self, wanted: Collection[str]) -> Survey:
-        """The visible sheet with most of the `wanted` columns, and then the largest."""
+    @cached_property
+    def of_reviews(self) -> list[Survey]:
+        """The sheets that have a row per review."""
+        return [sheet for sheet in self.sheets if holds_reviews(sheet)]
 
-        def fit(sheet: Survey) -> tuple[bool, int, int]:
+    def reviews(self, name: str | None) -> Survey:
+        """The sheet of a scores file: the one that is named, or else the first that has reviews."""
+        named = [sheet for sheet in self.sheets if name and fold(sheet.table.sheet or "") == fold(name)]
+        return (named or self.of_reviews or [self.best(())])[0]
+
+    def best(self, wanted: Collection[str]) -> Survey:
+        """The visible sheet with most of the `wanted` columns, and then the largest. Reviews come last."""
+
+        def fit(sheet: Survey) -> tuple[bool, bool, int, int]:
             found = sum(bool(sheet.under(name)) for name in wanted)
-            return not sheet.table.hidden, found, len(sheet.table) * len(sheet.columns)
+            is_other = all(sheet is not one for one in self.of_reviews)
+            return not sheet.table.hidden, is_other, found, len(sheet.table) * len(sheet.columns)
 
         return max(self.sheets, key=fit)
 

@@ -7,6 +7,8 @@ from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import is_not_stated
 from scholarship_audit.setup.brackets import in_order, order_of
 from scholarship_audit.setup.guess import Survey
+from scholarship_audit.setup.panels import panel_of
+from scholarship_audit.setup.review_guess import totals_among
 from scholarship_audit.setup.roles import named_columns
 from scholarship_audit.setup.settings import settings_of
 from scholarship_audit.setup.undeclared import returning_column, year_column
@@ -50,3 +52,22 @@ def history_notes(sheets: Sequence[Survey], policy: Policy, words: Words) -> Ite
             "[applicants].",
             column=name,
         )
+
+
+def rank_notes(sheet: Survey, names: Sequence[str], words: Words) -> Iterator[str]:
+    """For those of these criteria that look like ranks within panels."""
+    for name in names:
+        if panel := panel_of(sheet, name):
+            yield words.say(
+                "“{column}” looks like ranks within each “{panel}”. Taken as they stand, they favour the small panels. "
+                'If they are ranks, write within = "{panel}" in its section, in place of better.',
+                column=name,
+                panel=panel,
+            )
+
+
+def counted_twice(sheet: Survey, policy: Policy, words: Words) -> Iterator[str]:
+    """For each total of a scores file that counts beside its own marks."""
+    counted = [column.name for name in policy.rubric if (column := sheet.under(name, *policy.headings.get(name, ())))]
+    for name in totals_among(sheet, counted):
+        yield words.say("“{column}” looks like a total of other marks, which then count twice.", column=name)

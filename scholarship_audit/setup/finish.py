@@ -7,11 +7,12 @@ from pathlib import Path
 
 from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.policy.load import load_policy, parse_policy
-from scholarship_audit.policy.model import Policy
+from scholarship_audit.policy.model import PERCENTILES, Policy
 from scholarship_audit.setup.policy_text import policy_text
 from scholarship_audit.setup.roles import entries, named_columns
+from scholarship_audit.setup.scores import uses
 from scholarship_audit.setup.seen import widest
-from scholarship_audit.setup.settings import Settings, get, is_category, put
+from scholarship_audit.setup.settings import Settings, criteria_with, get, is_category, put
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.setup.values import each_once
 
@@ -19,9 +20,12 @@ from scholarship_audit.setup.values import each_once
 def finished(setup: Setup) -> Settings:
     """The settings as they are saved. A criterion stays undecided until somebody has said how it counts."""
     settings = copy.deepcopy(setup.settings)
-    if setup.round_name is None and setup.decided and not setup.history and settings["decided_by"] != "committee":
+    is_from_the_past = setup.round_name is None and setup.decided and not setup.history
+    if is_from_the_past and settings["decided_by"] != "committee" and get(settings, "file", "sheets"):
         # The policy was drafted from past decisions, so the sheets that were chosen are theirs.
-        put(settings, ("file", "history_sheets"), settings.get("file", {}).pop("sheets", None))
+        put(settings, ("file", "history_sheets"), settings["file"].pop("sheets"))
+    if not setup.has_readers:
+        put(settings, ("scores", "adjust"), None)
     merit = settings.get("merit", {})
     is_declared = any(get(settings, "rule", key) for key in ("weights", "shares"))
     for name, column in merit.items():
@@ -33,15 +37,20 @@ def finished(setup: Setup) -> Settings:
     if _reads_better_out_of_100(setup):
         (name,) = merit
         put(settings, ("rule", "shares"), {name: 100})
-        ends = merit[name].get("range")
-        merit[name]["scale"] = ends if ends and (ends[0] > 0 or not merit[name].get("transform")) else None
+        span = _bounds(merit[name])
+        merit[name]["scale"] = span if span and (span[0] > 0 or not merit[name].get("transform")) else None
     for name, column in merit.items():
         ends = column.pop("scale", None)
         if name in (get(settings, "rule", "shares") or {}) and not is_category(column):
             ends = ends if ends and None not in ends else scale_of(setup, name)
+            if ends and column.keys() & {"scored", "within"} and sorted(ends) == _bounds(column):
+                # The share then goes on following the range, should the rubric change.
+                continue
             put(column, ("scale",), ends and sorted(ends, reverse=column.get("better") == "lower"))
     for name in [name for name, column in merit.items() if not _is_settled(column)]:
         put(settings, ("undecided", name), merit.pop(name))
+    for criterion in criteria_with(settings, "scored").values():
+        criterion["scored"] = {part: weight or 1 for part, weight in criterion["scored"].items()}
     _forget_unused(settings)
     return settings
 
@@ -75,6 +84,9 @@ def scale_of(setup: Setup, name: str) -> tuple[Decimal, Decimal] | None:
     given = column.get("scale") or [None, None]
     if None not in given:
         return min(given), max(given)
+    if column.keys() & {"scored", "within"}:
+        ends = [own if own is not None else end for own, end in zip(given, _bounds(column) or given, strict=False)]
+        return (min(ends), max(ends)) if len(ends) == 2 and None not in ends else None
     if name in setup.wanted and name in (get(setup.base, "rule", "shares") or {}):
         return None
     scores = [setup.seen(one, setup.current) for one in column.get("readers") or [name]]
@@ -89,6 +101,10 @@ def scale_of(setup: Setup, name: str) -> tuple[Decimal, Decimal] | None:
     return low, high
 
 
+def _bounds(column: Settings) -> list[Decimal] | None:
+    return list(PERCENTILES) if column.get("within") else column.get("range")
+
+
 def _reads_better_out_of_100(setup: Setup) -> bool:
     """A new programme's only criterion, where its own value would be a negative score or a logarithm."""
     merit = list(setup.settings.get("merit", {}).values())
@@ -99,7 +115,9 @@ def _reads_better_out_of_100(setup: Setup) -> bool:
 
 def _forget_unused(settings: Settings) -> None:
     """Other headings, and years without it, are said only of a column that the policy still reads."""
-    used = named_columns(settings)
+    used = [*named_columns(settings), *filter(None, [get(settings, "scores", "id")])]
+    if rubrics := criteria_with(settings, "scored"):
+        used += [*uses(settings), *(own["within"] for own in rubrics.values() if "within" in own)]
     headings = {name: own for name, own in settings.get("headings", {}).items() if name in used}
     lacking = [name for name in get(settings, "file", "lacking") or () if name in used]
     put(settings, ("headings",), headings or None)
@@ -107,4 +125,6 @@ def _forget_unused(settings: Settings) -> None:
 
 
 def _is_settled(column: Settings) -> bool:
-    return (is_category(column) or "better" in column) and ("judged" in column or "readers" in column)
+    has_direction = is_category(column) or bool(column.keys() & {"better", "within"})
+    has_source = bool(column.keys() & {"judged", "readers", "scored", "within"})
+    return has_direction and has_source and None not in column.get("scored", {}).values()

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from scholarship_audit.intake.number_column import Numbers, read_numbers
 from scholarship_audit.policy.names import fold, heading_key, level_key
 from scholarship_audit.setup.seen import FEW_LEVELS, ColumnRole, Seen, look_at, widest
 from scholarship_audit.setup.vocabulary import speaks_of, usual_meaning
+from scholarship_audit.stats.arrays import Floats
 from scholarship_audit.tables.cells import Cells
 from scholarship_audit.tables.numbers import NO, YES
 from scholarship_audit.tables.table import Table
@@ -33,6 +35,19 @@ class Survey:
         """The column that goes by one of these names, be it a reader's."""
         headings = [self.table.header[place] for name in names for place in self.table.places(name)]
         return next((column for column in self.as_in_file if column.name in headings), None)
+
+    def numbers(self, heading: str) -> Floats:
+        """A column's number in each row; NaN where it has none."""
+        cells = self._cells(heading)
+        return read_numbers(cells, self.decimal, assume_point=self.table.writes_points).values[cells.codes]
+
+    def keys(self, heading: str) -> Any:
+        """A column's text in each row, whatever its case and accents."""
+        cells = self._cells(heading)
+        return np.array(list(map(level_key, cells.texts)), dtype=object)[cells.codes]
+
+    def _cells(self, heading: str) -> Cells:
+        return (self.table.column(heading) or Cells.blank(len(self.table))).sound
 
     @cached_property
     def as_in_file(self) -> list[Seen]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from scholarship_audit.policy.names import heading_key
 from scholarship_audit.setup.roles import ONE_COLUMN, entries, facts_of, give_roles, give_usual_meanings
+from scholarship_audit.setup.scores import guess_scores
 from scholarship_audit.setup.seen import Seen
 from scholarship_audit.setup.settings import SECTIONS, Settings, get, put, tidy
 from scholarship_audit.setup.state import Setup, merged
@@ -16,8 +17,10 @@ def guess_again(before: Setup | None, after: Setup) -> None:
         _guess_roles({} if before is None else _guesses(before), after)
     for section in SECTIONS if before else ():
         for name, column in settings.get(section, {}).items():
-            if before and name not in after.wanted and (seen := after.seen(name)):
+            if before and name not in after.wanted and (seen := after.seen(name)) and not column.get("scored"):
                 _guess_facts(column, before.seen(name), seen)
+    if before is None or after.reviews is not before.reviews:
+        guess_scores(after)
     for entry in entries(after):
         if entry.role in ("decision", "status"):
             give_usual_meanings(settings, entry.values, entry.role)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,18 +12,24 @@ from scholarship_audit.errors import InputError
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.doubles import likely_doubles
 from scholarship_audit.intake.levels import harmonise
-from scholarship_audit.intake.read import applicant_tables, examine, history_tables
+from scholarship_audit.intake.read import Attached, applicant_tables, examine, history_tables, score_files_for
+from scholarship_audit.intake.score_files import ScoreFiles, file_column
 from scholarship_audit.intake.sheets import unread_sheets
-from scholarship_audit.intake.summary import ColumnSummary, summarise_columns, unused_headings
+from scholarship_audit.intake.summary import ColumnSummary, summarise_columns, summarise_reviews, unused_headings
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.problems import Problem
 from scholarship_audit.record import store
 from scholarship_audit.record.rounds import checked_name, draft_to_replace
 from scholarship_audit.report.sentences.file_notes import double_notes, stray_notes
+from scholarship_audit.results.preview import ReviewsRead
+from scholarship_audit.setup.changes import place_of
+from scholarship_audit.setup.doubts import counted_twice
 from scholarship_audit.setup.finish import policy_of
+from scholarship_audit.setup.misplaced import misplaced_reviews
 from scholarship_audit.setup.settings import get, ranges
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.setup.steps import unanswered
+from scholarship_audit.setup.trial import read_otherwise
 from scholarship_audit.tables.table import Table
 from scholarship_audit.wording.words import Words
 
@@ -60,11 +66,16 @@ class Inspection:
     columns: tuple[ColumnSummary, ...] = ()
     unread: tuple[str, ...] = ()
     unread_sheets: tuple[str, ...] = ()
+    reviews: tuple[ReviewsRead, ...] = ()
+    unread_marks: tuple[str, ...] = ()
+    otherwise: Cohort | None = None
+    doubts: tuple[str, ...] = ()
 
     def notes(self, words: Words) -> list[list[str]]:
         """What is worth a look though it stops nothing: for each kind, the advice and then the cases."""
         doubles = double_notes(likely_doubles(self.applicants), words) if self.applicants else []
-        return list(filter(None, (doubles, stray_notes(self.history.strays if self.history else (), words))))
+        strays = stray_notes(self.history.strays if self.history else (), words)
+        return list(filter(None, (doubles, strays, *([doubt] for doubt in self.doubts))))
 
     @property
     def faults(self) -> int:
@@ -73,6 +84,9 @@ class Inspection:
 
 def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
     """While a question is open, whatever else is wrong may only follow from that, so the open ones come alone."""
+    for sheet in setup.current:
+        if any(sheet is one for one in setup.applicants.of_reviews):
+            return Inspection((misplaced_reviews(place_of(sheet), words, at_desk=True),))
     if problems := list(_unfinished(setup, words)):
         return Inspection(tuple(problems))
     replaces = False
@@ -84,21 +98,25 @@ def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
         policy = policy_of(setup)
         require_settings(policy, can_learn=bool(setup.history or setup.adopted))
         current = applicant_tables(setup.applicants.source, policy)
+        files = score_files_for(current, policy, "applicants", setup.sources)
+        tables, unopened = history_tables([book.source for book in setup.history], policy)
+        past_files = past_score_files(tables, policy, setup.sources)
     except InputError as error:
         return Inspection((*problems, *error.problems))
     problems += (one for one in unread_sheets(setup.applicants.source, current, policy) if one.code == "sheet_unsure")
-    cohort, found = examine(current, policy, "applicants")
-    tables, unopened = history_tables([book.source for book in setup.history], policy)
+    cohort, found = examine(current, policy, "applicants", files)
     cohorts: list[Cohort] = [cohort]
     if tables:
-        history, in_history = examine(tables, policy, "history")
+        history, in_history = examine(tables, policy, "history", past_files)
         cohorts = [history, cohort]
         found = found + in_history
     cohorts, unmatched = harmonise(cohorts, policy)
     if problems := [*problems, *unopened, *found, *unmatched]:
-        return _beside_rows(problems, [*current, *tables], policy)
+        attached = [table for own in (*files, *past_files) for table in (own.scores, own.conflicts) if table]
+        return _beside_rows(problems, [*current, *attached, *tables], policy)
     columns = summarise_columns(current[0], cohorts[-1], policy, "applicants")
-    read = [table.sheet for table in current]
+    scores = files[0].scores
+    read = [table.sheet for table in (*current, *filter(None, [scores])) if table.sha256 == current[0].sha256]
     return Inspection(
         policy=policy,
         replaces=replaces,
@@ -107,7 +125,16 @@ def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
         columns=tuple(column for column in columns if column.kind),
         unread=tuple(unused_headings(current[0])),
         unread_sheets=tuple(name for name in current[0].sheets if name not in read),
+        reviews=summarise_reviews(cohorts[-1]),
+        unread_marks=tuple(unused_headings(scores)) if scores else (),
+        otherwise=read_otherwise(current, policy, files),
+        doubts=tuple(counted_twice(setup.reviews, policy, words)) if setup.reviews else (),
     )
+
+
+def past_score_files(tables: Sequence[Table], policy: Policy, attached: Attached) -> list[ScoreFiles]:
+    """What goes with a round's history, if it has one. The declared conflicts are this round's."""
+    return score_files_for(tables, policy, "history", replace(attached, conflicts=None)) if tables else []
 
 
 def _unfinished(setup: Setup, words: Words) -> Iterator[Problem]:
@@ -132,7 +159,7 @@ def _beside_rows(problems: Sequence[Problem], tables: Sequence[Table], policy: P
     for table in tables:
         by_row = defaultdict(list)
         for number, problem in enumerate(problems):
-            if problem.file == table.file and problem.row and number not in placed and problem.row in table.rows:
+            if problem.row and number not in placed and _is_in(table, problem, tables):
                 by_row[problem.row].append(problem)
                 placed.add(number)
         if by_row:
@@ -140,8 +167,19 @@ def _beside_rows(problems: Sequence[Problem], tables: Sequence[Table], policy: P
     return Inspection(tuple(one for number, one in enumerate(problems) if number not in placed), tuple(extracts))
 
 
+def _is_in(table: Table, problem: Problem, tables: Sequence[Table]) -> bool:
+    """The applicants and their scores may be sheets of one file, which only the cell itself tells apart."""
+    if problem.file != table.file or problem.row not in table.rows:
+        return False
+    if sum(other.file == table.file for other in tables) == 1 or not problem.column:
+        return True
+    cells = table.column(problem.column)
+    return cells is not None and cells.text(int(np.searchsorted(table.rows, problem.row or 0))) == problem.value
+
+
 def _extract(table: Table, by_row: dict[int, list[Problem]], policy: Policy) -> Extract:
-    names = [policy.applicants.id, *(problem.column for problems in by_row.values() for problem in problems)]
+    keys = [policy.applicants.id, file_column(policy), policy.scores.reader]
+    names = [*keys, *(problem.column for problems in by_row.values() for problem in problems)]
     places = list(dict.fromkeys(place for name in names if name for place in table.places(name)))[:MOST_COLUMNS]
     rows = []
     for number, problems in by_row.items():

@@ -20,8 +20,8 @@ DECIDERS = {
     "committee": message("The committee: the round’s file holds its decisions, and the rule is a second opinion"),
 }
 # The sections that have a table for each column or check.
-_NESTED = ("groups", "merit", "undecided", "context", "screen", "eligibility", "monitoring")
-_ORDER = ("file", "headings", "applicants", *_NESTED[:-1], "budget", "rule", "contact")
+_NESTED = ("groups", "merit", "undecided", "context", "screen", "eligibility", "stages", "monitoring")
+_ORDER = ("file", "headings", "applicants", *_NESTED[:-1], "scores", "budget", "rule", "contact")
 _ABOUT = {
     "headings": message("Other names under which each of the policy’s columns has been exported."),
     "groups": message(
@@ -35,9 +35,11 @@ _ABOUT = {
     ),
     "context": message("context: it may have swayed the committee, and ought not to count."),
     "screen": message("screen: it is only tested as a proxy for a group, as a postal code would be."),
+    "scores": message('How readers’ scores are read. With adjust = "severity", each reader’s severity is taken out.'),
     "contact": message("Whom an applicant writes to. Letters show this."),
 }
 _TOP = ("name", "language", "jurisdiction", "decided_by", "paper", "seed")
+_BESIDE = ("eligibility", "stages")
 _SHOWN = 8
 
 
@@ -75,20 +77,24 @@ def _opening(settings: Settings, words: Words) -> Iterator[str]:
 
 def _column(section: str, name: str, own: Settings, columns: Sequence[ColumnUse], words: Words) -> Iterator[str]:
     yield f"[{section}.{_key(name)}]"
-    seen = next((column.seen for column in columns if column.name == name and section != "eligibility"), None)
+    seen = next((column.seen for column in columns if column.name == name and section not in _BESIDE), None)
     if seen and seen.in_words(words):
         yield _comment(seen.in_words(words))
     if seen and seen.apart:
         shown = [words.number(value) for value in seen.apart[:_SHOWN]]
         yield _comment(words.say("Apart from the rest, and worth checking: {values:list}.", values=shown))
+    if columns and "scored" in own:
+        yield _comment(words.say("Check each mark’s weight in a review’s total, and the range of that total."))
     yield from _pairs(own)
-    if section != "undecided" or not seen:
+    if section != "undecided" or not (seen or (columns and "scored" in own)):
         return
-    if is_category(own) and "points" not in own:
+    if seen and is_category(own) and "points" not in own:
         yield f"# points = {_value(dict.fromkeys(in_order(seen.values) or seen.values[:_SHOWN], 0))}"
-    if not is_category(own) and "better" not in own:
+    if "scored" in own and "better" not in own:
+        yield '# better = "lower"  ' + _comment(words.say("Where the lowest mark is the best."))
+    elif not is_category(own) and not own.keys() & {"better", "within"}:
         yield '# better = "lower"  ' + _comment(words.say("For merit where less is better, such as need by income."))
-    if not own.keys() & {"judged", "readers"}:
+    if not own.keys() & {"judged", "readers", "scored"}:
         yield "# judged = true  " + _comment(words.say("For merit that is the committee’s own judgement."))
 
 

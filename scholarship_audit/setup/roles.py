@@ -8,7 +8,8 @@ from scholarship_audit.policy.model import Column, Group, Merit
 from scholarship_audit.policy.names import heading_key
 from scholarship_audit.problems import Problem
 from scholarship_audit.setup.seen import Seen
-from scholarship_audit.setup.settings import SECTIONS, Settings, get, put
+from scholarship_audit.setup.settings import SECTIONS, Settings, criteria_with, get, put
+from scholarship_audit.setup.stages import add_stage, stage_columns, stages_in
 from scholarship_audit.setup.state import Setup, merged
 from scholarship_audit.setup.values import give_meaning, meaning_of
 from scholarship_audit.setup.vocabulary import usual_meaning
@@ -21,15 +22,21 @@ _READERS = "readers"
 
 @dataclass(frozen=True)
 class ColumnUse:
-    """A column of the files or of the policy. One with `readers` is their mean.
+    """A column of the files or of the policy. One with `readers` is their mean; a `scored` one, that of its reviews.
 
-    `role` is a section, a key under [applicants], "reader", "unused", or "aside" for a condition, a pool or an amount.
+    `role` is a section, a key under [applicants], "reader", "stage", "panel", "unused", or "aside" for a condition, a
+    pool or an amount.
     """
 
     name: str
     role: str
     seen: Seen | None
     readers: tuple[str, ...]
+    scored: bool = False
+
+    @property
+    def is_reviewed(self) -> bool:
+        return self.scored or bool(self.readers)
 
     @property
     def values(self) -> tuple[str, ...]:
@@ -37,7 +44,7 @@ class ColumnUse:
 
     @property
     def is_number(self) -> bool:
-        return self.seen is not None and self.seen.kind == "number"
+        return self.scored or (self.seen is not None and self.seen.kind == "number")
 
 
 def entries(setup: Setup) -> list[ColumnUse]:
@@ -55,7 +62,8 @@ def entries(setup: Setup) -> list[ColumnUse]:
         readers = tuple(get(setup.settings, role, name, "readers") or ())
         scores = [column for reader in readers if (column := setup.seen(reader))]
         seen = replace(merged(scores), name=name, readers=readers) if scores else setup.seen(name)
-        found.append(ColumnUse(name, role, seen, readers))
+        is_scored = bool(get(setup.settings, role, name, "scored"))
+        found.append(ColumnUse(name, role, None if is_scored else seen, readers, is_scored))
     return found
 
 
@@ -96,7 +104,9 @@ def named_columns(settings: Settings) -> dict[str, str]:
     pairs += [(reader, "reader") for panel in _panels(settings).values() for reader in panel[_READERS]]
     pairs += [(name, "name") for name in _names(settings)]
     pairs += [(who.get(role), role) for role in ONE_COLUMN[2:]]
+    pairs += [(name, "stage") for name in stage_columns(settings)]
     pairs += [(name, "aside") for name in (*settings.get("eligibility", {}), *(get(settings, *key) for key in _USES))]
+    pairs += [(own["within"], "panel") for own in criteria_with(settings, "within").values() if not own.get("scored")]
     roles: dict[str, str] = {}
     for name, role in pairs:
         if name:
@@ -126,7 +136,12 @@ def _leave(settings: Settings, entry: ColumnUse, *, for_good: bool) -> Settings:
         panel[_READERS] = [reader for reader in panel[_READERS] if reader != name]
         if not panel[_READERS]:
             put(settings, key, None)
+    for stage in stages_in(settings, name) if for_good or entry.role == "stage" else ():
+        put(settings, ("stages", stage), None)
     if for_good:
+        for criterion in criteria_with(settings, "within").values():
+            if criterion["within"] == name and not criterion.get("scored"):
+                del criterion["within"]
         put(settings, ("eligibility", name), None)
         put(settings, ("headings", name), None)
         for key, gone in zip(_USES, (("budget", "places"), _USES[1], ("outcome",)), strict=True):
@@ -145,6 +160,9 @@ def _take(settings: Settings, entry: ColumnUse, role: str, carried: Settings) ->
             give_usual_meanings(settings, entry.values, role)
     elif role == "name":
         put(settings, ("applicants", "name"), [*_names(settings), entry.name])
+    elif role == "stage":
+        if not stages_in(settings, entry.name):
+            add_stage(settings, entry.name, entry.name)
     elif role == "reader":
         key = next(iter(_panels(settings)), ("merit", _READERS))
         put(settings, (*key, _READERS), [*(get(settings, *key, _READERS) or ()), entry.name])

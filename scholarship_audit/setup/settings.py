@@ -8,6 +8,7 @@ from scholarship_audit.policy.model import Policy
 Settings = dict[str, Any]
 Key = Sequence[str | int]
 SECTIONS = ("merit", "context", "screen", "undecided")
+_OF_NUMBERS = ("transform", "range", "earlier_ranges", "cap", "scale", "within")
 
 
 def settings_of(policy: Policy) -> Settings:
@@ -15,7 +16,10 @@ def settings_of(policy: Policy) -> Settings:
     settings = dict(_editable(policy.model_dump(exclude_unset=True)))
     settings |= {"language": policy.language, "jurisdiction": policy.jurisdiction, "decided_by": policy.decided_by}
     for name, merit in policy.merit.items():
-        settings["merit"][name] |= {"judged": merit.judged} | ({} if merit.is_category else {"better": merit.better})
+        settings["merit"][name]["judged"] = merit.judged
+        # For ranks, to leave the direction out is to say that 1 is best.
+        if not merit.is_category and not merit.within:
+            settings["merit"][name]["better"] = merit.better
     return settings
 
 
@@ -52,6 +56,12 @@ def is_category(column: Settings) -> bool:
     return column.get("kind") == "category" or bool(column.get("points"))
 
 
+def criteria_with(settings: Settings, key: str) -> dict[str, Settings]:
+    """The criteria, decided or not, that have a setting such as "scored"."""
+    criteria = settings.get("merit", {}) | settings.get("undecided", {})
+    return {name: criterion for name, criterion in criteria.items() if criterion.get(key)}
+
+
 def ranges(settings: Settings) -> list[tuple[str, Key]]:
     """Each range that is set, even in part: its column, and its key."""
     found: list[tuple[str, Key]] = [(get(settings, "budget", "amount_column"), ("budget", "amount_range"))]
@@ -63,7 +73,7 @@ def ranges(settings: Settings) -> list[tuple[str, Key]]:
 def tidy(settings: Settings) -> None:
     """Take out what an answer has left without a meaning. A policy that holds together is not changed."""
     for column in (column for section in SECTIONS for column in settings.get(section, {}).values()):
-        for key in ("transform", "range", "earlier_ranges", "cap", "scale") if is_category(column) else ("reference",):
+        for key in _OF_NUMBERS if is_category(column) else ("reference",):
             column.pop(key, None)
     for _, place in ranges(settings):
         if not any(end is not None for end in get(settings, *place)):

@@ -1,22 +1,26 @@
 """Starting from the files and the last policy, and guessing again when a file changes."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from scholarship_audit import clock
-from scholarship_audit.errors import refusal
+from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.policy.load import load_policy, parse_policy
 from scholarship_audit.policy.model import UNDECIDED, Policy
 from scholarship_audit.record import store
 from scholarship_audit.record.rounds import Round, all_rounds, rule_in_force
+from scholarship_audit.setup.attached import ATTACHMENTS
 from scholarship_audit.setup.books import Book, Source, open_book
 from scholarship_audit.setup.guessing import guess_again
-from scholarship_audit.setup.settings import put, settings_of
+from scholarship_audit.setup.misplaced import misplaced_reviews
+from scholarship_audit.setup.scores import give_uses, guess_scores, uses
+from scholarship_audit.setup.settings import criteria_with, put, settings_of
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.tables.table import Upload, read_table
+from scholarship_audit.wording.words import Words
 
 
 def start_setup(
@@ -27,6 +31,7 @@ def start_setup(
     base: Path | Upload | str | None = None,
     language: str | None = None,
     sheet: str | None = None,
+    attached: Mapping[str, Sequence[Source]] | None = None,
 ) -> Setup:
     """The `base` is a policy's file or a round's name; by default the last round, or else what the files suggest.
 
@@ -48,34 +53,64 @@ def start_setup(
         base=settings,
         earlier=earlier.name if earlier else None,
         adopted=rule_in_force(rounds),
+        attached=_opened(attached or {}),
     )
+    _require_applicants(setup, language or settings.get("language"))
+    put(setup.settings, ("scores", "sheet"), None)
     _forget_sheets(setup, applicants=True, history=bool(history))
     if sheet:
         put(setup.settings, ("file", "sheet"), read_table(applicants, sheet=sheet).sheet)
-    if not policy:
+    if policy:
+        guess_scores(setup)
+    else:
         setup.settings.update(name="", language=language or setup.current[0].language)
         setup.settings.update(jurisdiction=UNDECIDED, decided_by=UNDECIDED)
         guess_again(None, setup)
     return setup
 
 
-def with_files(setup: Setup, applicants: Upload | None = None, history: Sequence[Upload] | None = None) -> Setup:
-    """The same answers, for corrected files."""
+def with_files(
+    setup: Setup,
+    applicants: Upload | None = None,
+    history: Sequence[Upload] | None = None,
+    attached: Mapping[str, Sequence[Upload]] | None = None,
+    language: str | None = None,
+) -> Setup:
+    """The same answers, for corrected files. An empty list takes a file away."""
     first = open_book(applicants) if applicants else setup.applicants
     others = setup.history if history is None else tuple(map(open_book, history))
-    changed = replace(setup, books=(first, *others), settings=copy.deepcopy(setup.settings))
+    given = attached or {}
+    kept = {name: books for name, books in setup.attached.items() if name not in given} | _opened(given)
+    kept = {name: books for name, books in kept.items() if others or not ATTACHMENTS[name].with_history}
+    changed = replace(setup, books=(first, *others), attached=kept, settings=copy.deepcopy(setup.settings), memo={})
+    _require_applicants(changed, language)
+    if setup.reviews and not changed.reviews and not criteria_with(setup.base, "scored"):
+        give_uses(changed, dict.fromkeys(uses(changed.settings), "unused"))
 
     def sheets(books: Sequence[Book]) -> list[str | None]:
         return [sheet.table.sheet for book in books for sheet in book.sheets]
 
     is_same = sheets([first]) == sheets([setup.applicants])
     _forget_sheets(changed, applicants=not is_same, history=sheets(others) != sheets(setup.history))
+    if sheets(kept.get("scores", ())) != sheets(setup.attached.get("scores", ())):
+        put(changed.settings, ("scores", "sheet"), None)
     guess_again(setup, changed)
     return changed
 
 
 def with_policy_text(setup: Setup, text: str) -> Setup:
     return replace(setup, settings=settings_of(parse_policy(text, draft=True)))
+
+
+def _opened(attached: Mapping[str, Sequence[Source]]) -> dict[str, tuple[Book, ...]]:
+    return {name: tuple(map(open_book, sources)) for name, sources in attached.items() if sources}
+
+
+def _require_applicants(setup: Setup, language: str | None) -> None:
+    book = setup.applicants
+    if len(book.of_reviews) == len(book.sheets):
+        words = Words(language or book.sheets[0].language)
+        raise InputError([misplaced_reviews(book.name, words, at_desk=setup.round_name is not None)], words.language)
 
 
 def _read_policy(file: Path | Upload) -> Policy:

@@ -1,15 +1,19 @@
 """A round that is being set up: its files, held in memory, and the policy so far."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal, TypeVar, cast
 
+from scholarship_audit.intake.read import Attached
 from scholarship_audit.policy.rule import Rule
+from scholarship_audit.setup.attached import ATTACHMENTS
 from scholarship_audit.setup.books import Book
 from scholarship_audit.setup.guess import Survey
 from scholarship_audit.setup.seen import Seen, widest
-from scholarship_audit.setup.settings import SECTIONS, Settings, get
+from scholarship_audit.setup.settings import SECTIONS, Settings, criteria_with, get
 from scholarship_audit.setup.values import each_once
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Setup:
 
     `base` is the policy that it started from, which may be the round `earlier`'s; `adopted` is the rule in force.
     Columns set `aside` are to be a condition, a pool or an amount. `replies` are the answers that no setting shows.
+    The optional files are `attached` under their names in ATTACHMENTS. The `memo` lasts as long as the files do.
     """
 
     books: tuple[Book, ...]
@@ -41,6 +46,8 @@ class Setup:
     adopted: Rule | None = None
     aside: frozenset[str] = frozenset()
     replies: Mapping[Question, str] = field(default_factory=dict)
+    attached: Mapping[str, tuple[Book, ...]] = field(default_factory=dict)
+    memo: dict[str, tuple[object, object]] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def applicants(self) -> Book:
@@ -49,6 +56,39 @@ class Setup:
     @property
     def history(self) -> tuple[Book, ...]:
         return self.books[1:]
+
+    @property
+    def files(self) -> list[Book]:
+        return [*self.books, *(book for books in self.attached.values() for book in books)]
+
+    @property
+    def sources(self) -> Attached:
+        """The attached files, as intake and the workflows take them."""
+        given: dict[str, Any] = {}
+        for name, books in self.attached.items():
+            given[name] = [book.source for book in books] if ATTACHMENTS[name].with_history else books[0].source
+        return Attached(**given)
+
+    @property
+    def has_readers(self) -> bool:
+        return any(criteria_with(self.settings, key) for key in ("scored", "readers"))
+
+    @property
+    def reviews(self) -> Survey | None:
+        """The sheet of this round's scores."""
+        return next(iter(self._of_reviews("scores")), None)
+
+    @property
+    def past_reviews(self) -> list[Survey]:
+        return self._of_reviews("history_scores")
+
+    @property
+    def score_sheets(self) -> list[Survey]:
+        return [*self._of_reviews("scores"), *self.past_reviews]
+
+    @property
+    def conflicts(self) -> Survey | None:
+        return next((book.best(()) for book in self.attached.get("conflicts", ())), None)
 
     @property
     def wanted(self) -> list[str]:
@@ -83,6 +123,16 @@ class Setup:
 
     def lacking(self, name: str, sheets: Sequence[Survey]) -> list[Survey]:
         return [sheet for sheet in sheets if not sheet.under(*self.names(name))]
+
+    def remembered(self, name: str, given: object, work: Callable[[], T]) -> T:
+        """The result of some slow work on the files, which is done again only when what it is `given` changes."""
+        found = self.memo.get(name)
+        if found is None or found[0] != given:
+            found = self.memo[name] = given, work()
+        return cast(T, found[1])
+
+    def _of_reviews(self, name: str) -> list[Survey]:
+        return [book.reviews(get(self.settings, "scores", "sheet")) for book in self.attached.get(name, ())]
 
     def _sheets(self, key: str) -> list[str]:
         return list(get(self.settings, "file", key) or filter(None, [get(self.settings, "file", "sheet")]))

@@ -9,10 +9,16 @@ from scholarship_audit.setup.answers import shown
 from scholarship_audit.setup.ask_budget import budget_cards
 from scholarship_audit.setup.ask_columns import column_cards
 from scholarship_audit.setup.ask_criteria import criteria_cards
+from scholarship_audit.setup.ask_readers import reader_cards
 from scholarship_audit.setup.ask_reading import reading_cards
+from scholarship_audit.setup.ask_scores import score_column_cards, status_cards
+from scholarship_audit.setup.ask_stages import stage_cards
 from scholarship_audit.setup.ask_values import value_cards
 from scholarship_audit.setup.form import Ask, Block, Card
+from scholarship_audit.setup.guess import Survey
 from scholarship_audit.setup.roles import named_columns
+from scholarship_audit.setup.scores import uses
+from scholarship_audit.setup.settings import criteria_with
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.wording.words import Words, message
 
@@ -21,17 +27,31 @@ STEPS = {
     "columns": message("Columns"),
     "criteria": message("Criteria"),
     "budget": message("Budget"),
+    "readers": message("Readers"),
 }
 _CARDS: dict[str, tuple[Callable[[Setup, Words], Iterator[Card]], ...]] = {
     "reading": (reading_cards,),
-    "columns": (column_cards,),
-    "criteria": (criteria_cards, value_cards),
+    "columns": (column_cards, score_column_cards),
+    "criteria": (criteria_cards, status_cards, stage_cards, value_cards),
     "budget": (budget_cards,),
+    "readers": (reader_cards,),
 }
-# For a problem that names no setting: part of the kind and key of the question that settles it. * is its column.
+# For a problem that names no setting: part of the kind and key of the question that settles it. * is its column,
+# or the criterion that this is a mark of; ? is the column itself; = is its value; + is any scored criterion.
 _SETTLED_BY: dict[tuple[str, ...], tuple[Code, ...]] = {
-    ("*", "range"): ("out_of_range", "stands_apart", "half_a_range"),
+    ("*", "range"): ("total_out_of_range", "out_of_range", "stands_apart", "half_a_range"),
     ("kind", "*"): ("not_a_number",),
+    ("counts", "="): ("unknown_review_status", "not_a_number"),
+    ("scores", "zero"): ("zero_unread",),
+    ("scores", "fewest"): ("too_few_reviews",),
+    ("use", "?"): ("status_undeclared", "review_incomplete", "blank_reader", "unknown_file", "column_missing"),
+    ("use",): ("scores_unused",),
+    ("role", "+"): ("scores_needed",),
+    ("*", "better"): ("unlike_ranks",),
+    ("*", "within"): ("blank_panel",),
+    ("passes", "*", "="): ("unknown_stage_value", "stage_blank"),
+    ("place",): ("stage_skipped",),
+    ("passes", "*"): ("nobody_passed", "stage_skipped"),
     ("*", "cap"): ("not_positive",),
     ("*", "points"): ("no_points",),
     ("member", "*"): ("unknown_group",),
@@ -63,7 +83,7 @@ _SETTLED_BY: dict[tuple[str, ...], tuple[Code, ...]] = {
         "too_many_groups",
         "too_many_levels",
     ),
-    ("role",): ("no_merit", "policy_missing_key", "role_twice"),
+    ("role",): ("no_merit", "no_readers", "policy_missing_key", "role_twice"),
 }
 
 
@@ -120,18 +140,31 @@ def where_to_settle(problem: Problem, fields: list[Asked], setup: Setup) -> list
 def _settling(problem: Problem, fields: list[Asked], setup: Setup) -> Asked | None:
     if question := problem.details.get("question"):
         return next((one for one in fields if one.ask.question == question), None)
-    named = (name for name in named_columns(setup.settings) if problem.column in setup.names(name))
-    column = next(named, problem.column or "")
+    stand_for = _stand_for(problem, setup)
     patterns = [
-        [column if part == "*" else part for part in parts]
-        for parts, codes in _SETTLED_BY.items()
-        if problem.code in codes
+        [stand_for.get(part, part) for part in parts] for parts, codes in _SETTLED_BY.items() if problem.code in codes
     ]
     for pattern in patterns:
         for one in fields:
             if set(pattern) <= {one.ask.question.kind, *one.ask.question.key}:
                 return one
     return _for_setting(str(problem.details.get("key", "")), fields)
+
+
+def _stand_for(problem: Problem, setup: Setup) -> dict[str, str]:
+    settings = setup.settings
+    named = (name for name in (*named_columns(settings), *uses(settings)) if problem.column in setup.names(name))
+    column = next(named, problem.column or "")
+    rubrics = criteria_with(settings, "scored")
+    marks = {name: own["scored"] for name, own in rubrics.items() if problem.file in _files(setup.score_sheets)}
+    if problem.code not in ("column_missing", "not_a_number"):
+        marks |= {name: own["readers"] for name, own in criteria_with(settings, "readers").items()}
+    criterion = next((name for name in marks if column in marks[name]), column)
+    return {"*": criterion, "?": column, "=": problem.value or "", "+": next(iter(rubrics), "")}
+
+
+def _files(sheets: list[Survey]) -> list[str]:
+    return [sheet.table.file for sheet in sheets]
 
 
 def _for_setting(key: str, fields: list[Asked]) -> Asked | None:

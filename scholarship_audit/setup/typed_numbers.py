@@ -13,6 +13,7 @@ NUMBERS: dict[str, tuple[Callable[[Decimal], bool], Code]] = {
     "number": (lambda n: True, "answer_number"),
     "scale": (lambda n: True, "answer_number"),
     "size": (lambda n: n >= 0, "answer_size"),
+    "part": (lambda n: n > 0, "answer_money"),
     "rescale": (lambda n: n > 0, "answer_money"),
     "money": (lambda n: n > 0, "answer_money"),
     "whole": (lambda n: n >= 0 and n == n.to_integral_value(), "answer_whole"),

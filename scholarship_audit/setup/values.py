@@ -27,7 +27,7 @@ def each_once(*lists: Iterable[str] | None) -> list[str]:
 def meaning_of(settings: Settings, value: str, role: str) -> str:
     """Yes and no need no list, for as long as the policy has none of its own."""
     who = settings.get("applicants", {})
-    if listed := _holder({meaning: who.get(meaning, []) for meaning in get_args(Meaning)}, value):
+    if listed := holder({meaning: who.get(meaning, []) for meaning in get_args(Meaning)}, value):
         return listed
     for meaning, answers in (("awarded", YES), ("refused", NO)):
         if role == "decision" and not who.get(meaning) and level_key(value) in answers:
@@ -43,7 +43,7 @@ def give_meaning(settings: Settings, seen: Sequence[str], value: str, meaning: s
 
 
 def group_of(settings: Settings, column: str, value: str) -> str:
-    return _holder(get(settings, "groups", column, "members") or {}, value)
+    return holder(get(settings, "groups", column, "members") or {}, value)
 
 
 def gather(settings: Settings, column: str, seen: Sequence[str], names: Mapping[str, str]) -> None:
@@ -55,16 +55,16 @@ def gather(settings: Settings, column: str, seen: Sequence[str], names: Mapping[
     }
     for value, name in names.items():
         if name:
-            members.setdefault(_holder({known: [known] for known in members}, name) or name, []).append(value)
+            members.setdefault(holder({known: [known] for known in members}, name) or name, []).append(value)
     members = {name: values for name, values in members.items() if values}
     if members:
         for value in seen:
-            if not _holder(members, value) and not is_not_stated(value):
+            if not holder(members, value) and not is_not_stated(value):
                 members.setdefault(value, []).append(value)
         group["members"] = members
     groups = members or {value: [value] for value in seen}
     if (reference := group.get("reference")) and reference not in groups:
-        put(group, ("reference",), _holder(groups, reference) or None)
+        put(group, ("reference",), holder(groups, reference) or None)
     put(group, ("labels",), {name: label for name, label in group.get("labels", {}).items() if name in groups} or None)
 
 
@@ -73,7 +73,7 @@ def admission_of(settings: Settings, column: str, value: str) -> str:
     condition = get(settings, "eligibility", column) or {}
     if not condition.get("allowed"):
         return "allowed"
-    listed = _holder({key: condition.get(key, []) for key in ("allowed", "excluded")}, value)
+    listed = holder({key: condition.get(key, []) for key in ("allowed", "excluded")}, value)
     return listed or ("" if condition.get("excluded") or is_doubtful(value, condition["allowed"]) else "excluded")
 
 
@@ -88,7 +88,8 @@ def admit(settings: Settings, column: str, seen: Sequence[str], answers: Mapping
         put(settings, ("eligibility", column, key), listed)
 
 
-def _holder(lists: Mapping[str, Iterable[str]], value: str) -> str:
+def holder(lists: Mapping[str, Iterable[str]], value: str) -> str:
+    """The name of the first list that has the value; "" if none has."""
     return next((name for name, values in lists.items() if level_key(value) in map(level_key, values)), "")
 
 

@@ -30,6 +30,14 @@ _HEADINGS = {
     "after_decision": r"(montant|amount) (\w+ )?(accorde|octroye|verse|awarded|paid|granted)|award amount|rang|rank",
     "reader": r"lecteur|lectrice|reader|reviewer|evaluat(eur|rice|or)|juge|judge|jure|rater|assessor",
     "score": r"cote|note|moyenne|gpa|grade|score|pointage|mark|average|entrevue|interview|essay|lettre",
+    "application": r"application|applicant|submission|entry|proposal|file|candidat|candidate|candidature|demande",
+    "total": r"total|totale|sum|somme|average|avg|mean|moyenne|weighted|ponderee?",
+    "no_mark": r"minutes?|seconds?|secondes?|duration|duree|time spent|timestamp|date|confidence|confiance|expertise"
+    r"|phone|telephone|amount|montant|version",
+    "stage": r"short ?list\w*|long ?list\w*|(semi ?)?finaliste?s?|preselection\w*|interview(ed)?|entrevue|convoquee?"
+    r"|stage|etape",
+    "panel": r"panel|jury|committee|comite|faculty|faculte|department|departement",
+    "rank": r"rang|rank|ranking|classement",
     "income": r"income|revenus?|salary|salaire",
     "quantity": r"income|revenus?|salary|salaire|amount|montant|hours|heures",
     "french": r"nom|prenom|courriel|dossier|cote|moyenne|revenu|sexe|annee|heures|numero|candidat|etudes|statut"

@@ -19,6 +19,7 @@ def sample_files() -> dict[str, bytes]:
         "excellence/applicants.csv": _excellence(rng, 240, 2026, decided=False),
         "bursary/applicants.csv": _bursary(rng, 120),
         "foundation/applicants.csv": _foundation(rng, 80),
+        **{f"fellowship/{name}.csv": frame for name, frame in _fellowship(rng, 200).items()},
     }
     # The bursary's file is saved as a French spreadsheet would save it.
     french: dict[str, Any] = {"sep": ";", "decimal": ","}
@@ -97,6 +98,47 @@ def _foundation(rng: np.random.Generator, n: int) -> pd.DataFrame:
             "Decision": decision,
         }
     )
+
+
+def _fellowship(rng: np.random.Generator, n: int) -> dict[str, pd.DataFrame]:
+    """Planted: 30 readers whose severity spreads 0.8 as far as the files' quality, and nothing against any group.
+
+    Each file has three finished reviews. Some have a fourth row: a draft, a recusal, or a conflicted reader's review.
+    """
+    ids = np.array([f"A-{i:03d}" for i in range(1, n + 1)])
+    applicants = pd.DataFrame(
+        {
+            "Application": ids,
+            "Name": [f"Applicant {i:04d}" for i in range(1, n + 1)],
+            "E-mail": [f"applicant{i:04d}@example.org" for i in range(1, n + 1)],
+            "Gender": rng.choice(["Woman", "Man"], n),
+            "First generation": rng.choice(["Yes", "No"], n, p=[0.35, 0.65]),
+        }
+    )
+    fourth = rng.choice(n, 36, replace=False)
+    file = np.concatenate([np.repeat(np.arange(n), 3), fourth])
+    drawn = np.array([rng.choice(30, 4, replace=False) for _ in range(n)])
+    reader = np.concatenate([drawn[:, :3].ravel(), drawn[fourth, 3]])
+    kind = np.array(["Complete"] * 3 * n + ["Draft"] * 18 + ["Recused"] * 12 + ["Conflicted"] * 6)
+    level = rng.normal(6, 1, n)[file] + rng.normal(0, 0.8, 30)[reader] + rng.normal(0, 0.6, len(file))
+    marks = np.clip((level[:, None] + rng.normal(0, 0.8, (len(file), 3))).round(), 1, 10)
+    marks[kind == "Draft", 1:] = np.nan
+    marks[kind == "Recused"] = np.nan
+    reviews = pd.DataFrame(
+        {
+            "Application": ids[file],
+            "Reviewer": [f"Reader {i + 1:02d}" for i in reader],
+            "Reviewer e-mail": [f"reader{i + 1:02d}@example.org" for i in reader],
+            "Status": np.where(kind == "Conflicted", "Complete", kind),
+            "Last saved": [f"2026-03-{day:02d}" for day in rng.integers(2, 28, len(file))],
+            **{name: pd.array(marks[:, i], dtype="Int64") for i, name in enumerate(("Project", "Record", "Service"))},
+            "Total": pd.array(marks @ [3, 1, 1], dtype="Int64"),
+            "Comments": rng.choice(["", "Clear plan.", "Thin on method.", "Strong letters."], len(file)),
+        }
+    )
+    conflicts = reviews.loc[kind == "Conflicted", ["Application", "Reviewer"]]
+    keys = ["Application", "Reviewer"]
+    return {"applicants": applicants, "reviews": reviews.sort_values(keys), "conflicts": conflicts.sort_values(keys)}
 
 
 if __name__ == "__main__":

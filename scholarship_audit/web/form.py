@@ -20,7 +20,7 @@ class Form:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.stamp = str(hash(repr((setup.settings, setup.round_name, list(map(id, setup.books))))))
+        self.stamp = str(hash(repr((setup.settings, setup.round_name, list(map(id, setup.files))))))
 
     def name(self, question: Question) -> str:
         return json.dumps([question.kind, question.key, question.when])

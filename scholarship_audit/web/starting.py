@@ -9,8 +9,10 @@ from werkzeug.wrappers import Response
 from scholarship_audit.cautions import caution
 from scholarship_audit.errors import refusal
 from scholarship_audit.problems import Problem
+from scholarship_audit.report.sentences.file_notes import review_notes
 from scholarship_audit.report.sentences.preview_words import outlook
 from scholarship_audit.setup.answers import answer
+from scholarship_audit.setup.attached import ATTACHMENTS
 from scholarship_audit.setup.finish import finished, policy_of
 from scholarship_audit.setup.policy_text import policy_text
 from scholarship_audit.setup.start import start_setup, with_files, with_policy_text
@@ -53,7 +55,9 @@ def files() -> Response:
         if not applicants:
             raise refusal("no_applicants_file")
         base = policy[0] if policy else request.args.get("round")
-        here.keep(start_setup(here.home, applicants[0], history, base=base, language=words().language))
+        attached = {name: uploads(name) for name in ATTACHMENTS}
+        setup = start_setup(here.home, applicants[0], history, base=base, language=words().language, attached=attached)
+        here.keep(setup)
         return go(url_for(".questions", step="reading"))
 
     def discard() -> Response:
@@ -63,7 +67,7 @@ def files() -> Response:
     return attempted(read=read, replace=_replace_files, discard=discard) or _step("files", "files", here.setup)
 
 
-@pages.route("/new/<any(reading, columns, criteria, budget):step>", methods=BOTH)
+@pages.route("/new/<any(reading, columns, criteria, budget, readers):step>", methods=BOTH)
 def questions(step: str) -> Response:
     form = Form(setup := _setup())
 
@@ -83,7 +87,7 @@ def questions(step: str) -> Response:
     if done := attempted(save=save):
         return done
     if not (cards := cards_of(setup, step, words())):
-        return go(url_for(".questions", step="columns"))
+        return go(url_for(".questions", step="columns") if step == "reading" else url_for(".check"))
     return _step("questions", step, setup, form=form, cards=cards)
 
 
@@ -106,6 +110,7 @@ def check() -> Response:
             confirmed()
         history = [book.source for book in setup.history] or None
         given: dict[str, Any] = {"history": history, "round_name": setup.round_name, "by": last_signer()}
+        given |= vars(setup.sources)
         here.start(partial(run_round, setup.applicants.source, policy=policy_of(setup), home=here.home, **given))
         return go(url_for(".running"))
 
@@ -122,8 +127,9 @@ def check() -> Response:
         return done
     found, preview = look_before_running(setup, here.home, words())
     ahead = {"outlook": outlook(preview, words()), "preview": preview} if preview else {}
-    read_as = found.policy and labels_for(found.policy)
-    return _step("check", "check", setup, form=form, found=found, text=text, read_as=read_as, **ahead)
+    read_as = labels_for(found.policy) if found.policy else None
+    reviews = review_notes(found.reviews, read_as) if read_as else []
+    return _step("check", "check", setup, form=form, found=found, text=text, read_as=read_as, reviews=reviews, **ahead)
 
 
 @pages.route("/run", methods=BOTH)
@@ -167,8 +173,10 @@ def _setup() -> Setup:
 
 def _replace_files() -> Response:
     applicants = next(iter(uploads("applicants")), None)
-    history = uploads("history")
-    desk().keep(setup := with_files(_setup(), applicants, [] if typed("no_history") else history or None))
+    history = [] if typed("no_history") else uploads("history") or None
+    attached = {name: own for name in ATTACHMENTS if (own := uploads(name))}
+    attached |= {name: [] for name in ATTACHMENTS if typed(f"no_{name}")}
+    desk().keep(setup := with_files(_setup(), applicants, history, attached, words().language))
     if request.endpoint == "starting.check" and not _reading_is_open(setup):
         return go(url_for(".check"))
     return go(url_for(".questions", step="reading"))
@@ -179,8 +187,10 @@ def _reading_is_open(setup: Setup) -> bool:
 
 
 def _step(template: str, step: str, setup: Setup | None, **context: Any) -> Response:
-    """The page about sheets and headings is there only for files that raise such a question."""
-    has_reading = setup and cards_of(setup, "reading", words())
-    asked = {name: words().say(title) for name, title in STEPS.items() if name != "reading" or has_reading}
+    """The pages about sheets and about readers are there only for files that raise such a question."""
+    is_needed = {"reading": setup and cards_of(setup, "reading", words()), "readers": setup and setup.has_readers}
+    asked = {name: words().say(title) for name, title in STEPS.items() if is_needed.get(name, True)}
     steps = {"files": words().say("Spreadsheets"), **asked, "check": words().say("Check and run")}
-    return page(f"new/{template}", setup=setup, step=step, steps=steps, terms=file_terms, **context)
+    return page(
+        f"new/{template}", setup=setup, step=step, steps=steps, terms=file_terms, attachments=ATTACHMENTS, **context
+    )

@@ -191,6 +191,36 @@ _INSTEAD: dict[str, str] = {
     "review_not_drawn": message("No blind sample of “{value}” is on record. Download the workbook first."),
     "review_outdated": message("The round “{value}” has changed too much since this sample was drawn. Draw a new one."),
     "attest_note": message("Say what was done and where it is filed, in up to {longest:count} characters."),
+    "scores_needed": message(
+        "A criterion comes from readers’ scores. Add the file with a row for each review, or mark the criterion as "
+        "not read."
+    ),
+    "scores_unused": message("No column of this file counts. Say which ones are marks, or go on without the file."),
+    "history_scores_needed": message(
+        "These past decisions have no column “{value}”. Add that year’s reviews under “Scores behind past decisions”."
+    ),
+    "no_readers": message("No criterion comes from readers. Add their scores, or say which columns hold them."),
+    "unknown_review_status": message("Nothing says whether a review marked “{value}” counts. Correct it, or say so."),
+    "status_undeclared": message(
+        "This review is marked “{value}”, and its scores would count. Say that this column tells whether a review is "
+        "finished."
+    ),
+    "too_few_reviews": message(
+        "Reviews that count for {id}: {n:count}, of the {fewest:count} needed. Have the file read again, or accept "
+        "fewer."
+    ),
+    "zero_unread": message("This 0 may stand for a file that was not read. Correct it, or say what a 0 means."),
+    "unlike_ranks": message("The values of this panel do not look like ranks from 1. Say which end is better."),
+    "nobody_passed": message("Nobody passed this stage. Fill in the column, or say which values went on."),
+    "stage_blank": message(
+        "This applicant reached the stage, but the cell does not say whether they passed, as others do. Fill it in, "
+        "or say that a blank means that they stopped."
+    ),
+    "stage_skipped": message(
+        "This applicant is marked “{value}”, but did not pass the earlier stage “{stage}”. Correct one of the two, or "
+        "the order of the stages."
+    ),
+    "unknown_stage_value": message("Nothing says whether “{value}” passes this stage. Correct it, or say so."),
     "file_gone": message("This file is missing."),
     "file_altered": message("This is not the file that the record wrote."),
 }

@@ -25,6 +25,12 @@ ROLES = {
     "language": message("Language"),
     "unused": message("Not read"),
 }
+ROLES_OF_SCORES = {
+    "unused": ROLES["unused"],
+    "id": ROLES["id"],
+    "reader": message("Who read the file"),
+    "status": message("Whether the review is finished"),
+}
 TERMS = {
     "awarded": message("Awarded"),
     "refused": message("Refused"),

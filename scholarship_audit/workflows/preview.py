@@ -1,5 +1,6 @@
 """A round in people, before it is run: who is eligible, who would win, and what each criterion decides."""
 
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
@@ -22,6 +23,7 @@ from scholarship_audit.results.preview import Example, LastRule, Preview
 from scholarship_audit.setup.doubts import favouring_the_rich
 from scholarship_audit.setup.inspection import Inspection, inspect
 from scholarship_audit.setup.state import Setup
+from scholarship_audit.setup.trial import severity_shift
 from scholarship_audit.wording.words import Words
 from scholarship_audit.workflows.decide import require_competition, rule_for
 
@@ -32,9 +34,18 @@ _MOST_PAST_ROWS = 20_000
 
 
 def preview_round(
-    applicants: Cohort, history: Cohort | None, policy: Policy, *, round_name: str, home: Path | None
+    applicants: Cohort,
+    history: Cohort | None,
+    policy: Policy,
+    *,
+    round_name: str,
+    home: Path | None,
+    otherwise: Cohort | None = None,
 ) -> Preview:
-    """Nothing is written. Raises InputError where a run would, and where nobody would win."""
+    """Nothing is written. Raises InputError where a run would, and where nobody would win.
+
+    `otherwise` is the same file, read with the opposite choice about readers' severity.
+    """
     require_competition(applicants, policy)
     past = Past()
     if home and store.exists(home):
@@ -49,6 +60,7 @@ def preview_round(
         last=LastRule(last.round, last.policy, last.allocation.rule) if last else None,
         favouring_the_rich=tuple(favouring_the_rich(policy)),
         repeats=already_sealed(home, applicants, policy) if home else None,
+        stages=_passed(applicants, policy),
     )
     if (rule := _rule(history, policy, past)) is None:
         return preview
@@ -57,6 +69,10 @@ def preview_round(
         raise InputError([Problem("nobody_wins")], policy.language)
     winners = awards.ranking[awards.awarded[awards.ranking]].tolist()
     others = awards.ranking[~awards.awarded[awards.ranking]].tolist()
+    if otherwise is not None:
+        both = (otherwise, applicants) if policy.scores.adjust == "severity" else (applicants, otherwise)
+        with suppress(InputError):
+            preview = replace(preview, shift=severity_shift(*both, policy, rule, round_name))
     return replace(
         preview,
         allocation=summarise_awards(awards, applicants, policy),
@@ -72,10 +88,23 @@ def look_before_running(setup: Setup, home: Path, words: Words) -> tuple[Inspect
     if not (found.policy and found.applicants):
         return found, None
     try:
-        name = setup.round_name or ""
-        return found, preview_round(found.applicants, found.history, found.policy, round_name=name, home=home)
+        preview = preview_round(
+            found.applicants,
+            found.history,
+            found.policy,
+            round_name=setup.round_name or "",
+            home=home,
+            otherwise=found.otherwise,
+        )
     except InputError as error:
         return Inspection(error.problems), None
+    return found, preview
+
+
+def _passed(applicants: Cohort, policy: Policy) -> dict[str, int]:
+    stopped = applicants.facts.get("stopped_at", 0)
+    went_on = (applicants.active & ((stopped == 0) | (stopped > n)) for n in range(1, len(policy.stages) + 1))
+    return {name: int(own.sum()) for name, own in zip(policy.stages, went_on, strict=True)}
 
 
 def _rule(history: Cohort | None, policy: Policy, past: Past) -> Rule | None:
@@ -93,7 +122,7 @@ def _rule(history: Cohort | None, policy: Policy, past: Past) -> Rule | None:
 
 def _people(awards: Awards, rows: list[int]) -> tuple[Example, ...]:
     facts, values = awards.eligible.facts, awards.eligible.values
-    decisions = awards.decisions[awards.decisions["rank"].notna()]
+    decisions = awards.decisions[awards.decisions["id"].isin(facts["id"])]
     return tuple(
         Example(
             id=facts["id"].iloc[row],

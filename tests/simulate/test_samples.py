@@ -13,6 +13,7 @@ from scholarship_audit.workflows.check import check_file
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "data" / "samples"
+REVIEWED = {"scores": SAMPLES / "fellowship" / "reviews.csv", "conflicts": SAMPLES / "fellowship" / "conflicts.csv"}
 
 
 def run(name, **history):
@@ -30,7 +31,10 @@ def rows_of(name, delimiter=","):
 @pytest.mark.parametrize(("name", "content"), sample_files().items(), ids=sample_files())
 def test_the_files_are_the_generators_and_have_no_problem(name, content):
     assert (SAMPLES / name).read_bytes().splitlines() == content.splitlines()
-    found = check_file(SAMPLES / name, ROOT / "policies" / f"{Path(name).parent}.toml")
+    if Path(name).stem in ("reviews", "conflicts"):
+        return
+    attached = REVIEWED if "fellowship" in name else {}
+    found = check_file(SAMPLES / name, ROOT / "policies" / f"{Path(name).parent}.toml", **attached)
     assert (found.problems, found.to_decide, found.kind) == ((), (), Path(name).stem)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.results.inputs import Conversion, Double, Doubles, Stray
+from scholarship_audit.results.preview import ReviewsRead
 from scholarship_audit.wording.words import Words, message
 
 _STRAYS_SHOWN = 20
@@ -16,6 +17,12 @@ _DOUBLES_ON_SHEETS = {
     "both": message("The same name and e-mail address are in {places:list}."),
     "email": message("The same e-mail address is in {places:list}."),
     "name": message("The same name is in {places:list}."),
+}
+_LEFT_OUT = {
+    "unfinished": message("unfinished reviews ({n:count})"),
+    "recused": message("recusals ({n:count})"),
+    "conflicted": message("reviews by a reader with a conflict ({n:count})"),
+    "unread": message("zeros for a file that was not read ({n:count})"),
 }
 
 
@@ -39,6 +46,26 @@ def _double_note(double: Double, words: Words) -> str:
         for row, sheet in zip(double.rows, double.sheets, strict=True)
     ]
     return words.say(_DOUBLES_ON_SHEETS[double.shared], places=places)
+
+
+def review_notes(read: Sequence[ReviewsRead], labels: Labels) -> list[str]:
+    """How many reviews each criterion has, by how many readers, and what was left out."""
+    words = labels.words
+    notes = []
+    for one in read:
+        note = words.say(
+            "“{criterion}”: {reviews} of {files}, by {readers}.",
+            criterion=labels.column(one.criterion),
+            reviews=words.count("{n:count} review", "{n:count} reviews", one.reviews),
+            files=words.count("{n:count} file", "{n:count} files", one.files),
+            readers=words.count("{n:count} reader", "{n:count} readers", one.readers),
+        )
+        if one.fewest < one.most:
+            note += " " + words.say("A file has {low:count} to {high:count}.", low=one.fewest, high=one.most)
+        if reasons := [words.say(_LEFT_OUT[why], n=n) for why, n in one.left_out.items()]:
+            note += " " + words.say("Left out: {reasons:list}.", reasons=reasons)
+        notes.append(note)
+    return notes
 
 
 def stray_notes(strays: Sequence[Stray], words: Words) -> list[str]:

@@ -1,6 +1,6 @@
 """A round before it is run, in sentences and rows, the same for the terminal and the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scholarship_audit.casework.explanation import named
@@ -11,9 +11,15 @@ from scholarship_audit.problems import Problem
 from scholarship_audit.report.sentences import round_words
 from scholarship_audit.report.sentences.values import quoted, shown
 from scholarship_audit.results.allocation import Worth
-from scholarship_audit.results.preview import Example, LastRule, Preview
+from scholarship_audit.results.preview import Example, LastRule, Preview, SeverityShift
 from scholarship_audit.wording.problems import advice
-from scholarship_audit.wording.words import Words
+from scholarship_audit.wording.words import Words, message
+
+_NAMED = 25
+_WITHIN = {
+    False: message("“{column}” is a rank within each “{panel}”, from 1 for the best, and counts as a percentile."),
+    True: message("“{column}” counts as a percentile within each “{panel}”, and the highest value is the best."),
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,8 @@ def outlook(preview: Preview, words: Words) -> Outlook:
     ]
     for name, ruled_out in preview.ruled_out.items():
         eligible.append(f"{_condition(name, labels)} " + say("Ruled out: {n:count}.", n=ruled_out))
+    for name, passed in preview.stages.items():
+        eligible.append(say("Passed the stage “{stage}”: {n:count}.", stage=labels.stage(name), n=passed))
     parts = {
         **(_differences(preview.last, preview.policy, rule, words) if preview.last else {}),
         say("The rule"): [*_criteria(labels), *_weights(rule, labels)],
@@ -50,6 +58,9 @@ def outlook(preview: Preview, words: Words) -> Outlook:
     # A committee's awards do not move with the score.
     if allocation and len(allocation.worth) > 1 and preview.policy.decided_by == "rule":
         parts[say("What each criterion decides")] = [_worth(one, labels) for one in allocation.worth]
+    if preview.shift:
+        by_committee = preview.policy.decided_by == "committee"
+        parts[say("Severe and lenient readers")] = shift_lines(preview.shift, words, by_committee=by_committee)
     examples = {
         say("First winners"): preview.first,
         say("Last winners"): preview.final,
@@ -64,6 +75,37 @@ def outlook(preview: Preview, words: Words) -> Outlook:
         head=(say("Rank"), say("Applicant"), *criteria, say("Score"), *([say("Amount")] * paid)),
         people={title: [_row(one, labels, paid) for one in own] for title, own in examples.items() if own},
     )
+
+
+def shift_lines(shift: SeverityShift, words: Words, *, by_committee: bool) -> list[str]:
+    """Who gains and who loses when severity is taken out, beside the plain mean."""
+    say = words.say
+    if not shift.measured:
+        return [say("The readers share too few files for severity to be measured, so taking it out changes nothing.")]
+    lines = []
+    if by_committee:
+        lines.append(say("The committee decides, so this only changes whom the rule would pick."))
+    if not shift.gain and not shift.lose:
+        return [*lines, say("With or without severity taken out, the same applicants are picked.")]
+    lines.append(say("Awards on the plain mean: {n:count}. With severity taken out:", n=shift.awards))
+    gain = some_of([named(*one) for one in shift.gain.items()], words)
+    lose = some_of([named(*one) for one in shift.lose.items()], words)
+    if gain:
+        lines.append(
+            words.count("{n:count} gains one: {who}.", "{n:count} gain one: {who}.", len(shift.gain), who=gain)
+        )
+    if lose:
+        lines.append(
+            words.count("{n:count} loses one: {who}.", "{n:count} lose one: {who}.", len(shift.lose), who=lose)
+        )
+    return lines
+
+
+def some_of(names: Sequence[str], words: Words) -> str:
+    """The first of a list, and how many more it has."""
+    first = ", ".join(names[:_NAMED])
+    more = len(names) - _NAMED
+    return words.say("{first} and {n:count} more", first=first, n=more) if more > 0 else first
 
 
 def _cautions(preview: Preview, labels: Labels) -> Iterator[str]:
@@ -111,8 +153,10 @@ def _differences(last: LastRule, policy: Policy, rule: Rule | None, words: Words
             for name in labels.policy.groups
         ]
         deciders = {"rule": words.say("The rule decides."), "committee": words.say("The committee decides.")}
+        stages = [words.say("“{stage}” is a stage.", stage=labels.stage(name)) for name in labels.policy.stages]
         return [
             *_criteria(labels),
+            *stages,
             *formula,
             *conditions,
             *_budget(labels),
@@ -138,11 +182,21 @@ def _criteria(labels: Labels) -> Iterator[str]:
             points = labels.policy.level_points(name)
             each = [f"{labels.group(name, level)} = {labels.words.number(worth)}" for level, worth in points.items()]
             text = say("“{column}” gives points: {points}.", column=column, points="; ".join(each) or "…")
+        elif merit.within:
+            is_marks = merit.better == "higher" and "better" in merit.model_fields_set
+            text = say(_WITHIN[is_marks], column=column, panel=merit.within)
         elif merit.better == "lower":
             text = say("The lower “{column}”, the better.", column=column)
         else:
             text = say("The higher “{column}”, the better.", column=column)
         yield text + " " + say("It is the committee’s judgement.") if merit.is_judged else text
+        if merit.scored:
+            marks = (part if by == 1 else f"{labels.words.number(by)} × {part}" for part, by in merit.scored.items())
+            yield say(
+                "“{column}” is the mean, over a file’s reviews, of {marks}.", column=column, marks=" + ".join(marks)
+            )
+    if labels.policy.scores.adjust == "severity":
+        yield say("Each reader’s severity is taken out of their scores.")
 
 
 def _weights(rule: Rule | None, labels: Labels) -> Iterator[str]:

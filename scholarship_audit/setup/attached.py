@@ -1,0 +1,25 @@
+"""The optional files that come with the applicants. Each name is that of a field of `Attached`, and of an option."""
+
+from dataclasses import dataclass
+
+from scholarship_audit.wording.words import message
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """How an upload is offered. One that goes `with_history` is a file for each part of the past decisions."""
+
+    label: str
+    hint: str
+    with_history: bool = False
+
+
+ATTACHMENTS = {
+    "scores": Attachment(message("The readers’ scores"), message("One row for each review, as it was exported.")),
+    "conflicts": Attachment(message("Declared conflicts"), message("One row for each applicant and reader.")),
+    "history_scores": Attachment(
+        message("Scores behind past decisions"),
+        message("One file for each file of past decisions, in the same order."),
+        with_history=True,
+    ),
+}
