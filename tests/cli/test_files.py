@@ -120,7 +120,7 @@ def test_init_never_overwrites(tmp_path):
 
 ON = ("continuer", "")
 ANSWERS = [
-    ("Cote R", "99"), ("1 à 15", "2"), ("Revenu familial", "2"), ON,
+    ("Cote R", "99"), ("1 à 16", "2"), ("Revenu familial", "2"), ON,
     ("favoriser", "1"), ("jugement", "1"), ("favoriser", "2"), ("jugement", "1"),
     ("pondération", "2"), ("Cote R", "1"), ("Revenu", "0,0001"), ("Reportée", "2"), ON,
     ("programme", "Bourses d’essai"), ("Qui décide", "1"), ("loi", "2"),
