@@ -84,7 +84,12 @@ def _files(cohort: Cohort, policy: Policy, name: str) -> pd.DataFrame:
 
 def _co_readers(reviews: Reviews, fit: ReaderFit) -> CoReaders:
     whole = CoReaders(
-        file=reviews.file, reader=reviews.reader, total=reviews.total, severity=fit.effects, errors=fit.errors
+        file=reviews.file,
+        reader=reviews.reader,
+        total=reviews.total,
+        severity=fit.effects,
+        errors=fit.errors,
+        noise=fit.sd_noise**2,
     )
     return whole.keep(np.ones(len(reviews), dtype=bool))
 

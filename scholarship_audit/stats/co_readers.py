@@ -16,13 +16,17 @@ _MOST_CLOSE = 10
 
 @dataclass(frozen=True, kw_only=True)
 class CoReaders:
-    """A value per review: its `file`, `reader` and `total` as given. `severity` and `errors` have one per reader."""
+    """A value per review: its `file`, `reader` and `total` as given. `severity` and `errors` have one per reader.
+
+    `noise` is the usual variance of a review.
+    """
 
     file: Codes
     reader: Codes
     total: Floats
     severity: Floats
     errors: Floats
+    noise: float
 
     @cached_property
     def score(self) -> Floats:

@@ -9,7 +9,7 @@ from scholarship_audit.stats.co_readers import CoReaders
 
 FEWEST_FILES = 6
 # A flat reader has this share of their marks within so many of the other readers' standard deviations of one mark.
-_FLAT_SHARE = 0.85
+_FLAT_SHARE = 0.9
 _FLAT_WIDTH = 0.2
 # One whose marks spread this much of the others' merely uses less of the scale.
 _NARROW = 0.5

@@ -1,12 +1,12 @@
 """Whether one reader's marks for a group depart from the other readers' marks of the same files.
 
 The plain comparison accuses the innocent. Where groups differ in quality, a reader who uses more of the scale marks the
-stronger group up. Holding the others' marks equal errs one way, since they are noisy; holding the reader's own equal
-errs the other way (Frisch's bounds; direct and reverse regression). A lean must show in all three.
+stronger group up. How much of it they use is known only within bounds, since the others' marks are noisy too (Frisch,
+1934). A lean must show in the plain comparison, and at both bounds.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
@@ -16,7 +16,9 @@ from scholarship_audit.stats.co_readers import CoReaders
 
 FEWEST_EACH = 5
 # What must remain of a lean when any one close co-reader is set aside.
-_WITHOUT_ONE_ALPHA = 0.02
+_WITHOUT_ONE_ALPHA = 0.01
+# A reader's co-readers may have so many times the usual variance of noise.
+_MOST_NOISE = 1.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +84,7 @@ def confirmed_lean(
         return None
     for rest in around.without_each(reader):
         again = _departure(rest, reader, sides, held)
-        if again is None or again.plain.p_value(np.sign(found.plain.estimate)) >= _WITHOUT_ONE_ALPHA:
+        if again is None or again.p_value >= _WITHOUT_ONE_ALPHA or again.plain.estimate * found.plain.estimate < 0:
             return None
     return found
 
@@ -98,18 +100,30 @@ def _departure(reviews: CoReaders, reader: int, sides: Sides, held: Sequence[Fla
     strata = sides.strata[files]
     equal = np.column_stack([strata[:, None] == np.unique(strata), *(group[files] for group in held)]).astype(float)
 
-    def compare(outcome: Floats, *further: Floats) -> Difference | None:
-        return _regress(outcome, member, np.column_stack([equal, *further]), reviews, rows)
-
-    plain = compare(own - others)
-    direct = compare(own, others)
-    reverse = compare(-others, own)
-    # With a reader who does not follow the others at all, the two bounds are on the same side.
-    follows = _residuals(np.column_stack([equal, member]), own)[0] @ others > 0
-    if plain is None or direct is None or reverse is None or not follows:
+    plain = _regress(own - others, member, equal, reviews, rows)
+    if plain is None:
         return None
+    # Both marks, less what the group and all that is held equal predict.
+    known = np.column_stack([equal, member])
+    x, leverage = _residuals(known, others)
+    y = _residuals(known, own)[0]
+    df = len(rows) - leverage.sum()
+    if x @ y <= 0:
+        # Nothing bounds the scale of a reader who does not follow the others at all.
+        return None
+    noise = _MOST_NOISE * reviews.noise * np.mean(1 / reviews.others[rows]) * df
+    width = (x @ y) / max(x @ x - noise, (x @ y) ** 2 / (y @ y))
+    narrowest = _regress(own, member, np.column_stack([equal, others]), reviews, rows)
+    widest = _regress(own - width * others, member, equal, reviews, rows)
+    if narrowest is None or widest is None:
+        return None
+    # The width is itself an estimate, which matters as far as the groups differ in quality.
+    width_variance = ((y - width * x) ** 2).sum() / df * (y @ y) / (x @ y) ** 2
+    apart = _residuals(equal, member.astype(float))[0]
+    quality = apart @ others / (apart @ apart)
+    widest = replace(widest, error=float(np.sqrt(widest.error**2 + quality**2 * width_variance)))
     sign = np.sign(plain.estimate)
-    p_value = max(one.p_value(sign) for one in (plain, direct, reverse))
+    p_value = max(one.p_value(sign) for one in (plain, narrowest, widest))
     return Departure(plain=plain, files=int(member.sum()), p_value=p_value)
 
 
