@@ -171,8 +171,10 @@ class _Contest:
         mean, variance = self.files.quality(self.fit.sd_file**2, noise)
         spread = np.sqrt(variance + self.files.blur(noise, self.files.counts, is_adjusted=is_adjusted))
         reaches = ndtr((way * mean - needed) / spread)
-        # Among those who are level with the line, as at a cap, the lottery decides.
-        level = np.abs(wanted - points[-1]) < 1e-8
-        tied = scores == lines[pools]
-        luck = np.bincount(pools, tied & chosen) / np.maximum(np.bincount(pools, tied), 1)
-        return np.asarray(reaches * np.where(level, luck[pools[self.read]], 1))
+        # Where the line is at a cap, the lottery decides among all who reach it, and the tickets stay as they were.
+        ticket = np.argsort(self.awards.draw)
+        last = np.full(len(lines), -1)
+        level = chosen & (scores == lines[pools])
+        np.maximum.at(last, pools[level], ticket[level])
+        unlucky = (np.abs(wanted - points[-1]) < 1e-8) & (ticket > last[pools])[self.read]
+        return np.where(unlucky, 0, reaches)

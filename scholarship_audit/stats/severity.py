@@ -18,7 +18,7 @@ from scholarship_audit.stats.crossed import Design, Equations, minimise
 # The largest ratio of a variance to the noise's. Readers who agree perfectly reach it.
 _MOST_RATIO = 1e6
 # How sure it must be that the crossed model has taken differences between piles of files for severity.
-_MISLED_ALPHA = 0.01
+_MISLED_ALPHA = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
