@@ -59,7 +59,8 @@ class Causes:
         most = max(leads, key=lambda name: leads[name])
         if leads[most] <= 0:
             return check
-        check = replace(check, subject=most)
+        # With stages, the difference may have opened before any points were counted.
+        check = check if self.policy.stages else replace(check, subject=most)
         need = [name for name in leads if leads[name] > 0 and self._measures_need(name, ahead)]
         if not need or self.policy.fairness.frame == "demographic_parity":
             return check

@@ -135,7 +135,7 @@ def _audit_round(new: Cohort, awards: Awards, policy: Policy) -> Audit | None:
     """The audit of what people decided in this round: the awards, or the stages before the rule's choice."""
     if policy.decided_by == "committee":
         return audit_history(_as_paid(new, awards), policy, rule=awards.rule).audit
-    if not policy.stages:
+    if not policy.stages or not policy.groups:
         return None
     decided = with_decisions(without_amounts(new), awards.decisions["awarded"].to_numpy(dtype=bool))
     return audit_history(decided, policy, rule=awards.rule, proxies=False, by_rule=True).audit

@@ -128,6 +128,7 @@ def test_a_stage_with_no_merit_on_record_accuses_nobody():
     assert at_equal_merit(reading.audit.stages)[0].estimate is None
     assert all(gap.stage != "shortlist" for gap in reading.stage_findings)
     assert reading.case != "none"
+    assert "not have enough on their merit" in " ".join(findings_words.by_stage(reading))
 
 
 @pytest.mark.parametrize(("shift", "case"), [(0, "none"), (0.1, "stage")])

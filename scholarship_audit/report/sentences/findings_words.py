@@ -165,6 +165,7 @@ def by_stage(reading: Reading) -> Iterator[str]:
         yield stage_words.passing(reading, funnel, reading.lead_stage)
     yield from _further(reading, [finding for finding in reading.findings[1:] if finding.kind == "stage"])
     yield from stage_words.opposed(reading)
+    yield from stage_words.uncompared(reading, funnel)
     yield from stage_words.still_open(reading, funnel)
     yield from stage_words.left_aside(reading, funnel)
 

@@ -91,6 +91,16 @@ def still_open(reading: Reading, funnel: Funnel) -> Iterator[str]:
             yield reading.labels.words.say("A gap is neither shown nor ruled out {places:or}.", places=places)
 
 
+def uncompared(reading: Reading, funnel: Funnel) -> Iterator[str]:
+    """The first clear difference in passing that could not be looked into, for want of comparable applicants."""
+    unmeasured = {(gap.stage, gap.column, gap.group) for gap in reading.stage_verdicts if gap.estimate is None}
+    for gap in stated(reading.audit.stages):
+        if gap.controls == "none" and gap.verdict == "gap" and (gap.stage, gap.column, gap.group) in unmeasured:
+            yield passing(reading, funnel, gap)
+            yield reading.labels.words.say("The file does not have enough on their merit to tell why.")
+            return
+
+
 def opposed(reading: Reading) -> Iterator[str]:
     """A warning where one group is behind at one stage and ahead at another."""
     for gap in stated(reading.stage_findings):
@@ -165,7 +175,7 @@ def cautions(reading: Reading, funnel: Funnel, gap: StageGap) -> Iterator[str]:
     elif later := _quoted(step_of(funnel, gap).later, reading.labels):
         yield say("If the committee already knew {columns:list} at that stage, it may explain the gap.", columns=later)
     else:
-        yield say("A gap is a difference that the recorded merit criteria do not explain. It does not show its cause.")
+        yield say("That much is unexplained by the recorded columns, which does not establish its cause.")
 
 
 def questions(reading: Reading, gap: StageGap) -> Iterator[str]:
