@@ -9,7 +9,7 @@ from scholarship_audit.findings.tallies import with_decisions, without_amounts
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import groupings
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.results.audit import Funnel, Gap, StageCount, StageGap, Step
+from scholarship_audit.results.audit import Funnel, FunnelStep, Gap, StageCount, StageGap
 from scholarship_audit.stats.arrays import Flags
 
 # With more of a group's stages not known, those that are known do not clear it.
@@ -141,8 +141,8 @@ def _unless_unsettled(gap: Gap, unsettled: set[tuple[str, str]]) -> Gap:
     return gap
 
 
-def _step(hurdle: _Hurdle, found: Gaps | None) -> Step:
-    return Step(
+def _step(hurdle: _Hurdle, found: Gaps | None) -> FunnelStep:
+    return FunnelStep(
         stage=hurdle.stage,
         reached=int(hurdle.reached.sum()),
         passed=int(hurdle.passed.sum()),

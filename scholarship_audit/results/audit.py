@@ -127,7 +127,7 @@ class StageGap(Gap):
 
 
 @dataclass(frozen=True)
-class Step:
+class FunnelStep:
     """A stage, or with `stage` None the final decision. Its verdicts are the gaps whose `controls` are `deciding`.
 
     That is None where there is nothing to audit: everybody passed, nobody did, or the rule decided. The `later`
@@ -160,7 +160,7 @@ class Funnel:
     standard are about them. The final decision was made `by_rule`, or by people.
     """
 
-    steps: tuple[Step, ...]
+    steps: tuple[FunnelStep, ...]
     groups: tuple[StageCount, ...]
     not_known: int
     assessed: int

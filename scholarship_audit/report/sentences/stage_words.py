@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences.reading import Reading, measured, rows_of, stated
-from scholarship_audit.results.audit import Funnel, StageGap, Step
+from scholarship_audit.results.audit import Funnel, FunnelStep, StageGap
 from scholarship_audit.results.checks import Check
 from scholarship_audit.wording.words import message
 
@@ -127,7 +127,7 @@ def left_aside(reading: Reading, funnel: Funnel) -> Iterator[str]:
         )
 
 
-def step_of(funnel: Funnel, gap: StageGap) -> Step:
+def step_of(funnel: Funnel, gap: StageGap) -> FunnelStep:
     return next(step for step in funnel.steps if step.stage == gap.stage)
 
 
