@@ -20,6 +20,9 @@ from scholarship_audit.setup.values import each_once
 def finished(setup: Setup) -> Settings:
     """The settings as they are saved. A criterion stays undecided until somebody has said how it counts."""
     settings = copy.deepcopy(setup.settings)
+    if setup.applicants.of_reviews and not (get(settings, "file", "sheets") or get(settings, "file", "sheet")):
+        # The sheet of reviews has the ids too, and could be taken for more applicants.
+        put(settings, ("file", "sheets"), [sheet.table.sheet for sheet in setup.current if sheet.table.sheet] or None)
     is_from_the_past = setup.round_name is None and setup.decided and not setup.history
     if is_from_the_past and settings["decided_by"] != "committee" and get(settings, "file", "sheets"):
         # The policy was drafted from past decisions, so the sheets that were chosen are theirs.

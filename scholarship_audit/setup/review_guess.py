@@ -183,7 +183,7 @@ def _fitted_weights(total: Floats, parts: Mapping[str, Floats]) -> dict[str, flo
     table = table[~np.isnan(table).any(axis=1)][:_ROWS_FITTED]
     if not parts or len(table) < 2 * len(parts) + 4:
         return {}
-    tolerance = 0.04 * table[:, 0].std() + 1e-9
+    tolerance = 0.1 * table[:, 0].std() + 1e-9
     kept = table
     # The second fit leaves out the worst rows, which may be totals that were typed over.
     for _ in range(2):
@@ -205,7 +205,7 @@ def _neat_weights(total: Floats, parts: Mapping[str, Floats]) -> dict[str, Decim
         scaled = {name: weight / unit for name, weight in fitted.items()}
         # Where the total's own weights are neat, they keep the score as the committee knows it.
         is_plain = all(abs(weight - round(weight, 2)) < 1e-6 for weight in fitted.values())
-        if (decimals or not is_plain) and all(abs(w - round(w, decimals)) < 0.01 * w for w in scaled.values()):
+        if (decimals or not is_plain) and all(abs(w - round(w, decimals)) < 0.02 * w for w in scaled.values()):
             neat = {name: Decimal(written(Decimal(f"{weight:.{decimals}f}"))) for name, weight in scaled.items()}
             return neat if is_plain or not decimals else {}
     return {}

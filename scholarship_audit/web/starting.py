@@ -1,5 +1,6 @@
 """Starting a round: its files, the pages of questions, a check, and the run."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,7 @@ from scholarship_audit.errors import refusal
 from scholarship_audit.problems import Problem
 from scholarship_audit.report.sentences.file_notes import review_notes
 from scholarship_audit.report.sentences.preview_words import outlook
+from scholarship_audit.report.workbooks.readers import READERS
 from scholarship_audit.setup.answers import answer
 from scholarship_audit.setup.attached import ATTACHMENTS
 from scholarship_audit.setup.finish import finished, policy_of
@@ -38,7 +40,7 @@ from scholarship_audit.wording import file_terms
 from scholarship_audit.wording.words import LANGUAGES
 from scholarship_audit.workflows.browse import programme
 from scholarship_audit.workflows.demo import run_demo
-from scholarship_audit.workflows.preview import look_before_running
+from scholarship_audit.workflows.preview import look_before_running, readers_so_far
 from scholarship_audit.workflows.round import run_round
 
 pages = Blueprint("starting", __name__)
@@ -122,8 +124,13 @@ def check() -> Response:
         edited()
         return download("policy.toml", (typed("text") + "\n").encode())
 
-    languages = {code: partial(rewrite, code) for code in LANGUAGES}
-    if done := attempted(run=run, rewrite=rewrite, replace=_replace_files, save=save, **languages):
+    def of_readers(file: str, name: str) -> Response:
+        return download(name, readers_so_far(setup)[file])
+
+    more: dict[str, Callable[[], Response]] = {code: partial(rewrite, code) for code in LANGUAGES}
+    more["readers_report"] = partial(of_readers, "report.pdf", "readers.pdf")
+    more["readers_workbook"] = partial(of_readers, READERS, READERS)
+    if done := attempted(run=run, rewrite=rewrite, replace=_replace_files, save=save, **more):
         return done
     found, preview = look_before_running(setup, here.home, words())
     ahead = {"outlook": outlook(preview, words()), "preview": preview} if preview else {}

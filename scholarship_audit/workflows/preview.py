@@ -21,6 +21,7 @@ from scholarship_audit.record.past import past_of
 from scholarship_audit.record.repeats import already_sealed
 from scholarship_audit.results.preview import Example, LastRule, Preview
 from scholarship_audit.setup.doubts import favouring_the_rich
+from scholarship_audit.setup.finish import policy_of
 from scholarship_audit.setup.inspection import Inspection, inspect
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.setup.trial import severity_shift
@@ -99,6 +100,20 @@ def look_before_running(setup: Setup, home: Path, words: Words) -> tuple[Inspect
     except InputError as error:
         return Inspection(error.problems), None
     return found, preview
+
+
+def readers_so_far(setup: Setup) -> dict[str, bytes]:
+    """The readers' report and its lists, by file name. Files may still lack reviews. Nothing is written."""
+    from scholarship_audit.report.files import reader_files
+    from scholarship_audit.workflows.readers import readers
+
+    applicants = setup.applicants.source
+    attached = setup.sources
+    policy = policy_of(setup)
+    if policy.rubric and attached.scores is None:
+        raise InputError([Problem("scores_needed")], policy.language)
+    scores = applicants if attached.scores is None else attached.scores
+    return reader_files(readers(scores, policy, applicants=applicants, conflicts=attached.conflicts))
 
 
 def _passed(applicants: Cohort, policy: Policy) -> dict[str, int]:
