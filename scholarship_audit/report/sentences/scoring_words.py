@@ -142,7 +142,7 @@ def further_reader(scored: Scored) -> Iterator[str]:
     if now is None or then is None:
         return
     yield scored.say(
-        "In the mean of a file’s reviews ({each:1} on average), the file’s share is {share:percent0}.",
+        "A file has {each:1} reviews on average, and in their mean its share is {share:percent0}.",
         each=scoring.reviews / scoring.files,
         share=now,
     )
@@ -208,7 +208,7 @@ def _remedies(luck: Luck, scored: Scored) -> Iterator[str]:
     if luck.to_reread:
         yield scored.say("The list is in readers.xlsx, with the most doubtful first.")
     if round(luck.hang):
-        yield scored.say("That makes no one award wrong. It shows how little the scores can settle near the line.")
+        yield scored.say("None of these figures shows that an award is wrong: near the line, scores settle little.")
 
 
 def _basis(scored: Scored) -> Iterator[str]:
