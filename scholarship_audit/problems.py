@@ -25,6 +25,11 @@ Code = Literal[
     "review_incomplete", "review_twice", "scores_needed", "scores_per_year", "scores_unused", "several_files",
     "stage_blank", "stage_skipped", "status_undeclared", "too_few_reviews", "total_out_of_range", "unknown_file",
     "unknown_reader", "unknown_review_status", "unknown_stage_value", "unlike_ranks", "zero_unread",
+    # Many funds
+    "answer_misspelt", "answer_unclear", "award_twice", "choice_out_of_play", "choices_needed", "choices_unused",
+    "condition_misspelt", "condition_or_anyone", "condition_unmatched", "conditions_clash", "fund_amount",
+    "fund_awards", "fund_overdrawn", "fund_twice", "fund_unnamed", "funds_needed", "funds_per_year", "funds_unused",
+    "limit_on_text", "limit_unclear", "not_a_sum", "unknown_fund", "unknown_rule",
     # The policy
     "folder_missing", "policy_choice", "policy_encoding", "policy_excludes", "policy_exists", "policy_group_condition",
     "policy_key_misplaced", "policy_key_too_late", "policy_list", "policy_missing_key", "policy_needs", "policy_number",

@@ -68,7 +68,7 @@ def assess(rule: Rule, policy: Policy, values: Values) -> Assessment:
         elif not condition.admits(value):
             failed.append(column)
     for criterion in rule.criteria:
-        if (found := _points(criterion, values.get(criterion.column))) is None:
+        if (found := points_for(criterion, values.get(criterion.column))) is None:
             missing.append(criterion.column)
         else:
             points[criterion.column] = found
@@ -107,7 +107,8 @@ def smallest_changes(
     return tuple(changes)
 
 
-def _points(criterion: Criterion, value: Value) -> Decimal | None:
+def points_for(criterion: Criterion, value: Value) -> Decimal | None:
+    """None for a blank, and for a value that has no points."""
     try:
         return None if value is None else criterion.points(value)
     except (KeyError, ValueError):

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal, Self
 
+from scholarship_audit.policy.funds import FundTerms
 from scholarship_audit.policy.model import Budget, Condition, Policy
 from scholarship_audit.policy.rule import Rule
 
@@ -38,7 +39,7 @@ class Fund:
 
     @classmethod
     def of(cls, policy: Policy, rule: Rule, terms: Terms) -> Self:
-        """The one fund of a round whose policy has a budget."""
+        """The one fund of a round whose policy has a budget. With a funds sheet, it has only what all funds share."""
         return cls(
             name="",
             eligibility=policy.eligibility,
@@ -46,6 +47,13 @@ class Fund:
             budget=policy.budget,
             cutoff=policy.rule.cutoff,
             terms=terms,
+        )
+
+    def for_row(self, row: FundTerms, rules: Mapping[str, Rule]) -> Self:
+        """A fund of the sheet, in a round whose general fund this is. `rules` are the policy's named ones."""
+        budget = self.budget.model_copy(update={"awards": row.awards, "amount": row.amount})
+        return replace(
+            self, name=row.name, eligibility=row.conditions, rule=rules.get(row.rule, self.rule), budget=budget
         )
 
     def alternates(self, awards: int) -> int:

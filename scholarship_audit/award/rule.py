@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Protocol
 
 from scholarship_audit.errors import InputError
+from scholarship_audit.policy.funds import GENERAL, under_rule
 from scholarship_audit.policy.model import Merit, Policy
 from scholarship_audit.policy.rule import Criterion, Rule, Weight
 from scholarship_audit.policy.shares import shares_in
@@ -18,8 +19,9 @@ def ticket(seed: int, round_name: str, applicant: str) -> str:
     return hashlib.sha256(f"{seed}|{round_name}|{applicant}".encode()).hexdigest()
 
 
-def declared_rule(policy: Policy) -> Rule | None:
+def declared_rule(policy: Policy, name: str = GENERAL) -> Rule | None:
     """The rule that a policy states: by its shares or weights, or by points on every merit column, or by having one."""
+    policy = under_rule(policy, name)
     if shares := shares_in(policy):
         shared = (Criterion.of_share(column, merit, shares[column]) for column, merit in policy.merit.items())
         return Rule(tuple(shared), "declared") if policy.merit else None
@@ -33,6 +35,11 @@ def declared_rule(policy: Policy) -> Rule | None:
         for column, merit in policy.merit.items()
     )
     return Rule(criteria, "declared") if criteria else None
+
+
+def named_rules(policy: Policy) -> dict[str, Rule]:
+    """Those that a fund may name in place of the general one."""
+    return {name: rule for name in policy.rules if (rule := declared_rule(policy, name))}
 
 
 class FittedTerm(Protocol):
@@ -94,7 +101,7 @@ def require_settings(policy: Policy, can_learn: bool) -> None:
     """Refuse a policy that cannot decide a round: it needs merit, a budget, and weights or a way to learn them."""
     lacking: dict[Code, bool] = {
         "no_merit": not policy.merit,
-        "no_budget": not policy.budget.is_set and policy.rule.cutoff is None,
+        "no_budget": not policy.has_budget,
         "no_rule": bool(policy.merit) and not can_learn and declared_rule(policy) is None,
     }
     if any(lacking.values()):

@@ -37,10 +37,10 @@ class ScoreSheet:
         self.columns = columns
         self.policy = policy
         self.readers = spell([columns.levels(policy.scores.reader)])[0]
-        self.file = files_of(columns, applicants, policy)
+        self.file = files_of(columns, applicants, policy, file_column(policy))
         self.why = self._stated()
         finished = self.why == COUNTS
-        _flag_strangers(columns, policy, self.file, finished)
+        flag_strangers(columns, file_column(policy), self.file, finished)
         columns.flag("blank_reader", policy.scores.reader, finished & self.readers.isna())
         self._flag_repeats()
 
@@ -134,24 +134,24 @@ class ScoreSheet:
             columns.flag("review_twice", self.policy.scores.reader, repeated, first=first, id=ids)
 
 
-def files_of(columns: Columns, applicants: Columns, policy: Policy) -> Codes:
+def files_of(columns: Columns, applicants: Columns, policy: Policy, heading: str) -> Codes:
     """The applicant's row for each row of another file. Where ids recur from year to year, the round counts too."""
     ours = _keys(applicants, policy.applicants.id or "")
-    theirs = _keys(columns, file_column(policy))
+    theirs = _keys(columns, heading)
     if (round_ := policy.applicants.round) and columns.has(round_) and applicants.has(round_):
         ours = ours + "\n" + _keys(applicants, round_)
         theirs = theirs + "\n" + _keys(columns, round_)
     rows = pd.Series(np.arange(len(ours)), index=ours)
     rows = rows.mask(rows.index.duplicated(keep=False), _SEVERAL)
     found = rows[~rows.index.duplicated()].reindex(theirs, fill_value=_NOBODY).to_numpy()
-    return np.where(columns.blank(file_column(policy)), _NOBODY, found)
+    return np.where(columns.blank(heading), _NOBODY, found)
 
 
 def read_conflicts(columns: Columns, applicants: Columns, policy: Policy, readers: list[str]) -> Conflicts:
     """A name that is no reader's is a fault: if it is misspelt, the conflicted review would count."""
     heading = policy.scores.reader
-    files = files_of(columns, applicants, policy)
-    _flag_strangers(columns, policy, files, columns.everyone)
+    files = files_of(columns, applicants, policy, file_column(policy))
+    flag_strangers(columns, file_column(policy), files, columns.everyone)
     names = _keys(columns, heading)
     columns.flag("unknown_reader", heading, ~np.isin(names, [level_key(name) for name in readers]), readers)
     conflicts: Conflicts = defaultdict(set)
@@ -165,8 +165,8 @@ def _keys(columns: Columns, name: str) -> Any:
     return np.array(list(map(level_key, cells.texts)), dtype=object)[cells.codes]
 
 
-def _flag_strangers(columns: Columns, policy: Policy, files: Codes, among: Mask) -> None:
-    name = file_column(policy)
+def flag_strangers(columns: Columns, name: str, files: Codes, among: Mask) -> None:
+    """Flag the ids that `files_of` found no one applicant for."""
     columns.flag_failed(name, among)
     columns.flag("unknown_file", name, among & (files == _NOBODY))
     columns.flag("several_files", name, among & (files == _SEVERAL))

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations, permutations
 from typing import Any
 
+from scholarship_audit.policy.funds import GENERAL, under_rule
 from scholarship_audit.policy.model import UNDECIDED, Budget, Column, Condition, Merit, Policy
 from scholarship_audit.policy.names import fold, heading_key, level_key, nearest
 from scholarship_audit.policy.shares import TOTAL, held, scale_of
@@ -39,7 +41,7 @@ def undecided(policy: Policy) -> Iterator[Problem]:
 def left_open(policy: Policy) -> list[str]:
     """The settings and columns to decide before a round can be run."""
     names = [problem.column or problem.details["key"] for problem in undecided(policy)]
-    return names if policy.budget.is_set or policy.rule.cutoff is not None else [*names, "budget"]
+    return names if policy.has_budget else [*names, "budget"]
 
 
 def contradictions(policy: Policy) -> Iterator[Problem]:
@@ -53,8 +55,9 @@ def contradictions(policy: Policy) -> Iterator[Problem]:
     for name, condition in policy.eligibility.items():
         yield from _condition(policy, name, condition)
     yield from _budget(policy.budget)
-    yield from _weights(policy)
-    yield from _shares(policy)
+    yield from _funds(policy)
+    for name in (GENERAL, *policy.rules):
+        yield from _rule(policy, name)
 
 
 def _problem(code: Code, key: str, value: object = None, **details: Any) -> Problem:
@@ -114,6 +117,17 @@ def _column_names(policy: Policy) -> list[str]:
     for merit in (*policy.merit.values(), *policy.undecided.values()):
         names += [*merit.readers, *merit.scored, merit.within]
     names += [policy.scores.id, policy.scores.status, *(stage.column for stage in policy.stages.values())]
+    if funds := policy.funds:
+        names += [
+            funds.name,
+            funds.amount,
+            funds.awards,
+            funds.money,
+            funds.rule,
+            funds.basis,
+            *funds.asked,
+            *funds.columns,
+        ]
     if policy.rubric:
         names.append(policy.scores.reader)
     if policy.outcome:
@@ -166,7 +180,7 @@ def _meanings(policy: Policy) -> Iterator[Problem]:
     for key in ("withdrawn", "ineligible"):
         if getattr(who, key) and not (who.status or who.decision):
             yield _problem("policy_needs", f"applicants.{key}", other="applicants.status/decision")
-    if policy.decided_by == "committee" and not who.decision:
+    if policy.decided_by == "committee" and not (who.decision or policy.funds):
         yield _problem("policy_needs", 'decided_by = "committee"', other="applicants.decision")
     if policy.outcome:
         yield from _distinct("outcome", [policy.outcome.success, policy.outcome.failure, policy.outcome.unknown])
@@ -288,6 +302,52 @@ def _pools(budget: Budget) -> Iterator[Problem]:
         for pool in named[key]:
             if named[other] and pool not in named[other]:
                 yield _problem("policy_needs", f"{key}.{pool}", other=f"{other}.{pool}")
+
+
+def _funds(policy: Policy) -> Iterator[Problem]:
+    """The sheet is the budget. A condition may look at anything but the decision."""
+    funds = policy.funds
+    if funds is None:
+        if policy.rules:
+            yield _problem("policy_needs", "[rules]", other="[funds]")
+        return
+    for key in sorted(policy.budget.model_fields_set - {"currency", "alternates", "min_rate", "max_rate"}):
+        if getattr(policy.budget, key) not in (None, (), {}):
+            yield _problem("policy_excludes", f"budget.{key}", other="[funds]")
+    if policy.rule.cutoff is not None:
+        yield _problem("policy_excludes", "rule.cutoff", other="[funds]")
+    if funds.outside_aid and funds.max_money is None:
+        yield _problem("policy_needs", "funds.outside_aid", other="funds.max_money")
+    yield from _distinct("funds.at_least/at_most", [funds.at_least, funds.at_most])
+    yield from _distinct("funds.anyone/known", [funds.anyone, funds.known])
+    yield from _distinct("rules", ([name] for name in policy.rules))
+    for name, limits in funds.ranges.items():
+        yield from _among("funds.ranges", name, funds.columns)
+        yield from _ordered(f"funds.ranges.{name}", *limits)
+    for name in funds.columns:
+        if heading_key(name) == heading_key(policy.applicants.decision or ""):
+            yield Problem(
+                "policy_two_roles", column=name, details={"first": "applicants.decision", "second": "[funds]"}
+            )
+        for other in (*policy.columns, *policy.groups, *policy.eligibility):
+            if other != name and heading_key(other) == heading_key(name):
+                yield _problem("policy_spelling", f"funds.conditions.{name}", other)
+
+
+def _rule(policy: Policy, name: str) -> Iterator[Problem]:
+    """The general rule, or one of the funds' own."""
+    own = under_rule(policy, name)
+    if name != GENERAL and not (own.rule.weights or own.rule.shares):
+        yield _problem("policy_needs", f"rules.{name}", other="weights/shares")
+    if name != GENERAL or not policy.rules or policy.rule.weights is not None or policy.rule.shares is not None:
+        for problem in (*_weights(own), *_shares(own)):
+            key = problem.details.get("key", "")
+            is_renamed = name != GENERAL and key.startswith("rule.")
+            yield (
+                replace(problem, details={**problem.details, "key": f"rules.{name}{key[4:]}"})
+                if is_renamed
+                else problem
+            )
 
 
 def _weights(policy: Policy) -> Iterator[Problem]:

@@ -241,6 +241,53 @@ class RuleSettings(Section):
     cutoff: Decimal | None = None
 
 
+class FundRule(Section):
+    label: Text | None = None
+    weights: dict[str, Decimal | dict[str, Decimal]] | None = None
+    shares: dict[str, Annotated[Decimal, Field(ge=0)]] | None = None
+
+
+def _as_fund_rule(value: Any) -> Any:
+    """People write the weights straight under the heading."""
+    is_bare = isinstance(value, dict) and not value.keys() & {"weights", "shares"}
+    if not is_bare:
+        return value
+    weights = {column: weight for column, weight in value.items() if column != "label"}
+    return {key: value[key] for key in value.keys() - weights.keys()} | {"weights": weights}
+
+
+class Funds(Section):
+    name: str
+    amount: str
+    awards: str | None = None
+    money: str | None = None
+    conditions: Values = ()
+    about: dict[str, str] = {}
+    at_least: Values = ()
+    at_most: Values = ()
+    anyone: Values = ()
+    known: Values = ()
+    ranges: dict[str, tuple[Decimal, Decimal]] = {}
+    rule: str | None = None
+    basis: str | None = None
+    bases: dict[str, str] = {}
+    sheet: Value | None = None
+    max_money: Money | None = None
+    max_awards: Annotated[int, Field(ge=1), BeforeValidator(_not_a_switch)] | None = None
+    outside_aid: str | None = None
+
+    @property
+    def asked(self) -> dict[str, str]:
+        """The applicants' column that each of the sheet's conditions is about, by its heading."""
+        headings = (*self.conditions, *self.at_least, *self.at_most, *self.about)
+        return {heading: self.about.get(heading, heading) for heading in headings}
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The applicants' columns that decide which funds they can have."""
+        return tuple(dict.fromkeys(filter(None, (*self.asked.values(), self.outside_aid))))
+
+
 class Fairness(Section):
     frame: Literal["equal_opportunity", "demographic_parity", "equalized_odds", "predictive_parity"] = (
         "equal_opportunity"
@@ -299,6 +346,8 @@ class Policy(Section):
     outcome: Outcome | None = None
     budget: Budget = Field(default_factory=Budget)
     rule: RuleSettings = Field(default_factory=RuleSettings)
+    funds: Funds | None = None
+    rules: dict[str, Annotated[FundRule, BeforeValidator(_as_fund_rule)]] = {}
     fairness: Fairness = Field(default_factory=Fairness)
     comparison: Comparison = Field(default_factory=Comparison)
     monitoring: dict[CheckName, Threshold] = {}
@@ -309,6 +358,11 @@ class Policy(Section):
     def columns(self) -> dict[str, Column]:
         """Every column that describes an applicant, merit first. Groups are apart."""
         return {**self.merit, **self.context, **self.screen, **self.undecided}
+
+    @property
+    def has_budget(self) -> bool:
+        """Whether anything says how many may win."""
+        return self.budget.is_set or self.rule.cutoff is not None or self.funds is not None
 
     @property
     def rubric(self) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from scholarship_audit.wording import (
     casework_problems,
     desk_problems,
     file_problems,
+    fund_problems,
     govern_problems,
     policy_problems,
     record_problems,
@@ -16,7 +17,7 @@ from scholarship_audit.wording.words import Words
 
 MESSAGES = file_problems.MESSAGES | policy_problems.MESSAGES | round_problems.MESSAGES | record_problems.MESSAGES
 MESSAGES |= govern_problems.MESSAGES | stress_problems.MESSAGES | desk_problems.MESSAGES | casework_problems.MESSAGES
-MESSAGES |= score_problems.MESSAGES
+MESSAGES |= score_problems.MESSAGES | fund_problems.MESSAGES
 LONGEST_VALUE = 80
 
 

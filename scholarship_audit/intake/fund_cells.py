@@ -1,0 +1,88 @@
+"""A condition as an office types it: "Law; Music", ">= 3", "3.0+", "under 25", "18 to 25". Imports nothing heavy."""
+
+import re
+from collections.abc import Callable, Collection
+from decimal import Decimal
+
+from scholarship_audit.policy.funds import FundCondition
+from scholarship_audit.policy.names import fold, level_key, misspells, nearest
+from scholarship_audit.tables.numbers import AmbiguousNumberError, parse_number
+
+ANYONE = (
+    *("any", "all", "anyone", "open", "no restriction", "unrestricted", "n/a", "na", "-", "*", "none"),
+    *("tous", "toutes", "tout", "aucune", "aucune restriction", "s.o.", "s/o"),
+)
+_NUMBER = r"([-$€£]?\s?\d[\d\s.,']*?\s?[k%$€£]?)"
+_AT_LEAST = rf"(?:>=|=>|≥|at least|min(?:imum)?\.?(?: of| de)?:?|au moins) ?{_NUMBER}"
+_OR_MORE = rf"{_NUMBER} ?(?:\+|(?:or|and) (?:more|higher|above|over|up|better|older)|(?:et|ou) plus|min(?:imum)?\.?)"
+_AT_MOST = rf"(?:<=|=<|≤|at most|up to|max(?:imum)?\.?(?: of| de)?:?|au plus|jusqu'a) ?{_NUMBER}"
+_OR_LESS = rf"{_NUMBER} ?(?:(?:or|and) (?:less|lower|below|under|fewer|younger)|(?:et|ou) moins|max(?:imum)?\.?)"
+_LIMITS = {
+    _AT_LEAST: ("min", False),
+    _OR_MORE: ("min", False),
+    rf"(?:>|over|above|more than|plus de) ?{_NUMBER}": ("min", True),
+    _AT_MOST: ("max", False),
+    _OR_LESS: ("max", False),
+    rf"(?:<|under|below|less than|moins de) ?{_NUMBER}": ("max", True),
+}
+_SPAN = re.compile(rf"(?:between |from |de |entre )?{_NUMBER}(?:-| to | a | and | et |\.\.){_NUMBER}")
+_SURE = re.compile(r"[;|\n]")
+_LIKELY = re.compile(r",(?!\d)|(?<!\d),|/| or | ou ", re.IGNORECASE)
+
+
+def limit_number(text: str, decimal: str | None) -> Decimal:
+    """Raises as `parse_number` does. Nobody writes three zeros as decimals, and "40k" is 40,000."""
+    text = text.strip()
+    if text.lower().endswith("k"):
+        return 1000 * parse_number(text[:-1], decimal)
+    try:
+        return parse_number(text, decimal if not re.search(r"\d\d[.,]000\D*$", text) else None)
+    except AmbiguousNumberError:
+        if not (thousands := re.search(r"\d\d([.,])000\D*$", text)):
+            raise
+        return parse_number(text, "," if thousands[1] == "." else ".")
+
+
+def read_limits(text: str, number: Callable[[str], Decimal]) -> FundCondition | None:
+    """One limit, two, or a span. None for any other text; `number` raises for a limit that is no clear number."""
+    key = fold(text)
+    if span := _SPAN.fullmatch(key):
+        return FundCondition(min=number(span[1]), max=number(span[2]))
+    if just := re.fullmatch(rf"(?:=|exactly|only|exactement) ?{_NUMBER}", key):
+        return FundCondition(min=number(just[1]), max=number(just[1]))
+    found: dict[str, Decimal | bool] = {}
+    for part in re.split(r" ?(?:;|, | and | et ) ?(?=[<>≤≥=])", key):
+        matches = ((match, end) for pattern, end in _LIMITS.items() if (match := re.fullmatch(pattern, part)))
+        match, (end, is_strict) = next(matches, (None, ("", False)))
+        if match is None or end in found:
+            return None
+        found |= {end: number(match[1]), f"strict_{end}": is_strict}
+    return FundCondition.model_validate(found)
+
+
+def read_list(text: str, held: Collection[str]) -> list[str]:
+    """The values of a list. A comma, a slash or an "or" only separates where that gives a key that is `held`."""
+    values = []
+    for part in [text] if level_key(text) in held else _SURE.split(text):
+        pieces = _LIKELY.split(part)
+        is_several = level_key(part) not in held and any(level_key(piece) in held for piece in pieces)
+        values += pieces if is_several else [part]
+    return [" ".join(value.split()) for value in values if value.strip()]
+
+
+def slip_for(text: str, values: Collection[str]) -> str | None:
+    """The value of which a text looks like a misspelling. "School H" is no slip for "School A"."""
+    words = set(fold(text).split())
+    near = [value for value in values if misspells(text, value)]
+    near = [value for value in near if max(map(len, words ^ set(fold(value).split())), default=3) > 2]
+    return nearest(text, near) or next(iter(near), None)
+
+
+def named_in(text: str, values: Collection[str]) -> str | None:
+    """A value that a text holds among other words, as "not Law" and "Law students" do; or that holds the text."""
+    words = _spaced(text)
+    return next((value for value in values if len(own := _spaced(value)) > 4 and (own in words or words in own)), None)
+
+
+def _spaced(text: str) -> str:
+    return " " + " ".join(re.findall(r"\w+", fold(text))) + " "

@@ -1,0 +1,84 @@
+"""A committee's own awards from many funds: a row per applicant and fund."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from scholarship_audit.intake.columns import UNKNOWN, Columns
+from scholarship_audit.intake.fund_sheet import read_sums
+from scholarship_audit.intake.score_sheet import files_of, flag_strangers
+from scholarship_audit.intake.standing import ACTIVE, Decisions
+from scholarship_audit.policy.funds import FundTerms
+from scholarship_audit.policy.model import Funds, Policy
+from scholarship_audit.tables.numbers import NO, YES
+
+# Read even where the policy names none, so that a refusal cannot be taken for an award.
+DECISION_HEADINGS = ("decision", "status", "result", "statut", "résultat")
+_AWARDED = (
+    "awarded",
+    "offered",
+    "accepted",
+    "selected",
+    "winner",
+    "paid",
+    "accordée",
+    "offerte",
+    "acceptée",
+    "retenue",
+)
+_ALTERNATE = ("alternate", "waitlist", "waitlisted", "waiting list", "liste d'attente", "en attente")
+_REFUSED = ("refused", "not offered", "not awarded", "not selected", "rejected", "refusée", "non retenue")
+_STATUSES = np.array(["awarded", "alternate", "refused"], dtype=object)
+
+
+def read_choices(
+    columns: Columns, applicants: Columns, policy: Policy, settings: Funds, funds: Sequence[FundTerms]
+) -> pd.DataFrame:
+    """A row per award or alternate: the applicant's `file`, the `fund`'s name, the `status` and a Decimal `amount`."""
+    who = policy.applicants.id or "id"
+    files = files_of(columns, applicants, policy, who)
+    status = _statuses(columns, policy)
+    chosen = status != "refused"
+    flag_strangers(columns, who, files, chosen)
+    fund = columns.meanings(settings.name, [[one.name] for one in funds])
+    columns.flag_failed(settings.name, chosen)
+    columns.flag("unknown_fund", settings.name, chosen & (fund == UNKNOWN), [one.name for one in funds])
+    known = (files >= 0) & (fund != UNKNOWN)
+    rows = columns.table.rows
+    first = pd.Series(rows).groupby([files, fund]).transform("first").to_numpy()
+    columns.flag("award_twice", settings.name, known & (first != rows), first=first)
+    sums = read_sums(columns, settings.amount)
+    is_nothing = np.array([amount == 0 for amount in sums], dtype=bool)
+    columns.flag("fund_amount", settings.amount, is_nothing & (status == "awarded"))
+    kept = np.flatnonzero(known & chosen)
+    table = {
+        "file": files[kept],
+        "fund": [funds[fund[row]].name for row in kept],
+        "status": status[kept],
+        "amount": [sums[row] or funds[fund[row]].amount for row in kept],
+    }
+    return pd.DataFrame(table).astype({"amount": object})
+
+
+def as_decisions(choices: pd.DataFrame, read: Decisions) -> Decisions:
+    """Each applicant's decision: awarded by any fund, or else perhaps an alternate."""
+    rows = np.arange(len(read.standing))
+    awarded = np.isin(rows, choices["file"][choices["status"] == "awarded"])
+    decision = np.select([awarded, read.standing == ACTIVE], [1, 0], -1).astype(np.int8)
+    return replace(read, decision=decision, alternate=np.isin(rows, choices["file"]) & ~awarded)
+
+
+def _statuses(columns: Columns, policy: Policy) -> np.ndarray:
+    """Without a column for it, every row is an award."""
+    who = policy.applicants
+    heading = next(filter(columns.has, (who.decision, *DECISION_HEADINGS)), None)
+    if heading is None:
+        return np.full(len(columns.table), "awarded", dtype=object)
+    usual = [(*_AWARDED, *sorted(YES)), _ALTERNATE, (*_REFUSED, *sorted(NO))]
+    found = columns.meanings(heading, [who.awarded, who.alternate, (*who.refused, *who.withdrawn), *usual])
+    columns.flag_failed(heading, columns.everyone)
+    columns.flag("blank_decision", heading, (found == UNKNOWN) & columns.blank(heading))
+    columns.flag("unknown_decision", heading, found == UNKNOWN, (*who.awarded, *who.alternate, *who.refused))
+    return np.asarray(_STATUSES[found % len(_STATUSES)])

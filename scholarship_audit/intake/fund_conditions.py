@@ -1,0 +1,166 @@
+"""One column of conditions in the funds sheet, read against what the applicants answered."""
+
+from collections import Counter
+from decimal import Decimal
+from functools import cached_property, partial
+from typing import Any
+
+from scholarship_audit.intake.columns import Columns, Mask
+from scholarship_audit.intake.fund_cells import ANYONE, limit_number, named_in, read_limits, read_list, slip_for
+from scholarship_audit.policy.funds import FundCondition
+from scholarship_audit.policy.model import Funds, Policy
+from scholarship_audit.policy.names import answers_in, level_key
+from scholarship_audit.problems import Code
+from scholarship_audit.tables.cells import Cell, text_of
+from scholarship_audit.tables.numbers import NO, YES, AmbiguousNumberError, is_number, means_blank
+
+# With more different numbers than this, a column is a measure, and a bare number in a condition is no code.
+_MOST_CODES = 12
+# A value that is so many times rarer than one like it may be a slip.
+_RARER = 5
+
+
+class UnclearError(Exception):
+    """A cell that could be read more than one way, with the problem to report and the value that may be meant."""
+
+    def __init__(self, code: Code, near: str | None = None) -> None:
+        self.code = code
+        self.near = near
+
+
+class ConditionColumn:
+    """The sheet's column under a `heading`, which is about the applicants' `column`."""
+
+    def __init__(self, sheet: Columns, heading: str, applicants: Columns, policy: Policy, funds: Funds) -> None:
+        self.sheet = sheet
+        self.heading = heading
+        self.applicants = applicants
+        self.column = funds.asked[heading]
+        self.policy = policy
+        self.funds = funds
+        self.known = set(map(level_key, funds.known))
+        decimal = policy.file.decimal or ("." if sheet.table.writes_points else None)
+        self.number = partial(limit_number, decimal=decimal)
+
+    def read(self) -> list[FundCondition | None]:
+        """Each fund's condition; None where anyone will do, or the cell is at fault."""
+        cells = self.sheet.cells(self.heading)
+        self.sheet.flag_failed(self.heading, self.sheet.everyone)
+        found: list[FundCondition | None] = []
+        for code, cell in enumerate(cells.distinct):
+            try:
+                found.append(self._condition(cell))
+            except UnclearError as unclear:
+                self.sheet.flag(unclear.code, self.heading, cells.codes == code, about=self.column, like=unclear.near)
+                found.append(None)
+        listed = {level_key(value) for one in found if one for value in one.allowed}
+        if listed and self.answers and not listed & {*self.answers, *self.known} and len(listed) > 1:
+            rows = cells.where([bool(one and one.allowed) for one in found])
+            self.sheet.flag("condition_unmatched", self.heading, rows, about=self.column)
+        return [found[code] for code in cells.codes]
+
+    def question_answers(self, conditions: list[FundCondition | None], among: Mask) -> None:
+        """Flag an applicant's answer that fails a fund for what may be a slip, or passes one on a part of its name."""
+        listed = {level_key(value): value for one in conditions if one for value in one.allowed}
+        cells = self.applicants.cells(self.column)
+        for code, text in enumerate(cells.texts if listed else ()):
+            if level_key(text) in {*listed, *self.known}:
+                continue
+            for answer in self._answers_in(text):
+                near = None if answer in {*listed, *self.known} else slip_for(answer, listed.values())
+                if near and _RARER * self.answers[answer] <= max(self.answers[level_key(near)], _RARER):
+                    self.applicants.flag("answer_misspelt", self.column, among & (cells.codes == code), like=near)
+            if self.is_ticked and self._answers_in(text) != answers_in(text) and listed.keys() & answers_in(text):
+                self.applicants.flag("answer_unclear", self.column, among & (cells.codes == code))
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether the applicants' column holds numbers: as the policy says, or else as most of its cells do."""
+        if section := self.policy.columns.get(self.column):
+            return not section.is_category
+        if condition := self.policy.eligibility.get(self.column):
+            return not condition.allowed
+        given = [text for text in self.spelt.values() if not means_blank(text)]
+        return self.column not in self.policy.groups and 2 * sum(map(is_number, given)) > len(given)
+
+    @cached_property
+    def is_ticked(self) -> bool:
+        return any(len(self._answers_in(text)) > 1 for text in self.applicants.cells(self.column).texts)
+
+    @cached_property
+    def spelt(self) -> dict[str, str]:
+        """Each whole cell of the applicants, by its key."""
+        return {level_key(text): text for text in self.applicants.cells(self.column).texts if text}
+
+    @cached_property
+    def answers(self) -> Counter[str]:
+        """How many applicants gave each answer, by its key."""
+        cells = self.applicants.cells(self.column)
+        found: Counter[str] = Counter()
+        for text, count in zip(cells.texts, cells.counts.tolist(), strict=True):
+            found.update(dict.fromkeys(self._answers_in(text) if text else (), count))
+        return found
+
+    def _answers_in(self, text: str) -> list[str]:
+        """A comma only parts answers that others gave alone: "Arts, Media and Design" is one."""
+        parts = answers_in(text)
+        is_several = ";" in text or "|" in text or all(part in self.spelt for part in parts)
+        return parts if is_several and level_key(text) not in self.known else [level_key(text)]
+
+    def _condition(self, cell: Cell) -> FundCondition | None:
+        text = "\n".join(map(text_of, cell.splitlines())).strip() if isinstance(cell, str) else text_of(cell)
+        key = level_key(text)
+        if not text or key in map(level_key, self.funds.anyone) or (key in ANYONE and key not in self.answers):
+            return None
+        if key in ANYONE and key not in self.known:
+            raise UnclearError("condition_or_anyone")
+        try:
+            if self.is_numeric:
+                return self._of_numbers(cell, text)
+            if key not in self.answers and key not in self.known and read_limits(text, self.number):
+                raise UnclearError("limit_on_text")
+        except AmbiguousNumberError:
+            raise UnclearError("ambiguous_number") from None
+        except ValueError:
+            if self.is_numeric:
+                raise UnclearError("limit_unclear") from None
+        return self._of_values(text)
+
+    def _of_numbers(self, cell: Cell, text: str) -> FundCondition:
+        if limits := read_limits(text, self.number):
+            if limits.min is not None and limits.max is not None and limits.min > limits.max:
+                raise UnclearError("limit_unclear")
+            return limits
+        if level_key(text) in YES | NO and self.answers.keys() <= {"0", "1"}:
+            return self._of_values(text)
+        parts = [part for part in text.replace("\n", ";").replace(", ", ";").split(";") if part.strip()]
+        numbers = [self.number(part) if isinstance(cell, str) else Decimal(text) for part in parts]
+        if len(numbers) == 1 and self.heading in (*self.funds.at_least, *self.funds.at_most):
+            is_least = self.heading in self.funds.at_least
+            return FundCondition(min=numbers[0]) if is_least else FundCondition(max=numbers[0])
+        # "3" among years of study is the third year. Among grades, it is hardly ever just 3.
+        is_measure = len(self.answers) > _MOST_CODES or not all(answer.isdigit() for answer in self.answers)
+        if is_measure and level_key(text) not in self.known:
+            raise UnclearError("limit_unclear")
+        return FundCondition(allowed=tuple(f"{number.normalize():f}" for number in numbers))
+
+    def _of_values(self, text: str) -> FundCondition:
+        group = self.policy.groups.get(self.column)
+        members = {level_key(name): values for name, values in group.members.items()} if group else {}
+        allowed: list[str] = []
+        for value in read_list(text, {*self.answers, *self.known, *members}):
+            key = level_key(value)
+            if key in NO and not key.isdigit() and key not in self.known and self.answers.keys() & YES:
+                raise UnclearError("condition_or_anyone")
+            same = YES if key in YES else NO if key in NO else {key}
+            held = [self.spelt.get(answer, value) for answer in sorted(self.answers.keys() & same)]
+            if not held and key not in {*self.known, *members}:
+                others = [self.spelt.get(answer, answer) for answer in self.answers]
+                if near := slip_for(value, others) or named_in(value, others):
+                    raise UnclearError("condition_misspelt", near)
+            allowed += [*(held or [value]), *members.get(key, ())]
+        more: dict[str, Any] = {}
+        if self.is_ticked:
+            whole = [text for key, text in self.spelt.items() if key in self.known and text not in allowed]
+            more = {"ticked": "any", "excluded": tuple(sorted(whole))}
+        return FundCondition(allowed=tuple(dict.fromkeys(allowed)), **more)

@@ -1,0 +1,82 @@
+"""A round with many funds, in totals: `allocation.funds` in results.json."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from scholarship_audit.policy.funds import FundTerms
+from scholarship_audit.policy.rule import Exact, Rule
+from scholarship_audit.serial import OPTIONAL, Amount
+
+# Why a fund has places left: nobody is eligible; everybody who is has won it; the others have no room under a cap; or
+# the committee left them, though somebody eligible had room.
+Idle = Literal["nobody_eligible", "too_few_eligible", "at_cap", "not_chosen"]
+# A committee's award to somebody who fails a condition, or that takes them over a cap; more awards, or more money, than
+# the fund has; an award while a better-ranked applicant with room was passed over.
+FundBreach = Literal["condition", "cap", "places", "money", "passed_over"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unspent:
+    """So many eligible applicants are `at_cap`. Without the condition on `narrowest`, `shut_out` more would be eligible."""
+
+    places: int
+    money: Amount
+    why: Idle
+    at_cap: int
+    narrowest: str | None
+    shut_out: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class FundResult:
+    """`cutoff` is the lowest score that the rule picks. So many applicants fail its conditions on a `blank` alone.
+
+    `breaches` counts the committee's, where it chooses.
+    """
+
+    terms: FundTerms
+    eligible: int
+    awarded: int
+    alternates: int
+    spent: Amount
+    cutoff: Exact | None
+    blank: Annotated[int, OPTIONAL] = 0
+    unspent: Annotated[Unspent | None, OPTIONAL] = None
+    breaches: Annotated[dict[FundBreach, int] | None, OPTIONAL] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BestPlacement:
+    """The most money that any list could place within the conditions and caps lies from `at_least` to `at_most`."""
+
+    at_least: Amount
+    at_most: Amount
+
+
+@dataclass(frozen=True, kw_only=True)
+class FundsAllocation:
+    """The `funds` in the order in which they chose, and the named `rules` that some of them rank by.
+
+    `blanks` counts, for each column that a fund asks about, the applicants who left it blank. So many applicants are
+    eligible for `no_fund`.
+    """
+
+    funds: tuple[FundResult, ...]
+    rules: dict[str, Rule]
+    blanks: dict[str, int]
+    no_fund: int
+    best: BestPlacement | None = None
+
+    @property
+    def places(self) -> int:
+        return sum(fund.terms.awards for fund in self.funds)
+
+    @property
+    def awards(self) -> int:
+        """One applicant may hold several."""
+        return sum(fund.awarded for fund in self.funds)
+
+    @property
+    def money(self) -> Decimal:
+        return sum((fund.terms.total for fund in self.funds), Decimal(0))

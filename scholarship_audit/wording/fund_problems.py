@@ -1,0 +1,64 @@
+"""What can be wrong with the funds sheet, and with a committee's awards from its funds."""
+
+from scholarship_audit.problems import Code
+from scholarship_audit.wording.words import message
+
+MESSAGES: dict[Code, str] = {
+    "funds_needed": message("The policy has a [funds] section. Give the sheet with a row per fund, with --funds."),
+    "funds_unused": message("The policy does not say how to read this file. Add a [funds] section with its headings."),
+    "choices_needed": message(
+        "The committee chooses who gets each fund. Give its awards, a row per applicant and fund, with --awards."
+    ),
+    "choices_unused": message(
+        "The rule decides this round, so these awards would be ignored. Leave the file out, or set decided_by = "
+        '"committee" in the policy.'
+    ),
+    "funds_per_year": message(
+        "A funds sheet describes one round, and these past decisions are of several. Audit one round at a time."
+    ),
+    "fund_unnamed": message("This fund has no name. Fill it in, or delete the row."),
+    "fund_twice": message("“{value}” is in row {first} too. Delete one row, or give each its own name."),
+    "fund_amount": message("An award needs an amount above zero. Fill it in, or delete the row."),
+    "not_a_sum": message("“{value}” is not a sum of money. Write one amount, such as 2500."),
+    "fund_awards": message("This fund needs a whole number of awards. Write 0 if it gives none this round."),
+    "fund_overdrawn": message("The fund’s money pays for {most:count} of these awards. Correct one of the figures."),
+    "unknown_rule": message(
+        "The policy has no rule named “{value}”. Correct the name, add its [rules] section, or leave the cell blank "
+        "for the general rule."
+    ),
+    "unknown_fund": message("No fund in the funds sheet is named “{value}”. Correct the name."),
+    "award_twice": message("Row {first} has the same applicant and fund. Delete one of the two."),
+    "choice_out_of_play": message(
+        "The committee gives this applicant a fund, but they withdrew, are ineligible or stopped at a stage. Correct "
+        "their row, or the committee’s awards."
+    ),
+    "condition_misspelt": message(
+        "“{value}” has a value that no applicant gave, though some gave “{like}”. Correct it; or, if it is right, list "
+        "it under known in the policy’s [funds] section."
+    ),
+    "condition_unmatched": message(
+        "No applicant gave any of this column’s values under “{about}”. Write them as the applicants’ file does; or, "
+        "if they are right, list them under known in the policy’s [funds] section."
+    ),
+    "condition_or_anyone": message(
+        "“{value}” could mean that anyone may have this fund, or only those who gave that answer. In the policy’s "
+        "[funds] section, list it under anyone for the first, or under known for the second."
+    ),
+    "limit_unclear": message(
+        "“{value}” is not a clear limit. Write it as >= 3, <= 40 000, 18 to 25 or = 3. If the whole column holds lowest "
+        "or highest values, list its heading under at_least or at_most in the policy’s [funds] section."
+    ),
+    "limit_on_text": message(
+        "“{value}” is a limit, but the applicants’ column “{about}” does not hold numbers. List the values that will "
+        "do, with semicolons between them."
+    ),
+    "conditions_clash": message("This fund has another condition on “{about}”, and the two do not fit together."),
+    "answer_misspelt": message(
+        "A fund asks for “{like}”, which “{value}” would miss. Correct it; or, if it is right, list it under known in "
+        "the policy’s [funds] section."
+    ),
+    "answer_unclear": message(
+        "“{value}” could be one answer or several. Put semicolons between several; or, if it is one, list it under "
+        "known in the policy’s [funds] section."
+    ),
+}
