@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from scholarship_audit.award.budget import Amounts, Chosen, Competition, Ranking, draw_lots, rank_by
 from scholarship_audit.award.fund import Fund
+from scholarship_audit.award.funded import Funded, give_funds
 from scholarship_audit.award.scores import Scores, score_all, score_criterion
 from scholarship_audit.errors import InputError
 from scholarship_audit.intake.cohort import Cohort
@@ -23,7 +24,8 @@ class Awards:
     """A decided round. The arrays have a value per applicant of `eligible`.
 
     `advised` is whom the rule picks, and `awarded` who wins; they differ only where the committee decides. Those who
-    stopped at a stage are refused by the committee, and are not in the `ranking`.
+    stopped at a stage are refused by the committee, and are not in the `ranking`. With many funds, `funded` has each
+    one's part; the rest is then by applicant, under the general rule, and counts an award from any fund.
 
     `decisions` has a row per applicant of the file, in the cohort's order:
         id, pool, score, amount    text, "" where there is none; numbers are exact
@@ -43,6 +45,7 @@ class Awards:
     awarded: Chosen
     amounts: Amounts | None
     decisions: pd.DataFrame
+    funded: Funded | None = None
 
     @property
     def rule(self) -> Rule:
@@ -71,12 +74,14 @@ class Awards:
             advised=self.advised[kept],
             awarded=self.awarded[kept],
             amounts=None if self.amounts is None else self.amounts[kept],
+            funded=None,
         )
 
     def refill(self, scores: NDArray[np.generic]) -> Chosen:
         """Who would win under other scores, with the same budget and the same lottery tickets."""
         ranking = rank_by(scores, self.draw)
-        return self.same_size.fill(ranking[self.eligible.finalists[ranking]])
+        ranking = ranking[self.eligible.finalists[ranking]]
+        return self.funded.refill(ranking) if self.funded else self.same_size.fill(ranking)
 
 
 def allocate(applicants: Cohort, fund: Fund, policy: Policy, round_name: str) -> Awards:
@@ -90,36 +95,31 @@ def allocate(applicants: Cohort, fund: Fund, policy: Policy, round_name: str) ->
     draw = draw_lots(policy.seed, round_name, eligible.facts["id"].tolist())
     ranking = rank_by(scores.units, draw)
     ranking = ranking[ranked[ranking]]
-    advised = competition.fill(ranking) if fund.cutoff is None else ranked & scores.reach(fund.cutoff)
-    by_committee = policy.decided_by == "committee"
-    awarded = eligible.awarded if by_committee else advised
-
-    amounts = None
-    texts = np.full(len(eligible), "", dtype=object)
-    best_first = ranking[awarded[ranking]]
-    if (paid := competition.amounts(best_first)) is not None:
-        amounts = np.full(len(eligible), Decimal(0), dtype=object)
-        amounts[best_first] = paid
-        texts[best_first] = list(map(cache(written), paid))
-    ranks = competition.ranks(ranking)
-    if by_committee:
-        alternate = np.asarray(eligible.facts.get("alternate", False), dtype=bool)
+    funded = None
+    if policy.funds and eligible.funds:
+        funded = give_funds(eligible, fund, policy, policy.funds, round_name)
+        outcome = _of_many_funds(funded)
+        # Whatever refills a budget without regard to funds makes as many winners.
+        competition = Competition.of(eligible.facts, Budget(awards=int(outcome.advised.sum())))
     else:
-        won = np.bincount(competition.pools[awarded], minlength=len(fund.budget.pools) or 1).tolist()
-        last_listed = np.array([count + fund.alternates(count) for count in won])
-        alternate = ranked & ~awarded & (ranks <= last_listed[competition.pools])
-    tier = pd.factorize(texts)[0] if fund.budget.tiers else awarded
+        outcome = _of_one_fund(
+            eligible, fund, competition, scores, ranking, by_committee=policy.decided_by == "committee"
+        )
+    awarded = outcome.awarded
+    texts = np.full(len(eligible), "", dtype=object)
+    if outcome.amounts is not None:
+        texts[awarded] = list(map(cache(written), outcome.amounts[awarded]))
 
     competing = pd.DataFrame(
         {
-            "rank": pd.arrays.IntegerArray(ranks, mask=~ranked),
+            "rank": pd.arrays.IntegerArray(competition.ranks(ranking), mask=~ranked),
             "score": np.where(ranked, scores.texts(), ""),
             "awarded": awarded,
-            "status": np.select([awarded, alternate], ["awarded", "alternate"], "refused"),
+            "status": np.select([awarded, outcome.alternate], ["awarded", "alternate"], "refused"),
             "amount": texts,
             "decided_by": np.where(ranked, policy.decided_by, "committee"),
-            "advised": advised,
-            "lottery": _split_ties(competition, scores, tier, np.where(ranked, awarded & by_committee, 2)),
+            "advised": outcome.advised,
+            "lottery": outcome.lottery,
         },
         index=np.flatnonzero(applicants.active),
     )
@@ -133,10 +133,52 @@ def allocate(applicants: Cohort, fund: Fund, policy: Policy, round_name: str) ->
         scores=scores,
         draw=draw,
         ranking=ranking,
-        advised=advised,
+        advised=outcome.advised,
         awarded=awarded,
-        amounts=amounts,
+        amounts=outcome.amounts,
         decisions=decisions,
+        funded=funded,
+    )
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    advised: Chosen
+    awarded: Chosen
+    alternate: Chosen
+    amounts: Amounts | None
+    lottery: Chosen
+
+
+def _of_one_fund(
+    eligible: Cohort, fund: Fund, competition: Competition, scores: Scores, ranking: Ranking, *, by_committee: bool
+) -> _Outcome:
+    ranked = eligible.finalists
+    advised = competition.fill(ranking) if fund.cutoff is None else ranked & scores.reach(fund.cutoff)
+    awarded = eligible.awarded if by_committee else advised
+    amounts = None
+    best_first = ranking[awarded[ranking]]
+    if (paid := competition.amounts(best_first)) is not None:
+        amounts = np.full(len(eligible), Decimal(0), dtype=object)
+        amounts[best_first] = paid
+    if by_committee:
+        alternate = np.asarray(eligible.facts.get("alternate", False), dtype=bool)
+    else:
+        won = np.bincount(competition.pools[awarded], minlength=len(fund.budget.pools) or 1).tolist()
+        last_listed = np.array([count + fund.alternates(count) for count in won])
+        alternate = ranked & ~awarded & (competition.ranks(ranking) <= last_listed[competition.pools])
+    tier = pd.factorize(amounts)[0] if fund.budget.tiers and amounts is not None else awarded
+    lottery = _split_ties(competition, scores, tier, np.where(ranked, awarded & by_committee, 2))
+    return _Outcome(advised=advised, awarded=awarded, alternate=alternate, amounts=amounts, lottery=lottery)
+
+
+def _of_many_funds(funded: Funded) -> _Outcome:
+    return _Outcome(
+        advised=funded.anyone_of(funded.advised),
+        awarded=funded.marked("awarded"),
+        alternate=funded.marked("alternate"),
+        amounts=funded.totals(),
+        lottery=funded.lottery,
     )
 
 

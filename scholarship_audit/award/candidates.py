@@ -33,7 +33,7 @@ class Candidates:
         return len(self.tickets)
 
     def eligible(self, fund: Fund, *, waived: str | None = None) -> Marked:
-        """Who meets a fund's conditions, but for any on the `waived` column, and has every value that its rule counts."""
+        """Who meets a fund's conditions, but for any on the `waived` column, and has a score under its rule."""
         met = (self._meets(column, one) for column, one in fund.eligibility.items() if column != waived)
         return reduce(and_, met, self._in_play & self._scored(fund.rule)[2]).to_bytes(len(self))
 

@@ -21,7 +21,7 @@ Cap = Literal["awards", "money"]
 
 
 def cap_in_the_way(caps: Funds, awards: int, money: Decimal, amount: Decimal) -> Cap | None:
-    """The cap, if any, that leaves no room for `amount` beside so many `awards` and so much `money`, outside aid included."""
+    """The cap, if any, that leaves no room for `amount` beside so many `awards` and so much `money`."""
     if caps.max_awards is not None and awards >= caps.max_awards:
         return "awards"
     return "money" if caps.max_money is not None and money + amount > caps.max_money else None

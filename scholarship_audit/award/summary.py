@@ -7,6 +7,7 @@ from decimal import Decimal
 import numpy as np
 
 from scholarship_audit.award.allocate import Awards
+from scholarship_audit.award.fund_totals import summarise_funds
 from scholarship_audit.award.scores import score_criterion
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import groupings
@@ -22,7 +23,7 @@ def summarise_awards(awards: Awards, applicants: Cohort, policy: Policy) -> Allo
     eligible = len(awards.eligible)
     awarded = int(awards.awarded.sum())
     pools = tuple(_pools(awards, policy))
-    breaches = awards.competition.breaches(awards.awarded)
+    breaches = () if awards.funded else awards.competition.breaches(awards.awarded)
     tiers: tuple[TierAwards, ...] = ()
     if policy.budget.tiers and awards.amounts is not None:
         counts = Counter(awards.amounts[awards.awarded])
@@ -35,7 +36,7 @@ def summarise_awards(awards: Awards, applicants: Cohort, policy: Policy) -> Allo
         awarded=awarded,
         alternates=int(status.get("alternate", 0)),
         rate=awarded / eligible if eligible else None,
-        places=awards.competition.places,
+        places=None if awards.funded else awards.competition.places,
         spent=None if awards.amounts is None else sum(awards.amounts[awards.awarded], Decimal(0)),
         within_budget=not breaches,
         breaches=breaches,
@@ -50,6 +51,7 @@ def summarise_awards(awards: Awards, applicants: Cohort, policy: Policy) -> Allo
         tiers=tiers,
         worth=tuple(_worth(awards)),
         groups=tuple(_groups(awards, applicants)),
+        funds=summarise_funds(awards.funded, awards.eligible, policy) if awards.funded else None,
     )
 
 
@@ -68,7 +70,7 @@ def _pools(awards: Awards, policy: Policy) -> Iterator[Pool]:
         picked = awards.ranking[(members & awards.advised)[awards.ranking]]
         cutoff = policy.rule.cutoff
         tied = np.zeros(len(members), dtype=bool)
-        if cutoff is None and len(picked):
+        if cutoff is None and len(picked) and not awards.funded:
             cutoff = scores.at(picked[-1])
             level = members & awards.eligible.finalists & (scores.units == scores.units[picked[-1]])
             if policy.decided_by == "rule" and not awards.advised[level].all():
@@ -76,7 +78,7 @@ def _pools(awards: Awards, policy: Policy) -> Iterator[Pool]:
         yield Pool(
             pool=name if budget.pools else None,
             eligible=int(members.sum()),
-            places=budget.places.get(name, competition.places),
+            places=None if awards.funded else budget.places.get(name, competition.places),
             awarded=int(awards.awarded[members].sum()),
             cutoff=cutoff,
             tied=int(tied.sum()),

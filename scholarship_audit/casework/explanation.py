@@ -8,6 +8,7 @@ from pydantic import Field
 
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.explain import Change, Value
+from scholarship_audit.award.funds import Cap
 from scholarship_audit.award.reviews import ReviewScore
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import Rule
@@ -19,6 +20,40 @@ Via = Literal["round", "offer", "appeal", "kept"]
 # Those who have a decision to be told of.
 NOTIFIED: tuple[Status, ...] = ("awarded", "alternate", "refused", "ineligible", "revoked")
 Lottery = Literal["award", "amount"]
+# Why an applicant stands as they do with one of many funds. One who is `at_cap` ranked high enough, and had no room
+# left; one who is `not_chosen` was eligible where a committee chose.
+FundStatus = Literal["awarded", "alternate", "below_line", "at_cap", "ineligible", "not_chosen", "declined", "revoked"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FundAward:
+    """An award that an applicant holds from one of many funds."""
+
+    fund: str
+    amount: Amount
+    via: Via = "round"
+
+
+@dataclass(frozen=True, kw_only=True)
+class FundStanding:
+    """Where an applicant stands with one fund, which ranks by the `rule` of that name and gives this `amount`.
+
+    They are ineligible for the conditions that they `failed`, and the values that are `missing`. Otherwise they have a
+    `score`. `cutoff` is the lowest that the fund has awarded, and None while it has places left. At that very score, a
+    `lottery` may have decided. `cap` is the one that they reached, and `waiting` their place among its alternates.
+    """
+
+    fund: str
+    amount: Amount
+    rule: str
+    status: FundStatus
+    failed: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    score: Amount | None = None
+    cutoff: Amount | None = None
+    lottery: bool = False
+    cap: Cap | None = None
+    waiting: int | None = None
 
 
 @dataclass(frozen=True)
@@ -28,6 +63,9 @@ class Decision:
     `decided_by` is "rule", "committee" or "file", of the round's own decision. `amended` is the day on which an appeal,
     a decline or an offer last changed anything; `corrected` holds the accepted values. An amount that an appeal
     added to is `raised`. `reason` is why an award was revoked.
+
+    With many funds, they are awarded while they hold any of `funds`, `amount` is the total, and they are on the lists
+    of the funds that they are `waiting_for`. `lost` are the funds whose awards were revoked.
 
     In a round with stages, those who did not pass them all are `unranked`: they `stopped_at` one, or were ineligible.
     """
@@ -44,6 +82,9 @@ class Decision:
     amended: datetime.date | None
     corrected: Corrections
     reason: Annotated[str, OPTIONAL] = ""
+    funds: Annotated[tuple[FundAward, ...], OPTIONAL] = ()
+    waiting_for: Annotated[tuple[str, ...], OPTIONAL] = ()
+    lost: Annotated[tuple[str, ...], OPTIONAL] = ()
     unranked: Annotated[bool, OPTIONAL] = False
     stopped_at: Annotated[str, OPTIONAL] = ""
 
@@ -65,7 +106,8 @@ class Explanation:
     among the `ranked` of the `pool`, as they were sealed; `waiting` is a place on today's waiting list. `cutoff` is the
     `fixed` one, or else the lowest score offered an award; where the committee decides, the lowest that the rule picks.
     `tied_awarded` of `tied` won the lottery at the round's own cut-off. `contact` stands in for the policy's.
-    `reviews` are those behind the `values`, by criterion.
+    `reviews` are those behind the `values`, by criterion. With many `funds`, each has its part here, in the order in
+    which they chose; there is then no one rank, cut-off or waiting list.
     """
 
     policy: Annotated[Policy, Field(exclude=True)] = field(repr=False)
@@ -96,6 +138,7 @@ class Explanation:
     ticket: str
     changes: tuple[Change, ...]
     reviews: Annotated[dict[str, tuple[ReviewScore, ...]], OPTIONAL]
+    funds: Annotated[tuple[FundStanding, ...], OPTIONAL] = ()
 
     @property
     def awarded(self) -> bool:

@@ -68,6 +68,21 @@ class Applicant:
         return {column: mean for column, mean in means.items() if mean is not None} | direct
 
 
+@dataclass(frozen=True, kw_only=True)
+class Offer:
+    """A winner or an alternate of one of many funds, as the round left them.
+
+    `rank` and `score` are the fund's own. A committee's choice who is not eligible for it has neither.
+    """
+
+    applicant: str
+    fund: str
+    rank: int | None
+    score: Amount | None
+    status: Literal["awarded", "alternate"]
+    amount: Amount
+
+
 class SealedRound(Protocol):
     """A round's own terms and totals, as it was decided."""
 

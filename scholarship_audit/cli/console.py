@@ -38,6 +38,11 @@ ScoresOption = Annotated[Path | None, typer.Option(metavar="FILE", help="The rea
 ConflictsOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Declared conflicts: a row per applicant and reader.")
 ]
+FundsOption = Annotated[Path | None, typer.Option(metavar="FILE", help="The funds sheet, a row per fund.")]
+AwardsOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A committee's awards from those funds: a row per applicant and fund."),
+]
 HistoryScoresOption = Annotated[
     list[Path] | None, typer.Option(metavar="FILE", help="The scores behind past decisions: a file for each of theirs.")
 ]

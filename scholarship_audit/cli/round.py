@@ -10,7 +10,9 @@ import typer
 from scholarship_audit.cli.console import (
     ACT,
     DEFAULT_HOME,
+    AwardsOption,
     ConflictsOption,
+    FundsOption,
     HistoryScoresOption,
     HomeOption,
     JsonOption,
@@ -51,6 +53,8 @@ def audit(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the report.")] = Path("audit"),
     scores: HistoryScoresOption = None,
     conflicts: ConflictsOption = None,
+    funds: FundsOption = None,
+    awards: AwardsOption = None,
     home: RecordOption = None,
     language: LanguageOption = None,
     as_json: JsonOption = False,
@@ -61,7 +65,17 @@ def audit(
         from scholarship_audit.workflows.audit import before_audit, write_audit
 
         past = before_audit(settings, home or DEFAULT_HOME, named=home is not None)
-        results = write_audit(history, settings, out, progress, past=past, scores=scores or None, conflicts=conflicts)
+        results = write_audit(
+            history,
+            settings,
+            out,
+            progress,
+            past=past,
+            scores=scores or None,
+            conflicts=conflicts,
+            funds=funds,
+            awards=awards,
+        )
     _show(results.document, out, as_json)
 
 
@@ -75,6 +89,8 @@ def run(
     ] = None,
     scores: ScoresOption = None,
     conflicts: ConflictsOption = None,
+    funds: FundsOption = None,
+    awards: AwardsOption = None,
     history_scores: HistoryScoresOption = None,
     home: HomeOption = DEFAULT_HOME,
     by: ByOption = None,
@@ -91,6 +107,8 @@ def run(
             history=history or None,
             scores=scores,
             conflicts=conflicts,
+            funds=funds,
+            awards=awards,
             history_scores=history_scores or None,
             policy=settings,
             round_name=round_name,

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from scholarship_audit.intake.reviews import Reviews
+from scholarship_audit.policy.funds import FundTerms
 from scholarship_audit.results.inputs import Conversion, Source, Stray
 
 
@@ -52,6 +53,10 @@ class Cohort:
                    passed all, or are not in the competition; in a history, -1 where it is not known
 
     `reviews`: for each criterion that readers scored, the reviews behind its mean in `values`.
+
+    `funds`: the rows of a funds sheet, by name. The columns that they ask about are in `values`, as is outside aid.
+    `choices`: where a committee gave them out, a row per award or alternate, with the applicant's row as `file`, the
+    `fund`'s name, the `status` and a Decimal `amount`. `decision` and `amount` in `facts` then sum these up.
     """
 
     values: pd.DataFrame
@@ -60,6 +65,8 @@ class Cohort:
     sources: tuple[Source, ...] = field(default=())
     strays: tuple[Stray, ...] = field(default=())
     reviews: dict[str, Reviews] = field(default_factory=dict)
+    funds: tuple[FundTerms, ...] = ()
+    choices: pd.DataFrame | None = None
     conversions: tuple[Conversion, ...] = ()
     out_of: tuple[OutOf, ...] = ()
 
@@ -102,4 +109,8 @@ class Cohort:
             return self
         values, groups, facts = (f.iloc[rows].reset_index(drop=True) for f in (self.values, self.groups, self.facts))
         reviews = {name: own.take(np.arange(len(self))[rows], len(self)) for name, own in self.reviews.items()}
-        return replace(self, values=values, groups=groups, facts=facts, reviews=reviews)
+        choices = self.choices
+        if choices is not None:
+            places = pd.Index(np.arange(len(self))[rows]).get_indexer(pd.Index(choices["file"]))
+            choices = choices.assign(file=places)[places >= 0].sort_values(["file", "fund"], ignore_index=True)
+        return replace(self, values=values, groups=groups, facts=facts, reviews=reviews, choices=choices)

@@ -44,6 +44,10 @@ class Columns:
         self._flagged: dict[str, Mask] = {}
         self._failures_noted: dict[str, Mask] = {}
 
+    @property
+    def problems_by_row(self) -> list[Problem]:
+        return sorted(self.problems, key=lambda one: (one.code == "and_more", one.row or 0))
+
     def has(self, name: str | None) -> bool:
         return name is not None and self.table.column(name) is not None
 

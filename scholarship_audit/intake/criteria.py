@@ -18,7 +18,8 @@ Apart = Literal["stops", "set_aside", "kept"]
 def _if_apart(policy: Policy, name: str, *, current: bool) -> Apart:
     """A round stops for what could decide an award. A history goes on without what could sway a weight."""
     if current:
-        return "stops" if name in policy.merit or name in policy.eligibility else "kept"
+        asked = policy.funds.asked.values() if policy.funds else ()
+        return "stops" if name in policy.merit or name in policy.eligibility or name in asked else "kept"
     return "set_aside" if name in policy.merit or name in policy.context else "kept"
 
 

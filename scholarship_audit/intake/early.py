@@ -49,7 +49,9 @@ def _of_scores_alone(policy: Policy) -> Policy:
     """Without the applicants, only their groups and the scored criteria are known."""
     merit = {name: own for name, own in policy.merit.items() if own.scored}
     budget = policy.budget
-    is_whole = len(merit) == len(policy.merit) and not (budget.pool or budget.amount_column or policy.eligibility)
+    is_whole = len(merit) == len(policy.merit) and not (
+        budget.pool or budget.amount_column or policy.eligibility or policy.funds
+    )
     known = {
         "applicants": Applicants(id=file_column(policy)),
         "file": File(decimal=policy.file.decimal),
@@ -57,6 +59,8 @@ def _of_scores_alone(policy: Policy) -> Policy:
         "budget": budget if is_whole else Budget(currency=budget.currency),
         "rule": policy.rule if is_whole else RuleSettings(),
         "outcome": None,
+        "funds": None,
+        "rules": {},
     }
     unknown: dict[str, object] = {section: {} for section in ("context", "screen", "eligibility")}
     return _undecided(policy).model_copy(update=known | unknown)

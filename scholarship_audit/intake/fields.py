@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from scholarship_audit.intake.score_files import ScoreFiles
 from scholarship_audit.policy.model import Column, Merit, Policy
 from scholarship_audit.policy.names import nearest
 from scholarship_audit.problems import Problem
@@ -21,13 +22,18 @@ class Field:
     required: bool
 
 
+def has_decisions(policy: Policy, kind: FileKind) -> bool:
+    """Whether a column of the file holds them. A committee's awards from many funds have a file of their own."""
+    return kind == "history" or (policy.decided_by == "committee" and policy.funds is None)
+
+
 def fields_of(policy: Policy, kind: FileKind) -> list[Field]:
     who = policy.applicants
     current = kind == "applicants"
     reviewed = [name for name, merit in policy.merit.items() if merit.is_reviewed]
     named: list[tuple[str | None, str, bool]] = [
         (who.id, "id", current),
-        (who.decision, "decision", not current or policy.decided_by == "committee"),
+        (who.decision, "decision", has_decisions(policy, kind)),
         # Without it, somebody who withdrew could win.
         (who.status, "status", current),
         *((name, "group", True) for name in policy.groups),
@@ -38,6 +44,7 @@ def fields_of(policy: Policy, kind: FileKind) -> list[Field]:
     named += [
         *((name, "eligibility", current and name not in reviewed) for name in policy.eligibility),
         *((stage.column, "stage", True) for stage in policy.stages.values()),
+        *((name, "fund", current and name not in reviewed) for name in (policy.funds.columns if policy.funds else ())),
         (policy.budget.pool, "pool", current),
         (policy.budget.amount_column, "amount", current),
         (policy.outcome.column if policy.outcome else None, "outcome", False),
@@ -75,9 +82,11 @@ def under_headings(table: Table, policy: Policy) -> Table:
     return table if table.other_names == policy.headings else replace(table, other_names=policy.headings)
 
 
-def heading_problems(table: Table, policy: Policy, kind: FileKind, *, with_scores: bool = False) -> list[Problem]:
+def heading_problems(table: Table, policy: Policy, kind: FileKind, files: ScoreFiles) -> list[Problem]:
     fields = fields_of(policy, kind)
-    required = {field.name for field in fields if field.required}
+    required = {
+        field.name for field in fields if field.required and (field.role != "decision" or files.choices is None)
+    }
     problems = []
     for name, merit in policy.merit.items():
         # Past years may have had fewer readers, or have kept only their mean.
@@ -85,7 +94,7 @@ def heading_problems(table: Table, policy: Policy, kind: FileKind, *, with_score
         may_lack = name in policy.file.lacking or bool(merit.readers and set(merit.readers) <= set(policy.file.lacking))
         if not may_lack and not any(map(table.places, names)):
             required.update(merit.readers)
-            if merit.scored and kind == "history" and not with_scores:
+            if merit.scored and kind == "history" and files.scores is None:
                 problems.append(Problem("history_scores_needed", table.file, value=name))
     spare = [heading for place, heading in enumerate(table.header) if heading and place not in table.columns]
     for name in dict.fromkeys(field.name for field in fields):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from scholarship_audit.intake.columns import UNKNOWN, Columns
 from scholarship_audit.intake.fund_sheet import read_sums
@@ -70,7 +71,13 @@ def as_decisions(choices: pd.DataFrame, read: Decisions) -> Decisions:
     return replace(read, decision=decision, alternate=np.isin(rows, choices["file"]) & ~awarded)
 
 
-def _statuses(columns: Columns, policy: Policy) -> np.ndarray:
+def money_given(choices: pd.DataFrame, files: int) -> NDArray[np.float64]:
+    """What each applicant receives in all; NaN for those without an award."""
+    awards = choices[choices["status"] == "awarded"]
+    return awards.groupby("file")["amount"].sum().reindex(range(files)).to_numpy(dtype=float)
+
+
+def _statuses(columns: Columns, policy: Policy) -> NDArray[np.object_]:
     """Without a column for it, every row is an award."""
     who = policy.applicants
     heading = next(filter(columns.has, (who.decision, *DECISION_HEADINGS)), None)

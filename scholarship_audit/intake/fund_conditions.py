@@ -140,7 +140,7 @@ class ConditionColumn:
             return FundCondition(min=numbers[0]) if is_least else FundCondition(max=numbers[0])
         # "3" among years of study is the third year. Among grades, it is hardly ever just 3.
         is_measure = len(self.answers) > _MOST_CODES or not all(answer.isdigit() for answer in self.answers)
-        if is_measure and level_key(text) not in self.known:
+        if (is_measure or not self.answers) and level_key(text) not in self.known:
             raise UnclearError("limit_unclear")
         return FundCondition(allowed=tuple(f"{number.normalize():f}" for number in numbers))
 

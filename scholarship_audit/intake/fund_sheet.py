@@ -8,7 +8,7 @@ import pandas as pd
 
 from scholarship_audit.intake.columns import UNKNOWN, Columns, Mask
 from scholarship_audit.intake.fund_conditions import ConditionColumn
-from scholarship_audit.policy.funds import GENERAL, FundCondition, FundTerms
+from scholarship_audit.policy.funds import GENERAL, FundCondition, FundTerms, has_general_rule
 from scholarship_audit.policy.model import Column, Funds, Policy
 from scholarship_audit.policy.names import fold, level_key, nearest
 from scholarship_audit.problems import Problem
@@ -29,7 +29,7 @@ def sheet_headings(funds: Funds) -> list[str]:
 
 
 def read_funds(sheet: Columns, applicants: Columns, policy: Policy, funds: Funds, among: Mask) -> FundSheet:
-    """Faults are noted in the columns that have them. An applicant's only matter if they are `among` those who compete."""
+    """Faults are noted in the columns that have them; an applicant's, only `among` those who compete."""
     names = _names(sheet, funds)
     amounts = read_sums(sheet, funds.amount)
     sheet.flag("fund_amount", funds.amount, np.array([not amount for amount in amounts], dtype=bool))
@@ -123,8 +123,9 @@ def _rules(sheet: Columns, policy: Policy, funds: Funds) -> list[str]:
     names = [GENERAL, *policy.rules]
     labels = [own.label if isinstance(own.label, dict) else {"en": own.label} for own in policy.rules.values()]
     spellings = [[name, *filter(None, label.values())] for name, label in zip(policy.rules, labels, strict=True)]
-    found = sheet.meanings(heading, [[GENERAL], *spellings])
+    found = sheet.meanings(heading, [[GENERAL] if has_general_rule(policy) else [], *spellings])
     sheet.flag_failed(heading, sheet.everyone)
+    sheet.flag("rule_needed", heading, (found == UNKNOWN) & sheet.blank(heading), choices=list(policy.rules))
     sheet.flag("unknown_rule", heading, found == UNKNOWN, policy.rules)
     return [names[max(place, 0)] for place in found]
 

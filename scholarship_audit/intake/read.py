@@ -12,6 +12,7 @@ from scholarship_audit.cautions import caution
 from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.fields import FileKind, fields_of, sought_in, under_headings
+from scholarship_audit.intake.funding import open_choices, open_funds
 from scholarship_audit.intake.levels import harmonise
 from scholarship_audit.intake.order import in_order, join
 from scholarship_audit.intake.score_files import ScoreFiles, open_score_files
@@ -34,6 +35,8 @@ class Attached:
     scores: TableSource | None = None
     conflicts: TableSource | None = None
     history_scores: HistorySource | None = None
+    funds: TableSource | None = None
+    awards: TableSource | None = None
 
 
 NOTHING_ATTACHED = Attached()
@@ -54,8 +57,7 @@ def read_round(
     """Both files, with each level spelt the same way in both, and the same references."""
     if history is None or (isinstance(history, list | tuple) and not history):
         return read_applicants(applicants, policy, attached), None
-    # The declared conflicts are this round's.
-    earlier = _history(history, policy, replace(attached, conflicts=None))
+    earlier = _history(history, policy, Attached(history_scores=attached.history_scores))
     past, current = accepted([earlier, _applicants(applicants, policy, attached)], policy)
     return current, past
 
@@ -82,7 +84,7 @@ def examine(
     ]
     problems = [problem for _, found in read for problem in found]
     key = "id" if kind == "applicants" else "decision"
-    if not getattr(policy.applicants, key):
+    if not getattr(policy.applicants, key) and not (key == "decision" and any(own.choices for own in files)):
         problems.insert(0, Problem("policy_missing_key", details={"key": f"applicants.{key}"}))
     years = [cohort for cohort, _ in read]
     cohort = in_order(join(years, [table.file for table in tables], list(policy.budget.pools)))
@@ -94,6 +96,14 @@ def examine(
 
 def score_files_for(tables: Sequence[Table], policy: Policy, kind: FileKind, attached: Attached) -> list[ScoreFiles]:
     """Open what is attached to these tables. Raises InputError for a file that cannot be opened."""
+    funds = open_funds(attached.funds, policy)
+    choices = open_choices(attached.awards, policy)
+    if kind == "history" and funds is not None and len(tables) > 1:
+        raise refusal("funds_per_year")
+    return [replace(own, funds=funds, choices=choices) for own in _scores_for(tables, policy, kind, attached)]
+
+
+def _scores_for(tables: Sequence[Table], policy: Policy, kind: FileKind, attached: Attached) -> list[ScoreFiles]:
     if kind == "applicants":
         return [open_score_files(attached.scores, attached.conflicts, policy)]
     scores = [] if attached.history_scores is None else _listed(attached.history_scores)

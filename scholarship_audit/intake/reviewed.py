@@ -45,8 +45,7 @@ class Reviewing:
     @property
     def problems(self) -> list[Problem]:
         """Those of the scores file and of the list of conflicts, by row."""
-        by_file = (sorted(one.problems, key=lambda p: (p.code == "and_more", p.row or 0)) for one in self._others)
-        return [*self._unusable, *(problem for own in by_file for problem in own)]
+        return [*self._unusable, *(problem for own in self._others for problem in own.problems_by_row)]
 
     @property
     def sources(self) -> list[Source]:

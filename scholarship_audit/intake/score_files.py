@@ -13,10 +13,12 @@ STATUS_HEADINGS = ("status", "state", "review status", "evaluation status", "sta
 
 @dataclass(frozen=True)
 class ScoreFiles:
-    """The opened files, either of which may be absent. `early`, a file may still lack reviews."""
+    """The opened files, any of which may be absent. `early`, a file may still lack reviews."""
 
     scores: Table | None = None
     conflicts: Table | None = None
+    funds: Table | None = None
+    choices: Table | None = None
     early: bool = False
 
 
@@ -29,9 +31,11 @@ def open_score_files(scores: TableSource | None, conflicts: TableSource | None, 
         status = [settings.status] if settings.status else STATUS_HEADINGS
         needed = [*keys, *policy.rubric]
         wanted = [*needed, *panels, *status, *policy.groups, *filter(None, [policy.applicants.round])]
-        table = _named(read_table(scores, wanted, settings.sheet, needed, policy.headings), "scores")
+        table = named_frame(read_table(scores, wanted, settings.sheet, needed, policy.headings), "scores")
     listed = (
-        None if conflicts is None else _named(read_table(conflicts, keys, None, keys, policy.headings), "conflicts")
+        None
+        if conflicts is None
+        else named_frame(read_table(conflicts, keys, None, keys, policy.headings), "conflicts")
     )
     return ScoreFiles(scores=None if scores is None else table, conflicts=listed)
 
@@ -53,6 +57,6 @@ def missing_columns(table: Table, names: list[str]) -> list[Problem]:
     return problems
 
 
-def _named(table: Table, role: str) -> Table:
+def named_frame(table: Table, role: str) -> Table:
     """DataFrames would all go by one name."""
     return replace(table, file=f"{table.file} ({role})") if table.file == "DataFrame" else table

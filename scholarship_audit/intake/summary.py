@@ -126,8 +126,8 @@ def _as_read(cohort: Cohort, name: str, role: str) -> Any:
     facts = cohort.facts
     if role == "group":
         return cohort.groups[name]
-    if role in ("merit", "context", "screen", "undecided", "eligibility"):
-        return cohort.values[name]
+    if role in ("merit", "context", "screen", "undecided", "eligibility", "fund"):
+        return cohort.values.get(name)
     if role == "status":
         return facts["standing"]
     if role not in facts:

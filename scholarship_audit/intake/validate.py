@@ -10,7 +10,9 @@ from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.columns import UNKNOWN, Columns, Mask
 from scholarship_audit.intake.conditions import failing, guard_choices, question_commas, question_failures, read_answers
 from scholarship_audit.intake.criteria import read_levels, read_values
-from scholarship_audit.intake.fields import FileKind, fields_of, heading_problems
+from scholarship_audit.intake.fields import FileKind, fields_of, has_decisions, heading_problems
+from scholarship_audit.intake.fund_choices import as_decisions, money_given
+from scholarship_audit.intake.funding import guard_funds, read_funding
 from scholarship_audit.intake.identity import read_identity, require_one_each
 from scholarship_audit.intake.out_of import marked_out_of
 from scholarship_audit.intake.reviewed import Reviewing
@@ -27,6 +29,7 @@ from scholarship_audit.intake.standing import (
     read_decisions,
     read_outcome,
 )
+from scholarship_audit.policy.funds import GENERAL, under_rule
 from scholarship_audit.policy.model import Column, Merit, Policy
 from scholarship_audit.policy.names import is_not_stated
 from scholarship_audit.problems import Code, Problem
@@ -39,7 +42,11 @@ def validate(table: Table, policy: Policy, kind: FileKind, files: ScoreFiles) ->
     columns = Columns(table, policy.file.decimal)
     who = policy.applicants
     current = kind == "applicants"
-    read = read_decisions(columns, who, decided=not current or policy.decided_by == "committee")
+    decided = has_decisions(policy, kind) and files.choices is None
+    read = read_decisions(columns, who, decided=decided)
+    funding = read_funding(columns, policy, files, read.standing == ACTIVE, current=current)
+    if funding.choices is not None:
+        read = as_decisions(funding.choices, read)
     standing = read.standing
     stated = standing.copy()
     conversions = [] if current else convert_scales(columns, policy, standing == ACTIVE)
@@ -52,7 +59,9 @@ def validate(table: Table, policy: Policy, kind: FileKind, files: ScoreFiles) ->
     if policy.stages:
         facts["stopped_at"] = read_stages(columns, policy, read, standing == ACTIVE, current=current)
         stopped = facts["stopped_at"] > 0
-    if who.decision and read.decision is not None:
+    if funding.choices is not None:
+        facts |= {"decision": read.decision, "amount": money_given(funding.choices, len(table))}
+    elif who.decision and read.decision is not None:
         read.decision[stopped & columns.blank(who.decision)] = 0
         undecided = (standing == ACTIVE) & (read.decision == -1)
         if current:
@@ -64,9 +73,10 @@ def validate(table: Table, policy: Policy, kind: FileKind, files: ScoreFiles) ->
     if read.alternate is not None:
         facts["alternate"] = read.alternate
     active = standing == ACTIVE
+    described = policy.columns | {name: own for name, own in funding.columns.items() if name not in policy.columns}
     values = {
         name: values[name] if name in values else read_values(reviewing, name, column, active)
-        for name, column in policy.columns.items()
+        for name, column in described.items()
     } | values
     if current:
         if who.person and "person" in facts:
@@ -77,8 +87,12 @@ def validate(table: Table, policy: Policy, kind: FileKind, files: ScoreFiles) ->
             _require_answers(
                 reviewing, name, values[name], ranked if name in policy.merit else active, standing != stated
             )
+        # A blank that only some funds' rules count fails those funds, and stops nothing.
+        general = under_rule(policy, GENERAL).merit
         for name, merit in policy.merit.items():
-            _require_score(reviewing, name, merit, values[name], active, ranked)
+            needed = ranked if name in general else ranked & ~pd.isna(values[name])
+            _require_score(reviewing, name, merit, values[name], active, needed)
+        guard_funds(columns, policy, funding, values, ranked)
     if policy.outcome and columns.has(policy.outcome.column):
         facts["outcome"] = read_outcome(columns, policy.outcome, active)
     if policy.budget.pool and columns.has(policy.budget.pool):
@@ -95,15 +109,16 @@ def validate(table: Table, policy: Policy, kind: FileKind, files: ScoreFiles) ->
         values=frames[0],
         groups=frames[1],
         facts=frames[2],
-        sources=(*sources, *reviewing.sources),
+        sources=(*sources, *reviewing.sources, *funding.sources),
+        funds=funding.funds,
+        choices=funding.choices,
         strays=tuple(sorted(columns.strays, key=lambda stray: stray.row)),
         reviews=reviewing.reviews,
         conversions=tuple(conversions),
         out_of=tuple(marked_out_of(columns, policy)),
     )
-    with_scores = files.scores is not None
-    of_headings = [one for part in table.parts for one in heading_problems(part, policy, kind, with_scores=with_scores)]
-    return cohort, of_headings + reviewing.problems + _in_order(columns.problems, table)
+    of_headings = [one for part in table.parts for one in heading_problems(part, policy, kind, files)]
+    return cohort, [*of_headings, *reviewing.problems, *funding.problems, *_in_order(columns.problems, table)]
 
 
 def _in_order(problems: list[Problem], table: Table) -> list[Problem]:
@@ -173,7 +188,8 @@ def _require_score(reviewing: Reviewing, name: str, merit: Merit, values: Any, a
     columns = reviewing.columns
     _flag_blank(reviewing, "blank_merit", name, ranked & pd.isna(values))
     reviewing.require_enough(name, merit, ranked)
-    if points := reviewing.policy.level_points(name):
+    policy = reviewing.policy
+    for points in filter(None, (under_rule(policy, rule).level_points(name) for rule in (GENERAL, *policy.rules))):
         unknown = columns.meanings(name, [points]) == UNKNOWN
         columns.flag("no_points", name, unknown & (ranked | (active & ~columns.blank(name))), points)
     if merit.transform == "log" and not (merit.better == "lower" and merit.cap is not None):

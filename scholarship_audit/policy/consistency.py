@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import combinations, permutations
 from typing import Any
 
-from scholarship_audit.policy.funds import GENERAL, under_rule
+from scholarship_audit.policy.funds import GENERAL, has_general_rule, under_rule
 from scholarship_audit.policy.model import UNDECIDED, Budget, Column, Condition, Merit, Policy
 from scholarship_audit.policy.names import fold, heading_key, level_key, nearest
 from scholarship_audit.policy.shares import TOTAL, held, scale_of
@@ -316,6 +316,8 @@ def _funds(policy: Policy) -> Iterator[Problem]:
             yield _problem("policy_excludes", f"budget.{key}", other="[funds]")
     if policy.rule.cutoff is not None:
         yield _problem("policy_excludes", "rule.cutoff", other="[funds]")
+    if policy.rules and not funds.rule:
+        yield _problem("policy_needs", "[rules]", other="funds.rule")
     if funds.outside_aid and funds.max_money is None:
         yield _problem("policy_needs", "funds.outside_aid", other="funds.max_money")
     yield from _distinct("funds.at_least/at_most", [funds.at_least, funds.at_most])
@@ -339,7 +341,7 @@ def _rule(policy: Policy, name: str) -> Iterator[Problem]:
     own = under_rule(policy, name)
     if name != GENERAL and not (own.rule.weights or own.rule.shares):
         yield _problem("policy_needs", f"rules.{name}", other="weights/shares")
-    if name != GENERAL or not policy.rules or policy.rule.weights is not None or policy.rule.shares is not None:
+    if name != GENERAL or has_general_rule(policy):
         for problem in (*_weights(own), *_shares(own)):
             key = problem.details.get("key", "")
             is_renamed = name != GENERAL and key.startswith("rule.")

@@ -54,15 +54,20 @@ class FundTerms:
         return self.amount * self.awards
 
 
+def has_general_rule(policy: Policy) -> bool:
+    """Beside named rules, the general one must be stated: it is neither learned nor implied."""
+    return not policy.rules or policy.rule.weights is not None or policy.rule.shares is not None
+
+
 def under_rule(policy: Policy, name: str) -> Policy:
     """The policy with one of the funds' rules as its only one, and without the criteria that this rule leaves out.
 
-    Where there is no [rule], the first of the named ones is the general rule too.
+    Without a general rule, the first of the named ones gives each applicant their overall rank.
     """
     if not policy.rules:
         return policy
-    is_stated = policy.rule.weights is not None or policy.rule.shares is not None
-    own = policy.rule if name == GENERAL and is_stated else policy.rules[name or next(iter(policy.rules))]
+    is_general = name == GENERAL and has_general_rule(policy)
+    own = policy.rule if is_general else policy.rules[name or next(iter(policy.rules))]
     counted: Mapping[str, object] = own.weights or own.shares or {}
     merit = {column: section for column, section in policy.merit.items() if counted.get(column)}
     if own.shares is None:

@@ -138,6 +138,9 @@ def rows_digest(record: Record, round_: Round) -> str:
     # The size of a batch is part of the format.
     while batch := rows.fetchmany(1000):
         total.update(json.dumps(batch).encode())
+    if round_.policy.funds:
+        offers = record.db.execute("SELECT * FROM offers WHERE round = ? ORDER BY position", (round_.number,))
+        total.update(json.dumps([row[1:] for row in offers]).encode())
     return total.hexdigest()
 
 

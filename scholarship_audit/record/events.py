@@ -39,7 +39,7 @@ from scholarship_audit.casework.events import (
 from scholarship_audit.casework.fold import ProgrammeState, fold_programme
 from scholarship_audit.errors import refusal
 from scholarship_audit.record.folder import RECORD
-from scholarship_audit.record.store import FORMAT, Record
+from scholarship_audit.record.store import Record, raise_format
 from scholarship_audit.record.upgrade import upgraded_event
 from scholarship_audit.serial import dumped, loaded
 
@@ -126,7 +126,7 @@ def append(
     """Add to the chain. Without a round, the event is the programme's. What is personal is purged with its round."""
     db = record.db
     # Version 0.1 passes over what it does not know, so it must not open a record that this one has added to.
-    db.execute(f"PRAGMA user_version = {FORMAT}")
+    raise_format(db)
     data = dumped(event)
     personal = data.pop("personal", None)
     held = None

@@ -1,6 +1,7 @@
 """Make a round's decisions again, from the values in the record and the rule in its results."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -10,13 +11,15 @@ import pandas as pd
 
 from scholarship_audit.award.allocate import allocate
 from scholarship_audit.award.fund import Fund
+from scholarship_audit.casework.sealed import Offer
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.conditions import failing
 from scholarship_audit.policy.reviews import mean_score
 from scholarship_audit.policy.rule import exact
 from scholarship_audit.record.applicants import table
+from scholarship_audit.record.offers import stored_offers
 from scholarship_audit.record.rounds import Round
-from scholarship_audit.record.rows import decision_columns
+from scholarship_audit.record.rows import decision_columns, offers_in
 from scholarship_audit.record.store import Record
 
 _INPUTS = ("row", "asked", "values", "behind")
@@ -30,7 +33,8 @@ def replay(record: Record, round_: Round) -> list[str]:
     """
     stored = table(record, round_, *_INPUTS, *_DECIDED)
     fund = Fund.of(round_.policy, round_.rule, round_.drafted.event.terms)
-    cohort = _cohort(stored, fund)
+    offers = stored_offers(record, round_)
+    cohort = _with_funds(_cohort(stored, fund), round_, offers)
     awards = allocate(cohort, fund, round_.policy, round_.name)
     again = decision_columns(awards.decisions, cohort, round_.rule)
     pairs = [(stored[name], again[name]) for name in _DECIDED if name != "points"]
@@ -39,6 +43,8 @@ def replay(record: Record, round_: Round) -> list[str]:
     for old, new in pairs:
         if old != new:
             differing.update(row for row, (one, other) in enumerate(zip(old, new, strict=True)) if one != other)
+    unlike = {offer.applicant for offer in set(offers) ^ set(offers_in(awards.funded))}
+    differing.update(stored["id"].index(who) for who in unlike)
     totals = round_.allocation
     if not differing and (len(cohort), awards.awarded.sum()) != (totals.applicants, totals.awarded):
         raise ValueError("the applicants are not those of the results")
@@ -79,6 +85,17 @@ def _cohort(stored: dict[str, Any], fund: Fund) -> Cohort:
     if stopped := [own["stopped_at"] != "" for own in stored["behind"]]:
         facts["stopped_at"] = np.array(stopped, dtype=np.int8)
     return Cohort(values, pd.DataFrame(index=index), pd.DataFrame(facts))
+
+
+def _with_funds(cohort: Cohort, round_: Round, offers: list[Offer]) -> Cohort:
+    if not (funds := round_.allocation.funds):
+        return cohort
+    choices = None
+    if round_.policy.decided_by == "committee":
+        rows = {who: row for row, who in enumerate(cohort.facts["id"])}
+        chosen = [(rows[one.applicant], one.fund, one.status, one.amount) for one in offers]
+        choices = pd.DataFrame(chosen, columns=["file", "fund", "status", "amount"])
+    return replace(cohort, funds=tuple(fund.terms for fund in funds.funds), choices=choices)
 
 
 def _column(cells: list[Any]) -> Any:

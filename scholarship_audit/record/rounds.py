@@ -22,7 +22,7 @@ from scholarship_audit.policy.rule import Rule
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.record.events import KIND_NAMES, StoredEvent, append, stored_events
 from scholarship_audit.record.folder import RECORD
-from scholarship_audit.record.store import Record
+from scholarship_audit.record.store import Record, has_offers_table
 from scholarship_audit.record.upgrade import policy_as_sealed, upgraded_results
 from scholarship_audit.results.allocation import Allocation
 from scholarship_audit.serial import dumped, loaded, to_json
@@ -254,12 +254,16 @@ def destroy_personal(record: Record, round_: Round) -> None:
 
 
 def holds_people(record: Record, round_: Round) -> bool:
-    query = "SELECT 1 FROM applicants WHERE round = :round UNION ALL SELECT 1 FROM directories WHERE round = :round"
+    query = " UNION ALL ".join(f"SELECT 1 FROM {table} WHERE round = :round" for table in _tables_of_people(record))
     return bool(record.db.execute(query, {"round": round_.number}).fetchone())
 
 
+def _tables_of_people(record: Record) -> list[str]:
+    return ["applicants", "directories", *(["offers"] if has_offers_table(record) else [])]
+
+
 def _forget(record: Record, round_: Round, files: Iterable[str]) -> None:
-    for table in ("applicants", "directories"):
+    for table in _tables_of_people(record):
         record.db.execute(f"DELETE FROM {table} WHERE round = ?", (round_.number,))
     for name in files:
         record.db.execute("DELETE FROM files WHERE round = ? AND name = ?", (round_.number, name))

@@ -11,7 +11,9 @@ from scholarship_audit.errors import InputError, UnfinishedError, refusal
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.record import folder
 
-FORMAT = 2
+# A record only comes to the third format with its first round of many funds.
+FORMAT = 3
+_WITHOUT_FUNDS = 2
 APPLICATION_ID = int.from_bytes(b"SchA")
 PATIENCE_SECONDS = 60.0
 
@@ -33,6 +35,11 @@ CREATE TABLE applicants (
 CREATE INDEX by_key ON applicants (round, key);
 CREATE INDEX by_rank ON applicants (round, pool, rank);
 CREATE INDEX waiting ON applicants (round, pool, rank) WHERE status = 'alternate'
+"""
+_OFFERS = """
+CREATE TABLE IF NOT EXISTS offers (
+    round INTEGER NOT NULL, position INTEGER NOT NULL, applicant TEXT NOT NULL, fund TEXT NOT NULL, rank INTEGER,
+    score TEXT NOT NULL, status TEXT NOT NULL, amount TEXT NOT NULL, PRIMARY KEY (round, position)) WITHOUT ROWID
 """
 _PROBLEMS: dict[str, Code] = {
     "BUSY": "record_busy",
@@ -117,7 +124,7 @@ def writing(home: Path, *, create: bool = False) -> Iterator[Record]:
             for statement in _SCHEMA.split(";"):
                 db.execute(statement)
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            db.execute(f"PRAGMA user_version = {FORMAT}")
+            raise_format(db)
         check_format(db, home / folder.RECORD)
         _deliver(home, db)
         record = Record(home, db)
@@ -154,16 +161,36 @@ def connected(path: Path) -> Iterator[sqlite3.Connection]:
         raise refusal(code, file=str(path)) from error
 
 
+def raise_format(db: sqlite3.Connection, needed: int = _WITHOUT_FUNDS) -> None:
+    """Keep out the versions that would not understand what is being written."""
+    if _format_of(db) < needed:
+        db.execute(f"PRAGMA user_version = {needed}")
+
+
+def add_offers_table(record: Record) -> None:
+    record.db.execute(_OFFERS)
+    raise_format(record.db, FORMAT)
+
+
+def has_offers_table(record: Record) -> bool:
+    return _format_of(record.db) > _WITHOUT_FUNDS
+
+
 def check_format(db: sqlite3.Connection, path: Path) -> None:
     if _is_empty(db):
         raise _no_record(path.parent)
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise refusal("record_damaged", file=str(path))
-    if (found := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+    if (found := _format_of(db)) > FORMAT:
         raise refusal("record_newer", file=str(path), found=found, known=FORMAT)
     present = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
-    if not present.issuperset(statement.split()[2] for statement in _SCHEMA.split(";")):
+    needed = {statement.split()[2] for statement in _SCHEMA.split(";")}
+    if not present.issuperset(needed) or (found > _WITHOUT_FUNDS and "offers" not in present):
         raise refusal("record_damaged", file=str(path))
+
+
+def _format_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _found(home: Path) -> Path:

@@ -6,7 +6,7 @@ from scholarship_audit.parallel import workers
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.report.tables import AuditResults, ReaderResults, RoundResults
-from scholarship_audit.report.workbooks.lists import awards_csv, awards_workbook, second_reading_workbook
+from scholarship_audit.report.workbooks.lists import awards_csv, awards_workbook, offers_csv, second_reading_workbook
 from scholarship_audit.report.workbooks.readers import READERS, readers_workbook
 from scholarship_audit.report.workbooks.scores import SCORES, scores_csv
 from scholarship_audit.report.workbooks.second_reading import SECOND_READING
@@ -32,6 +32,8 @@ def files_of(results: AuditResults) -> dict[str, bytes]:
         ranked = results.ranked()
         jobs["awards.xlsx"] = partial(awards_workbook, results.document, results.applicants, ranked, labels)
         jobs["awards.csv"] = partial(awards_csv, ranked)
+        if results.funded:
+            jobs["offers.csv"] = partial(offers_csv, results.funded.offers)
     if len(affected := results.affected):
         jobs[SECOND_READING] = partial(second_reading_workbook, affected, labels)
     if results.studied and document.readers:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from scholarship_audit.award.funded import Funded
 from scholarship_audit.findings.readers import Studied
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.model import Policy
@@ -116,6 +117,7 @@ class RoundResults(AuditResults):
     document: RoundDocument = field(repr=False)
     applicants: Cohort = field(repr=False, compare=False)
     decisions: pd.DataFrame = field(repr=False, compare=False)
+    funded: Funded | None = field(default=None, repr=False, compare=False, kw_only=True)
 
     @property
     def awards(self) -> pd.DataFrame:

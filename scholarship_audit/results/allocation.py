@@ -8,6 +8,7 @@ from pydantic import Field
 
 from scholarship_audit.policy.names import reference_among
 from scholarship_audit.policy.rule import Exact, Rule
+from scholarship_audit.results.funds import FundsAllocation
 from scholarship_audit.serial import OPTIONAL, Amount, Real
 
 Breach = Literal["too_many", "too_few", "pool", "money", "pool_money"]
@@ -76,7 +77,10 @@ class TierAwards:
 
 @dataclass(frozen=True)
 class Allocation:
-    """`passed_over` were picked by the rule but not by the committee, and `preferred` the other way round."""
+    """`passed_over` were picked by the rule but not by the committee, and `preferred` the other way round.
+
+    With many `funds`, the counts are of people, of whom one may hold several awards, and there is no one cut-off.
+    """
 
     applicants: int
     eligible: int
@@ -100,6 +104,7 @@ class Allocation:
     tiers: tuple[TierAwards, ...]
     worth: tuple[Worth, ...]
     groups: tuple[GroupAwards, ...]
+    funds: Annotated[FundsAllocation | None, OPTIONAL] = None
 
     @property
     def references(self) -> dict[str, str]:

@@ -18,7 +18,7 @@ FundBreach = Literal["condition", "cap", "places", "money", "passed_over"]
 
 @dataclass(frozen=True, kw_only=True)
 class Unspent:
-    """So many eligible applicants are `at_cap`. Without the condition on `narrowest`, `shut_out` more would be eligible."""
+    """So many eligible applicants are `at_cap`. The condition on `narrowest` alone has `shut_out` the most."""
 
     places: int
     money: Amount

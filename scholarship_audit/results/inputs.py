@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from scholarship_audit.serial import OPTIONAL, Real
 
-SourceRole = Literal["history", "applicants", "scores", "conflicts"]
+SourceRole = Literal["history", "applicants", "scores", "conflicts", "funds", "awards"]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ ROLES = {
     "merit": message("Merit"),
     "reader": message("A reader’s score"),
     "panel": message("Panel"),
+    "fund": message("Asked by a fund"),
     "stage": message("Stage"),
     "context": message("Context"),
     "screen": message("Proxy test"),

@@ -26,6 +26,7 @@ MESSAGES: dict[Code, str] = {
         "The policy has no rule named “{value}”. Correct the name, add its [rules] section, or leave the cell blank "
         "for the general rule."
     ),
+    "rule_needed": message("This fund names no rule, and the policy has no general one. Give it {choices:or}."),
     "unknown_fund": message("No fund in the funds sheet is named “{value}”. Correct the name."),
     "award_twice": message("Row {first} has the same applicant and fund. Delete one of the two."),
     "choice_out_of_play": message(
@@ -45,8 +46,8 @@ MESSAGES: dict[Code, str] = {
         "[funds] section, list it under anyone for the first, or under known for the second."
     ),
     "limit_unclear": message(
-        "“{value}” is not a clear limit. Write it as >= 3, <= 40 000, 18 to 25 or = 3. If the whole column holds lowest "
-        "or highest values, list its heading under at_least or at_most in the policy’s [funds] section."
+        "“{value}” is not a clear limit. Write it as >= 3, <= 40 000, 18 to 25 or = 3. If the whole column holds "
+        "lowest or highest values, list its heading under at_least or at_most in the policy’s [funds] section."
     ),
     "limit_on_text": message(
         "“{value}” is a limit, but the applicants’ column “{about}” does not hold numbers. List the values that will "

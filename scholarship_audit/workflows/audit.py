@@ -36,6 +36,8 @@ def audit(
     *,
     scores: HistorySource | None = None,
     conflicts: TableSource | None = None,
+    funds: TableSource | None = None,
+    awards: TableSource | None = None,
     diagnostics: bool = True,
     past: Past | None = None,
     progress: Progress = silent,
@@ -47,7 +49,9 @@ def audit(
     """
     policy = load_policy(policy)
     progress(message("Reading the files"), 0, 3)
-    read = read_history(history, policy, Attached(history_scores=scores, conflicts=conflicts))
+    read = read_history(
+        history, policy, Attached(history_scores=scores, conflicts=conflicts, funds=funds, awards=awards)
+    )
     human, guard = by_people(read, policy, past)
     progress(message("Auditing the decisions"), 1, 3)
     with workers(wanted=False) as pool:
@@ -76,13 +80,24 @@ def write_audit(
     past: Past | None = None,
     scores: HistorySource | None = None,
     conflicts: TableSource | None = None,
+    funds: TableSource | None = None,
+    awards: TableSource | None = None,
 ) -> AuditResults:
     if (folder.resolve().parent / RECORD).exists() and (folder / "awards.csv").exists():
         raise refusal("round_folder", file=str(folder))
     check_folder(folder, ("report.pdf", "results.json", SECOND_READING, READERS))
     with workers() as pool:
         pool.chores.append(partial(prepare_report, policy))
-        results = audit(history, policy, scores=scores, conflicts=conflicts, past=past, progress=progress)
+        results = audit(
+            history,
+            policy,
+            scores=scores,
+            conflicts=conflicts,
+            funds=funds,
+            awards=awards,
+            past=past,
+            progress=progress,
+        )
         progress(message("Writing the report"), 2, 3)
         files = files_of(results)
     write_files(folder, files)

@@ -51,6 +51,8 @@ def decide_round(
     scores: TableSource | None = None,
     conflicts: TableSource | None = None,
     history_scores: HistorySource | None = None,
+    funds: TableSource | None = None,
+    awards: TableSource | None = None,
     policy: PolicySource,
     round_name: str = "round",
     past: Past = NO_PAST,
@@ -62,7 +64,9 @@ def decide_round(
     require_settings(policy, can_learn=history is not None or past.rule is not None)
     with workers(wanted=history is not None) as pool:
         progress(message("Reading the files"), 0, STEPS)
-        attached = Attached(scores=scores, conflicts=conflicts, history_scores=history_scores)
+        attached = Attached(
+            scores=scores, conflicts=conflicts, history_scores=history_scores, funds=funds, awards=awards
+        )
         new, read = read_round(applicants, history, policy, attached)
         require_competition(new, policy)
         human, guard = (None, None) if read is None else guard_history(read, policy, past)
@@ -74,21 +78,21 @@ def decide_round(
 
         progress(message("Applying the award rule"), 20, STEPS)
         found = audited.audit if audited else None
-        awards = allocate(new, Fund.of(policy, rule_for(policy, past, found), TERMS), policy, round_name)
-        allocation = summarise_awards(awards, new, policy)
-        studied = study_readers(new, policy, awards)
+        decided = allocate(new, Fund.of(policy, rule_for(policy, past, found), TERMS), policy, round_name)
+        allocation = summarise_awards(decided, new, policy)
+        studied = study_readers(new, policy, decided)
 
         compared = Compared()
         if human is not None and audited is not None:
             (fit_check,) = pool.start([partial(check_fit, sample(human, policy), policy)])
             training = stage(progress, message("Training the configurations"), 25, 75)
-            compared = compare_families(compared_families, human, awards, audited, policy, pool, training)
+            compared = compare_families(compared_families, human, decided, audited, policy, pool, training)
             found = audited.checked(fit_check.result())
 
         progress(message("Running the checks"), 75, STEPS)
-        provisional = _audit_round(new, awards, policy)
+        provisional = _audit_round(new, decided, policy)
         checks = monitor_round(
-            awards=awards,
+            awards=decided,
             allocation=allocation,
             history=human,
             audit=found,
@@ -110,16 +114,24 @@ def decide_round(
         guard=guard,
         allocation=allocation,
         trial=compared.training,
-        profile=profile_round(awards, policy),
+        profile=profile_round(decided, policy),
         comparison=compared.rows,
         monitoring=checks,
         readers=studied.results,
-        doubles=likely_doubles(new, awards.decisions["awarded"].to_numpy(dtype=bool)),
+        doubles=likely_doubles(new, decided.decisions["awarded"].to_numpy(dtype=bool)),
     )
-    decisions = awards.decisions.assign(picks=0, leaning=np.nan)
+    decisions = decided.decisions.assign(picks=0, leaning=np.nan)
     decisions.loc[new.finalists, "picks"] = compared.picks
     decisions.loc[new.finalists, "leaning"] = np.nan if compared.leaning is None else compared.leaning
-    return RoundResults(policy, as_stored(document), files_to_reread(human, audited), new, decisions, studied=studied)
+    return RoundResults(
+        policy,
+        as_stored(document),
+        files_to_reread(human, audited),
+        new,
+        decisions,
+        studied=studied,
+        funded=decided.funded,
+    )
 
 
 def require_competition(new: Cohort, policy: Policy) -> None:

@@ -14,10 +14,11 @@ from scholarship_audit.progress import STEPS, Progress, silent
 from scholarship_audit.record import store
 from scholarship_audit.record.applicants import save_applicants
 from scholarship_audit.record.events import actor
+from scholarship_audit.record.offers import save_offers
 from scholarship_audit.record.past import before_round
 from scholarship_audit.record.repeats import already_sealed
 from scholarship_audit.record.rounds import checked_name, save_draft
-from scholarship_audit.record.rows import layout_of, stored_columns
+from scholarship_audit.record.rows import layout_of, offers_in, stored_columns
 from scholarship_audit.report.files import files_of, prepare_report
 from scholarship_audit.report.tables import RoundResults
 from scholarship_audit.tables.table import TableSource
@@ -34,6 +35,8 @@ def run_round(
     scores: TableSource | None = None,
     conflicts: TableSource | None = None,
     history_scores: HistorySource | None = None,
+    funds: TableSource | None = None,
+    awards: TableSource | None = None,
     policy: PolicySource,
     round_name: str,
     home: Path,
@@ -52,6 +55,8 @@ def run_round(
             scores=scores,
             conflicts=conflicts,
             history_scores=history_scores,
+            funds=funds,
+            awards=awards,
             policy=policy,
             round_name=name,
             past=past,
@@ -77,3 +82,5 @@ def keep_draft(results: RoundResults, files: dict[str, bytes], *, home: Path, by
         files = without_the_purged(record, files, results.document, results.policy)
         draft = save_draft(record, results.document, TERMS, layout_of(cohort, rule), files, by=by)
         save_applicants(record, draft, columns)
+        if results.funded:
+            save_offers(record, draft, offers_in(results.funded))

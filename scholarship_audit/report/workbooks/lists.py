@@ -10,7 +10,7 @@ from scholarship_audit.award.scores import score_criterion
 from scholarship_audit.findings.affected import stopped_despite_merit
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.labels import Labels
-from scholarship_audit.policy.rule import Rule
+from scholarship_audit.policy.rule import Rule, written
 from scholarship_audit.report.sentences.summary import summarise
 from scholarship_audit.report.workbooks.second_reading import FACTS, list_workbook
 from scholarship_audit.report.workbooks.workbook import MONEY, Cell, Sheet, SheetColumn, workbook
@@ -18,6 +18,7 @@ from scholarship_audit.results.document import RoundDocument
 from scholarship_audit.wording.words import message
 
 CSV_COLUMNS = ["id", "rank", "score", "awarded", "status", "pool", "amount", "decided_by", "lottery"]
+OFFER_COLUMNS = ["id", "fund", "rank", "score", "status", "amount"]
 # Nobody reads a longer sheet, and it would take most of a large round's time. awards.csv has every row.
 MOST_REFUSED = 20_000
 
@@ -39,6 +40,16 @@ def awards_csv(ranked: pd.DataFrame) -> bytes:
     table = ranked[CSV_COLUMNS].astype({"awarded": int, "lottery": int})
     for name in ("id", "pool"):
         table[name] = table[name].str.replace(_FORMULA, "'", regex=True)
+    return table.to_csv(index=False, lineterminator="\r\n").encode()
+
+
+def offers_csv(offers: pd.DataFrame) -> bytes:
+    """Each fund's winners and alternates."""
+    table = offers[OFFER_COLUMNS].copy()
+    for name in ("score", "amount"):
+        table[name] = ["" if number is None else written(number) for number in table[name]]
+    for name in ("id", "fund"):
+        table[name] = table[name].astype(str).str.replace(_FORMULA, "'", regex=True)
     return table.to_csv(index=False, lineterminator="\r\n").encode()
 
 

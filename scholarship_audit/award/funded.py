@@ -1,0 +1,152 @@
+"""A whole cohort before many funds: each fund's winners and alternates."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import islice, takewhile
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scholarship_audit.award.allocator import Purse
+from scholarship_audit.award.budget import Chosen, Ranking
+from scholarship_audit.award.candidates import Candidates
+from scholarship_audit.award.fund import Fund
+from scholarship_audit.award.funds import Holdings, amount_of, choose, choosing_order, share_out
+from scholarship_audit.award.rule import named_rules, ticket
+from scholarship_audit.intake.cohort import Cohort
+from scholarship_audit.policy.funds import GENERAL, FundTerms
+from scholarship_audit.policy.model import Funds, Policy
+
+
+@dataclass(frozen=True)
+class Funded:
+    """The `funds` and their `terms`, in the order in which they chose. A candidate is a row of those who are eligible.
+
+    `advised` has whom the rule picks for each fund, best first; `holdings` what everybody really holds; `lottery`
+    those for whom a ticket decided a fund.
+
+    `offers` has a row per winner and alternate of each fund, in the funds' order and then by rank:
+        file, id, fund      the candidate, their id and the fund's name
+        rank, score         among the fund's eligible applicants, and a Decimal; None for one who is not eligible
+        status, amount      awarded or alternate, and a Decimal
+    """
+
+    funds: tuple[Fund, ...]
+    terms: tuple[FundTerms, ...]
+    caps: Funds
+    candidates: Candidates
+    advised: list[list[int]]
+    holdings: Holdings
+    offers: pd.DataFrame
+    lottery: Chosen
+
+    def marked(self, status: str) -> Chosen:
+        """Who has this status with any fund."""
+        return np.isin(np.arange(len(self.candidates)), self.offers["file"][self.offers["status"] == status])
+
+    def totals(self) -> Any:
+        """What each candidate receives, as Decimals."""
+        totals = np.full(len(self.candidates), Decimal(0), dtype=object)
+        awards = self.offers[self.offers["status"] == "awarded"]
+        np.add.at(totals, awards["file"].to_numpy(dtype=np.intp), awards["amount"].to_numpy(dtype=object))
+        return totals
+
+    def anyone_of(self, chosen: Sequence[list[int]]) -> Chosen:
+        """Who is on any of the funds' lists."""
+        return np.isin(np.arange(len(self.candidates)), [who for own in chosen for who in own])
+
+    def refill(self, ranking: Ranking) -> Chosen:
+        """Who would win anything if the general rule ranked them so."""
+        order = ranking.tolist()
+        general = {terms.name for terms in self.terms if terms.rule == GENERAL}
+
+        def line_of(fund: Fund) -> Iterator[int]:
+            if fund.name not in general:
+                return self.candidates.line(fund)
+            return filter(self.candidates.eligible(fund).__getitem__, order)
+
+        return self.anyone_of(share_out(self.funds, line_of, Holdings.before_any(self.caps, self.candidates)))
+
+
+def candidates_of(cohort: Cohort, tickets: Sequence[str]) -> Candidates:
+    values = {str(name): own.astype(object).where(own.notna(), None).tolist() for name, own in cohort.values.items()}
+    return Candidates(tickets, values, cohort.finalists.tolist())
+
+
+def give_funds(eligible: Cohort, general: Fund, policy: Policy, caps: Funds, round_name: str) -> Funded:
+    """Let each fund choose in turn. Where a committee has chosen, that is only advice."""
+    ids = eligible.facts["id"].tolist()
+    candidates = candidates_of(eligible, [ticket(policy.seed, round_name, who) for who in ids])
+    rules = named_rules(policy)
+    terms = {row.name: row for row in eligible.funds}
+    funds = choosing_order((general.for_row(row, rules) for row in eligible.funds), candidates)
+    holdings = Holdings.before_any(caps, candidates)
+    lottery = np.zeros(len(ids), dtype=bool)
+    advised = []
+    for fund in funds:
+        chosen = choose(fund, candidates.line(fund), holdings, Purse.full(fund.budget, len(ids)))
+        lottery[_tied(fund, chosen, candidates, holdings)] = eligible.choices is None
+        advised.append(chosen)
+    if eligible.choices is None:
+        lists = [_with_alternates(fund, own, candidates, holdings) for fund, own in zip(funds, advised, strict=True)]
+    else:
+        lists, holdings = _as_chosen(funds, eligible.choices, Holdings.before_any(caps, candidates))
+    rows = [row for fund, own in zip(funds, lists, strict=True) for row in _offers(fund, own, candidates)]
+    offers = pd.DataFrame(rows, columns=["file", "fund", "rank", "score", "status", "amount"], dtype=object)
+    offers = offers.astype({"file": np.intp})
+    offers.insert(1, "id", pd.Series([ids[who] for who in offers["file"]], dtype=object))
+    return Funded(
+        funds=tuple(funds),
+        terms=tuple(terms[fund.name] for fund in funds),
+        caps=caps,
+        candidates=candidates,
+        advised=advised,
+        holdings=holdings,
+        offers=offers,
+        lottery=lottery,
+    )
+
+
+# A fund's winners and alternates: each one's status and amount.
+_Listed = dict[int, tuple[str, Decimal]]
+
+
+def _next_in_line(fund: Fund, chosen: list[int], candidates: Candidates, holdings: Holdings) -> Iterator[int]:
+    taken = set(chosen)
+    return (who for who in holdings.with_room(candidates.line(fund), amount_of(fund)) if who not in taken)
+
+
+def _tied(fund: Fund, chosen: list[int], candidates: Candidates, holdings: Holdings) -> list[int]:
+    """Those who share the last winner's score, if the fund had to leave any of them out."""
+    if not chosen:
+        return []
+    scores = candidates.scores(fund.rule)
+    last = scores[chosen[-1]]
+    left_out = list(takewhile(lambda who: scores[who] == last, _next_in_line(fund, chosen, candidates, holdings)))
+    return left_out and [*left_out, *(who for who in chosen if scores[who] == last)]
+
+
+def _with_alternates(fund: Fund, chosen: list[int], candidates: Candidates, holdings: Holdings) -> _Listed:
+    """An alternate still has room once every fund has chosen."""
+    waiting = islice(_next_in_line(fund, chosen, candidates, holdings), fund.alternates(len(chosen)))
+    amount = amount_of(fund)
+    return dict.fromkeys(chosen, ("awarded", amount)) | dict.fromkeys(waiting, ("alternate", amount))
+
+
+def _as_chosen(funds: Sequence[Fund], choices: pd.DataFrame, holdings: Holdings) -> tuple[list[_Listed], Holdings]:
+    lists: dict[str, _Listed] = {fund.name: {} for fund in funds}
+    for who, fund, status, amount in choices[["file", "fund", "status", "amount"]].to_numpy().tolist():
+        lists[fund][who] = status, amount
+        if status == "awarded":
+            holdings.give(who, amount)
+    return list(lists.values()), holdings
+
+
+def _offers(fund: Fund, listed: _Listed, candidates: Candidates) -> Iterator[tuple[object, ...]]:
+    scores = candidates.scores(fund.rule)
+    ranked = ((who, rank) for rank, who in enumerate(candidates.line(fund), 1) if who in listed)
+    ranks = dict(islice(ranked, len(listed)))
+    for who in (*ranks, *sorted(listed.keys() - ranks.keys())):
+        yield who, fund.name, ranks.get(who), scores[who] if who in ranks else None, *listed[who]

@@ -1,0 +1,96 @@
+"""The funds of one table of applicants, and what a committee chose to give from them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from scholarship_audit.errors import refusal
+from scholarship_audit.intake.columns import Columns, Mask
+from scholarship_audit.intake.fund_choices import DECISION_HEADINGS, read_choices
+from scholarship_audit.intake.fund_sheet import read_funds, sheet_headings
+from scholarship_audit.intake.score_files import ScoreFiles, missing_columns, named_frame
+from scholarship_audit.policy.funds import FundTerms
+from scholarship_audit.policy.model import Column, Policy
+from scholarship_audit.problems import Problem
+from scholarship_audit.results.inputs import Source
+from scholarship_audit.tables.table import Table, TableSource, read_table
+
+
+@dataclass(frozen=True)
+class Funding:
+    """`columns` says how to read each of the applicants' that a fund asks about. See `Cohort` for the first two."""
+
+    funds: tuple[FundTerms, ...] = ()
+    choices: pd.DataFrame | None = None
+    columns: dict[str, Column] = field(default_factory=dict)
+    sources: tuple[Source, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+
+def open_funds(source: TableSource | None, policy: Policy) -> Table | None:
+    """Raises InputError for a file that cannot be opened, or that the policy has no use for."""
+    if source is None:
+        return None
+    if policy.funds is None:
+        raise refusal("funds_unused")
+    headings = sheet_headings(policy.funds)
+    return named_frame(read_table(source, headings, policy.funds.sheet, headings, policy.headings), "funds")
+
+
+def open_choices(source: TableSource | None, policy: Policy) -> Table | None:
+    """The same for a committee's awards."""
+    if source is None:
+        return None
+    if policy.funds is None:
+        raise refusal("funds_unused")
+    needed = [policy.applicants.id or "id", policy.funds.name]
+    wanted = [*needed, policy.funds.amount, *DECISION_HEADINGS, *filter(None, [policy.applicants.decision])]
+    return named_frame(read_table(source, wanted, None, needed, policy.headings), "awards")
+
+
+def read_funding(applicants: Columns, policy: Policy, files: ScoreFiles, among: Mask, *, current: bool) -> Funding:
+    """A history needs no funds, and without them is audited as one award."""
+    settings = policy.funds
+    if settings is None:
+        return Funding()
+    if files.funds is None:
+        is_needed = (current and not files.early) or files.choices is not None
+        return Funding(problems=(Problem("funds_needed"),) if is_needed else ())
+    problems = missing_columns(files.funds, sheet_headings(settings))
+    if not current:
+        problems += missing_columns(applicants.table, [name for name in settings.columns if name not in policy.columns])
+    if problems or not len(files.funds):
+        return Funding(problems=tuple(problems or [Problem("no_rows", files.funds.file)]))
+    sheet = Columns(files.funds, policy.file.decimal)
+    read = read_funds(sheet, applicants, policy, settings, among)
+    sources = [Source("funds", files.funds.file, files.funds.sha256, len(files.funds))]
+    problems = sheet.problems_by_row
+    by_committee = not current or policy.decided_by == "committee"
+    choices = None
+    if files.choices is None:
+        problems += [Problem("choices_needed")] if current and by_committee else []
+    elif not by_committee:
+        problems.append(Problem("choices_unused", files.choices.file))
+    elif missing := missing_columns(files.choices, [policy.applicants.id or "id", settings.name]):
+        problems += missing
+    else:
+        listed = Columns(files.choices, policy.file.decimal)
+        choices = read_choices(listed, applicants, policy, settings, read.funds)
+        problems += listed.problems_by_row
+        sources.append(Source("awards", files.choices.file, files.choices.sha256, len(files.choices)))
+    aid = (
+        {settings.outside_aid: Column(range=settings.ranges.get(settings.outside_aid))} if settings.outside_aid else {}
+    )
+    return Funding(
+        funds=read.funds, choices=choices, columns=read.columns | aid, sources=tuple(sources), problems=tuple(problems)
+    )
+
+
+def guard_funds(columns: Columns, policy: Policy, funding: Funding, values: dict[str, object], in_play: Mask) -> None:
+    """Flag outside aid below zero, and a committee's choice of somebody who is out of the competition."""
+    if policy.funds and (aid := policy.funds.outside_aid) and aid in values:
+        columns.flag("not_a_sum", aid, in_play & (np.asarray(values[aid], dtype=float) < 0))
+    if funding.choices is not None:
+        chosen = np.isin(np.arange(len(in_play)), funding.choices["file"])
+        columns.flag("choice_out_of_play", policy.applicants.id or "id", chosen & ~in_play)
