@@ -1,5 +1,6 @@
 """One column of conditions in the funds sheet, read against what the applicants answered."""
 
+import re
 from collections import Counter
 from decimal import Decimal
 from functools import cached_property, partial
@@ -16,6 +17,7 @@ from scholarship_audit.tables.numbers import NO, YES, AmbiguousNumberError, is_n
 
 # With more different numbers than this, a column is a measure, and a bare number in a condition is no code.
 _MOST_CODES = 12
+_CODE = re.compile(r"\d\d?")
 # A value that is so many times rarer than one like it may be a slip.
 _RARER = 5
 
@@ -139,8 +141,8 @@ class ConditionColumn:
             is_least = self.heading in self.funds.at_least
             return FundCondition(min=numbers[0]) if is_least else FundCondition(max=numbers[0])
         # "3" among years of study is the third year. Among grades, it is hardly ever just 3.
-        is_measure = len(self.answers) > _MOST_CODES or not all(answer.isdigit() for answer in self.answers)
-        if (is_measure or not self.answers) and level_key(text) not in self.known:
+        are_codes = 0 < len(self.answers) <= _MOST_CODES and all(map(_CODE.fullmatch, self.answers))
+        if len(numbers) == 1 and not are_codes and level_key(text) not in self.known:
             raise UnclearError("limit_unclear")
         return FundCondition(allowed=tuple(f"{number.normalize():f}" for number in numbers))
 

@@ -26,9 +26,8 @@ PEOPLE = pd.DataFrame(
 
 
 def rules(funds="", top="", more=""):
-    return parse_policy(
-        f'name = "x"\n{top}\napplicants.id = "id"\n[merit.score]\n{more}\n[funds]\nname = "Fund"\namount = "Amount"\n{funds}'
-    )
+    section = f'[funds]\nname = "Fund"\namount = "Amount"\n{funds}'
+    return parse_policy(f'name = "x"\n{top}\napplicants.id = "id"\n[merit.score]\n{more}\n{section}')
 
 
 def sheet(**columns):
