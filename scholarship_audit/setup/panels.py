@@ -26,7 +26,7 @@ def may_be_ranks(values: Floats) -> bool:
 def panel_of(sheet: Survey, heading: str) -> str | None:
     """The column within whose values this one's numbers run from 1 to about the number of rows, if there is one."""
     ranks = pd.Series(sheet.numbers(heading))
-    if not may_be_ranks(ranks.to_numpy(float)):
+    if not may_be_ranks(np.asarray(ranks, dtype=np.float64)):
         return None
     for name in sorted(_dividers(sheet, [heading]), key=lambda name: not speaks_of(name, "panel")):
         lists = ranks.groupby(sheet.keys(name)).agg(["min", "max", "count", "nunique"]).query("count > 0")
