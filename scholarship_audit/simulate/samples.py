@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scholarship_audit.simulate.community import community_files
+
 SEED = 41
 
 
@@ -20,6 +22,7 @@ def sample_files() -> dict[str, bytes]:
         "bursary/applicants.csv": _bursary(rng, 120),
         "foundation/applicants.csv": _foundation(rng, 80),
         **{f"fellowship/{name}.csv": frame for name, frame in _fellowship(rng, 200).items()},
+        **{f"community/{name}.csv": frame for name, frame in community_files(rng).items()},
     }
     # The bursary's file is saved as a French spreadsheet would save it.
     french: dict[str, Any] = {"sep": ";", "decimal": ","}

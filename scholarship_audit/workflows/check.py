@@ -117,11 +117,13 @@ def check_file(
     scores: TableSource | None = None,
     conflicts: TableSource | None = None,
     history_scores: HistorySource | None = None,
+    funds: TableSource | None = None,
+    awards: TableSource | None = None,
     home: Path | None = None,
     round_name: str | None = None,
 ) -> FileCheck:
     """Reads the file as `audit` or `run` would. Unless `kind` says so, its decisions tell which of them."""
-    attached = Attached(scores=scores, conflicts=conflicts, history_scores=history_scores)
+    attached = Attached(scores=scores, conflicts=conflicts, history_scores=history_scores, funds=funds, awards=awards)
     try:
         policy = load_policy(policy, draft=True)
         language = language or policy.language

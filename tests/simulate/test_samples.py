@@ -14,6 +14,7 @@ from scholarship_audit.workflows.check import check_file
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "data" / "samples"
 REVIEWED = {"scores": SAMPLES / "fellowship" / "reviews.csv", "conflicts": SAMPLES / "fellowship" / "conflicts.csv"}
+COMMUNITY = {"scores": SAMPLES / "community" / "reviews.csv", "funds": SAMPLES / "community" / "funds.csv"}
 
 
 def run(name, **history):
@@ -31,9 +32,9 @@ def rows_of(name, delimiter=","):
 @pytest.mark.parametrize(("name", "content"), sample_files().items(), ids=sample_files())
 def test_the_files_are_the_generators_and_have_no_problem(name, content):
     assert (SAMPLES / name).read_bytes().splitlines() == content.splitlines()
-    if Path(name).stem in ("reviews", "conflicts"):
+    if Path(name).stem in ("reviews", "conflicts", "funds"):
         return
-    attached = REVIEWED if "fellowship" in name else {}
+    attached = {"fellowship": REVIEWED, "community": COMMUNITY}.get(Path(name).parent.name, {})
     found = check_file(SAMPLES / name, ROOT / "policies" / f"{Path(name).parent}.toml", **attached)
     assert (found.problems, found.to_decide, found.kind) == ((), (), Path(name).stem)
 
