@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from scholarship_audit.errors import InputError, in_language, refusal
+from scholarship_audit.intake.attached import missing_columns
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.columns import Columns
 from scholarship_audit.intake.levels import spell
 from scholarship_audit.intake.read import accepted, applicant_tables, examine
-from scholarship_audit.intake.score_files import file_column, missing_columns, open_score_files
+from scholarship_audit.intake.score_files import file_column, open_score_files
 from scholarship_audit.policy.model import Applicants, Budget, File, Policy, RuleSettings
 from scholarship_audit.tables.table import Table, TableSource
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from scholarship_audit.intake.score_files import ScoreFiles
+from scholarship_audit.intake.attached import AttachedTables
 from scholarship_audit.policy.model import Column, Merit, Policy
 from scholarship_audit.policy.names import nearest
 from scholarship_audit.problems import Problem
@@ -82,7 +82,7 @@ def under_headings(table: Table, policy: Policy) -> Table:
     return table if table.other_names == policy.headings else replace(table, other_names=policy.headings)
 
 
-def heading_problems(table: Table, policy: Policy, kind: FileKind, files: ScoreFiles) -> list[Problem]:
+def heading_problems(table: Table, policy: Policy, kind: FileKind, files: AttachedTables) -> list[Problem]:
     fields = fields_of(policy, kind)
     required = {
         field.name for field in fields if field.required and (field.role != "decision" or files.choices is None)

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from scholarship_audit.errors import refusal
+from scholarship_audit.intake.attached import AttachedTables, missing_columns, named_frame
 from scholarship_audit.intake.columns import Columns, Mask
 from scholarship_audit.intake.fund_choices import DECISION_HEADINGS, read_choices
 from scholarship_audit.intake.fund_sheet import read_funds, sheet_headings
-from scholarship_audit.intake.score_files import ScoreFiles, missing_columns, named_frame
 from scholarship_audit.policy.funds import FundTerms
 from scholarship_audit.policy.model import Column, Policy
 from scholarship_audit.problems import Problem
@@ -49,7 +49,7 @@ def open_choices(source: TableSource | None, policy: Policy) -> Table | None:
     return named_frame(read_table(source, wanted, None, needed, policy.headings), "awards")
 
 
-def read_funding(applicants: Columns, policy: Policy, files: ScoreFiles, among: Mask, *, current: bool) -> Funding:
+def read_funding(applicants: Columns, policy: Policy, files: AttachedTables, among: Mask, *, current: bool) -> Funding:
     """A history needs no funds, and without them is audited as one award."""
     settings = policy.funds
     if settings is None:

@@ -10,12 +10,13 @@ import pandas as pd
 
 from scholarship_audit.cautions import caution
 from scholarship_audit.errors import InputError, refusal
+from scholarship_audit.intake.attached import AttachedTables
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.fields import FileKind, fields_of, sought_in, under_headings
 from scholarship_audit.intake.funding import open_choices, open_funds
 from scholarship_audit.intake.levels import harmonise
 from scholarship_audit.intake.order import in_order, join
-from scholarship_audit.intake.score_files import ScoreFiles, open_score_files
+from scholarship_audit.intake.score_files import open_score_files
 from scholarship_audit.intake.sheets import unread_sheets
 from scholarship_audit.intake.validate import validate
 from scholarship_audit.policy.model import Policy
@@ -69,18 +70,18 @@ def open_table(source: TableSource, policy: Policy, sheet: str | None, *kinds: F
 
 
 def examine(
-    tables: Sequence[Table], policy: Policy, kind: FileKind, files: Sequence[ScoreFiles] = ()
+    tables: Sequence[Table], policy: Policy, kind: FileKind, files: Sequence[AttachedTables] = ()
 ) -> tuple[Cohort, list[Problem]]:
     """What can be read, and what is wrong with the rest. A round's tables are one round; a history's, a year each.
 
-    `files` are those that come with the round, or with each year: see `score_files_for`.
+    `files` are those that come with the round, or with each year: see `open_attached`.
     """
     tables = [under_headings(table, policy) for table in tables]
     if kind == "applicants":
         tables = [joined(named_by_sheet(tables), [field.name for field in fields_of(policy, kind)])]
     read = [
         validate(table, policy, kind, own)
-        for table, own in zip(tables, chain(files, repeat(ScoreFiles())), strict=False)
+        for table, own in zip(tables, chain(files, repeat(AttachedTables())), strict=False)
     ]
     problems = [problem for _, found in read for problem in found]
     key = "id" if kind == "applicants" else "decision"
@@ -94,7 +95,7 @@ def examine(
     return cohort, problems
 
 
-def score_files_for(tables: Sequence[Table], policy: Policy, kind: FileKind, attached: Attached) -> list[ScoreFiles]:
+def open_attached(tables: Sequence[Table], policy: Policy, kind: FileKind, attached: Attached) -> list[AttachedTables]:
     """Open what is attached to these tables. Raises InputError for a file that cannot be opened."""
     funds = open_funds(attached.funds, policy)
     choices = open_choices(attached.awards, policy)
@@ -103,7 +104,7 @@ def score_files_for(tables: Sequence[Table], policy: Policy, kind: FileKind, att
     return [replace(own, funds=funds, choices=choices) for own in _scores_for(tables, policy, kind, attached)]
 
 
-def _scores_for(tables: Sequence[Table], policy: Policy, kind: FileKind, attached: Attached) -> list[ScoreFiles]:
+def _scores_for(tables: Sequence[Table], policy: Policy, kind: FileKind, attached: Attached) -> list[AttachedTables]:
     if kind == "applicants":
         return [open_score_files(attached.scores, attached.conflicts, policy)]
     scores = [] if attached.history_scores is None else _listed(attached.history_scores)
@@ -121,7 +122,7 @@ def _listed(source: HistorySource) -> list[TableSource]:
 def _applicants(source: TableSource, policy: Policy, attached: Attached) -> Reading:
     try:
         tables = applicant_tables(source, policy)
-        files = score_files_for(tables, policy, "applicants", attached)
+        files = open_attached(tables, policy, "applicants", attached)
     except InputError as error:
         return None, list(error.problems)
     cohort, problems = examine(tables, policy, "applicants", files)
@@ -138,7 +139,7 @@ def _history(source: HistorySource, policy: Policy, attached: Attached) -> Readi
     if not tables:
         return None, problems or [Problem("no_rows")]
     try:
-        files = score_files_for(tables, policy, "history", attached)
+        files = open_attached(tables, policy, "history", attached)
     except InputError as error:
         return None, [*problems, *error.problems]
     cohort, found = examine(tables, policy, "history", files)

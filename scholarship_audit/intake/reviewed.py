@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from scholarship_audit.intake.apart import stands_apart
+from scholarship_audit.intake.attached import AttachedTables, missing_columns
 from scholarship_audit.intake.columns import Columns, Floats, Mask
 from scholarship_audit.intake.levels import spell
 from scholarship_audit.intake.marks import COUNTS, UNREAD, Marks, marks_in_columns, readers_of
 from scholarship_audit.intake.ranks import percentiles, unlike_ranks
 from scholarship_audit.intake.reviews import UNCOUNTED, Reviews
-from scholarship_audit.intake.score_files import ScoreFiles, file_column, missing_columns
+from scholarship_audit.intake.score_files import file_column
 from scholarship_audit.intake.score_sheet import Conflicts, ScoreSheet, read_conflicts
 from scholarship_audit.intake.zeros import doubtful_zeros
 from scholarship_audit.policy.model import Column, Merit, Policy
@@ -28,7 +29,7 @@ from scholarship_audit.tables.table import Table
 class Reviewing:
     """Reads the reviewed criteria of one table of applicants, and keeps their `reviews`."""
 
-    def __init__(self, columns: Columns, policy: Policy, files: ScoreFiles, *, current: bool) -> None:
+    def __init__(self, columns: Columns, policy: Policy, files: AttachedTables, *, current: bool) -> None:
         self.columns = columns
         self.policy = policy
         self.files = files

@@ -1,28 +1,15 @@
-"""The files that may come with the applicants: a row per review, and the declared conflicts."""
+"""The readers' files: a row per review, and the declared conflicts."""
 
-from dataclasses import dataclass, replace
 
+from scholarship_audit.intake.attached import AttachedTables, named_frame
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.policy.names import nearest
-from scholarship_audit.problems import Problem
-from scholarship_audit.tables.table import Table, TableSource, read_table
+from scholarship_audit.tables.table import TableSource, read_table
 
 # Read even where the policy names none, so that unfinished reviews cannot be counted unnoticed.
 STATUS_HEADINGS = ("status", "state", "review status", "evaluation status", "statut", "état")
 
 
-@dataclass(frozen=True)
-class ScoreFiles:
-    """The opened files, any of which may be absent. `early`, a file may still lack reviews."""
-
-    scores: Table | None = None
-    conflicts: Table | None = None
-    funds: Table | None = None
-    choices: Table | None = None
-    early: bool = False
-
-
-def open_score_files(scores: TableSource | None, conflicts: TableSource | None, policy: Policy) -> ScoreFiles:
+def open_score_files(scores: TableSource | None, conflicts: TableSource | None, policy: Policy) -> AttachedTables:
     """Raises InputError for a file that cannot be opened."""
     settings = policy.scores
     keys = [file_column(policy), settings.reader]
@@ -37,26 +24,9 @@ def open_score_files(scores: TableSource | None, conflicts: TableSource | None, 
         if conflicts is None
         else named_frame(read_table(conflicts, keys, None, keys, policy.headings), "conflicts")
     )
-    return ScoreFiles(scores=None if scores is None else table, conflicts=listed)
+    return AttachedTables(scores=None if scores is None else table, conflicts=listed)
 
 
 def file_column(policy: Policy) -> str:
     """The heading under which these files give an applicant's id."""
     return policy.scores.id or policy.applicants.id or "id"
-
-
-def missing_columns(table: Table, names: list[str]) -> list[Problem]:
-    """A problem for each of these columns that a table lacks, or has twice."""
-    spare = [heading for place, heading in enumerate(table.header) if heading and place not in table.columns]
-    problems = []
-    for name in names:
-        if not (places := table.places(name)):
-            problems.append(Problem("column_missing", table.file, column=name, suggestion=nearest(name, spare)))
-        elif len(places) > 1:
-            problems.append(Problem("column_twice", table.file, table.header_row, name))
-    return problems
-
-
-def named_frame(table: Table, role: str) -> Table:
-    """DataFrames would all go by one name."""
-    return replace(table, file=f"{table.file} ({role})") if table.file == "DataFrame" else table

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scholarship_audit.intake.attached import AttachedTables
 from scholarship_audit.intake.budget_columns import read_amounts, read_pools
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.columns import UNKNOWN, Columns, Mask
@@ -17,7 +18,6 @@ from scholarship_audit.intake.identity import read_identity, require_one_each
 from scholarship_audit.intake.out_of import marked_out_of
 from scholarship_audit.intake.reviewed import Reviewing
 from scholarship_audit.intake.scales import convert_scales
-from scholarship_audit.intake.score_files import ScoreFiles
 from scholarship_audit.intake.stages import read_stages
 from scholarship_audit.intake.standing import (
     ACTIVE,
@@ -38,7 +38,7 @@ from scholarship_audit.tables import limits
 from scholarship_audit.tables.table import Table
 
 
-def validate(table: Table, policy: Policy, kind: FileKind, files: ScoreFiles) -> tuple[Cohort, list[Problem]]:
+def validate(table: Table, policy: Policy, kind: FileKind, files: AttachedTables) -> tuple[Cohort, list[Problem]]:
     columns = Columns(table, policy.file.decimal)
     who = policy.applicants
     current = kind == "applicants"

@@ -9,11 +9,12 @@ import numpy as np
 
 from scholarship_audit.award.rule import require_settings
 from scholarship_audit.errors import InputError
+from scholarship_audit.intake.attached import AttachedTables
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.doubles import likely_doubles
 from scholarship_audit.intake.levels import harmonise
-from scholarship_audit.intake.read import Attached, applicant_tables, examine, history_tables, score_files_for
-from scholarship_audit.intake.score_files import ScoreFiles, file_column
+from scholarship_audit.intake.read import Attached, applicant_tables, examine, history_tables, open_attached
+from scholarship_audit.intake.score_files import file_column
 from scholarship_audit.intake.sheets import unread_sheets
 from scholarship_audit.intake.summary import ColumnSummary, summarise_columns, summarise_reviews, unused_headings
 from scholarship_audit.policy.model import Policy
@@ -98,7 +99,7 @@ def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
         policy = policy_of(setup)
         require_settings(policy, can_learn=bool(setup.history or setup.adopted))
         current = applicant_tables(setup.applicants.source, policy)
-        files = score_files_for(current, policy, "applicants", setup.sources)
+        files = open_attached(current, policy, "applicants", setup.sources)
         tables, unopened = history_tables([book.source for book in setup.history], policy)
         past_files = past_score_files(tables, policy, setup.sources)
     except InputError as error:
@@ -132,9 +133,9 @@ def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
     )
 
 
-def past_score_files(tables: Sequence[Table], policy: Policy, attached: Attached) -> list[ScoreFiles]:
+def past_score_files(tables: Sequence[Table], policy: Policy, attached: Attached) -> list[AttachedTables]:
     """What goes with a round's history, if it has one. The declared conflicts are this round's."""
-    return score_files_for(tables, policy, "history", replace(attached, conflicts=None)) if tables else []
+    return open_attached(tables, policy, "history", replace(attached, conflicts=None)) if tables else []
 
 
 def _unfinished(setup: Setup, words: Words) -> Iterator[Problem]:

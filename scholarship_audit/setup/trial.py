@@ -10,10 +10,10 @@ from scholarship_audit.award.allocate import allocate
 from scholarship_audit.award.fund import TERMS, Fund
 from scholarship_audit.award.rule import declared_rule, require_settings
 from scholarship_audit.errors import InputError
+from scholarship_audit.intake.attached import AttachedTables
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.fields import under_headings
 from scholarship_audit.intake.read import accepted, examine
-from scholarship_audit.intake.score_files import ScoreFiles
 from scholarship_audit.policy.load import parse_policy
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.reviews import are_numbered, fewest_reviews
@@ -45,7 +45,7 @@ def trial_of(setup: Setup) -> Trial:
     return setup.remembered("trial", (text, setup.round_name, sheets), lambda: _tried(setup, text))
 
 
-def read_otherwise(tables: Sequence[Table], policy: Policy, files: Sequence[ScoreFiles]) -> Cohort | None:
+def read_otherwise(tables: Sequence[Table], policy: Policy, files: Sequence[AttachedTables]) -> Cohort | None:
     """A round's applicants under the opposite choice about severity, where there is such a choice to make."""
     is_adjusted = policy.scores.adjust == "severity"
     reviewed = [merit for merit in policy.merit.values() if merit.is_reviewed]
@@ -108,12 +108,12 @@ def this_year() -> str:
 
 
 def _read(setup: Setup, policy: Policy) -> tuple[Cohort, list[Problem]]:
-    files = ScoreFiles(scores=_table(setup.reviews, policy), conflicts=_table(setup.conflicts, policy))
+    files = AttachedTables(scores=_table(setup.reviews, policy), conflicts=_table(setup.conflicts, policy))
     return examine([sheet.table for sheet in setup.current], policy, "applicants", [files])
 
 
 def _of_the_past(setup: Setup, policy: Policy) -> list[Problem]:
-    files = [ScoreFiles(scores=_table(sheet, policy)) for sheet in setup.past_reviews]
+    files = [AttachedTables(scores=_table(sheet, policy)) for sheet in setup.past_reviews]
     return examine([sheet.table for sheet in setup.past], policy, "history", files)[1] if setup.past else []
 
 

@@ -8,8 +8,15 @@ READERS = 30
 _SCHOOLS = {"North High": 0.24, "Central High": 0.28, "Lakeside High": 0.2, "Valley High": 0.16, "Harbour High": 0.12}
 _COUNTIES = {"East": 0.45, "West": 0.35, "Island": 0.2}
 _FIELDS = {
-    "Business": 0.2, "Science": 0.17, "Engineering": 0.15, "Nursing": 0.14, "Education": 0.12,
-    "Trades": 0.1, "Agriculture": 0.05, "Music": 0.04, "Drama": 0.03,
+    "Business": 0.2,
+    "Science": 0.17,
+    "Engineering": 0.15,
+    "Nursing": 0.14,
+    "Education": 0.12,
+    "Trades": 0.1,
+    "Agriculture": 0.05,
+    "Music": 0.04,
+    "Drama": 0.03,
 }
 _ACTIVITIES = ("Athletics", "Band", "Debating", "Volunteering")
 _HEADINGS = ("High school", "County", "Field of study", "Activities", "Minimum GPA", "Family income", "Gender")
@@ -74,7 +81,7 @@ def _applicants(rng: np.random.Generator) -> pd.DataFrame:
         }
     )
     for column, blanks in {"High school": 4, "Field of study": 7, "Family income": 9}.items():
-        frame.loc[rng.choice(n, blanks, replace=False), column] = ""
+        frame.loc[rng.choice(n, blanks, replace=False).tolist(), column] = ""
     return frame
 
 

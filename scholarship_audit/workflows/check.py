@@ -20,8 +20,8 @@ from scholarship_audit.intake.read import (
     applicant_tables,
     examine,
     history_tables,
+    open_attached,
     open_table,
-    score_files_for,
 )
 from scholarship_audit.intake.sheets import unread_sheets
 from scholarship_audit.intake.summary import (
@@ -130,7 +130,7 @@ def check_file(
         kind, tables, problems = _open(source, policy, kind)
         if kind == "history" and scores is not None:
             attached = replace(attached, history_scores=scores)
-        files = score_files_for(tables, policy, kind, attached)
+        files = open_attached(tables, policy, kind, attached)
     except InputError as error:
         return FileCheck(language or error.language or "en", error.problems)
     words = Words(language)
