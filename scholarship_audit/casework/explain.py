@@ -33,6 +33,7 @@ def explanation(standings: Standings, person: Applicant, tried: Corrections) -> 
     return Explanation(
         policy=policy,
         rule=standings.allocation.rule,
+        sheet=standings.allocation.funds,
         round=round_.name,
         sealed=standings.state.sealed.day if standings.state.sealed else None,
         deadline=Post(standings).deadline(person),

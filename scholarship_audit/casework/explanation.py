@@ -12,6 +12,7 @@ from scholarship_audit.award.funds import Cap
 from scholarship_audit.award.reviews import ReviewScore
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import Rule
+from scholarship_audit.results.funds import FundsAllocation
 from scholarship_audit.serial import OPTIONAL, Amount, dumped
 
 Status = Literal["awarded", "alternate", "refused", "ineligible", "withdrawn", "declined", "revoked"]
@@ -65,7 +66,8 @@ class Decision:
     added to is `raised`. `reason` is why an award was revoked.
 
     With many funds, they are awarded while they hold any of `funds`, `amount` is the total, and they are on the lists
-    of the funds that they are `waiting_for`. `lost` are the funds whose awards were revoked.
+    of the funds that they are `waiting_for`. `lost` are the funds whose awards were revoked, and `declined`
+    those that they gave up.
 
     In a round with stages, those who did not pass them all are `unranked`: they `stopped_at` one, or were ineligible.
     """
@@ -85,6 +87,7 @@ class Decision:
     funds: Annotated[tuple[FundAward, ...], OPTIONAL] = ()
     waiting_for: Annotated[tuple[str, ...], OPTIONAL] = ()
     lost: Annotated[tuple[str, ...], OPTIONAL] = ()
+    declined: Annotated[tuple[str, ...], OPTIONAL] = ()
     unranked: Annotated[bool, OPTIONAL] = False
     stopped_at: Annotated[str, OPTIONAL] = ""
 
@@ -107,11 +110,12 @@ class Explanation:
     `fixed` one, or else the lowest score offered an award; where the committee decides, the lowest that the rule picks.
     `tied_awarded` of `tied` won the lottery at the round's own cut-off. `contact` stands in for the policy's.
     `reviews` are those behind the `values`, by criterion. With many `funds`, each has its part here, in the order in
-    which they chose; there is then no one rank, cut-off or waiting list.
+    which they chose; there is then no one rank, cut-off or waiting list. The `sheet` has their conditions and rules.
     """
 
     policy: Annotated[Policy, Field(exclude=True)] = field(repr=False)
     rule: Annotated[Rule, Field(exclude=True)] = field(repr=False)
+    sheet: Annotated[FundsAllocation | None, Field(exclude=True)] = field(repr=False)
     round: str
     sealed: datetime.date | None
     deadline: datetime.date | None
@@ -149,6 +153,8 @@ class Explanation:
         """The columns that are held, and played no part in the score, the conditions, the pool or the amount."""
         policy = self.policy
         used = {c.column for c in self.rule.criteria} | {*policy.eligibility, policy.budget.pool}
+        if self.sheet and policy.funds:
+            used |= {*policy.funds.columns, *(c.column for rule in self.sheet.rules.values() for c in rule.criteria)}
         return [name for name in (*policy.groups, *policy.columns) if name not in {*used, policy.budget.amount_column}]
 
     def to_dict(self) -> dict[str, Any]:
