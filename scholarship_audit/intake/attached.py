@@ -9,7 +9,7 @@ from scholarship_audit.tables.table import Table
 
 @dataclass(frozen=True)
 class AttachedTables:
-    """Any may be absent. `choices` are a committee's awards from the `funds`. `early`, a file may still lack reviews."""
+    """Any may be absent. `choices` are a committee's awards. `early`, a file may still lack reviews."""
 
     scores: Table | None = None
     conflicts: Table | None = None

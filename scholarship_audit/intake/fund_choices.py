@@ -34,25 +34,36 @@ _REFUSED = ("refused", "not offered", "not awarded", "not selected", "rejected",
 _STATUSES = np.array(["awarded", "alternate", "refused"], dtype=object)
 
 
+def key_headings(policy: Policy, settings: Funds) -> list[str]:
+    """The headings under which the committee's awards give the applicant and the fund."""
+    return [settings.chosen.id or policy.applicants.id or "id", settings.chosen.fund or settings.name]
+
+
+def needed_headings(policy: Policy, settings: Funds) -> list[str]:
+    """Those, and any other that the policy names for this file."""
+    return [*key_headings(policy, settings), *filter(None, [settings.chosen.amount, settings.chosen.decision])]
+
+
 def read_choices(
     columns: Columns, applicants: Columns, policy: Policy, settings: Funds, funds: Sequence[FundTerms]
 ) -> pd.DataFrame:
     """A row per award or alternate: the applicant's `file`, the `fund`'s name, the `status` and a Decimal `amount`."""
-    who = policy.applicants.id or "id"
+    who, name = key_headings(policy, settings)
+    amount = settings.chosen.amount or settings.amount or ""
     files = files_of(columns, applicants, policy, who)
-    status = _statuses(columns, policy)
+    status = _statuses(columns, policy, settings)
     chosen = status != "refused"
     flag_strangers(columns, who, files, chosen)
-    fund = columns.meanings(settings.name, [[one.name] for one in funds])
-    columns.flag_failed(settings.name, chosen)
-    columns.flag("unknown_fund", settings.name, chosen & (fund == UNKNOWN), [one.name for one in funds])
+    fund = columns.meanings(name, [[one.name] for one in funds])
+    columns.flag_failed(name, chosen)
+    columns.flag("unknown_fund", name, chosen & (fund == UNKNOWN), [one.name for one in funds])
     known = (files >= 0) & (fund != UNKNOWN)
     rows = columns.table.rows
     first = pd.Series(rows).groupby([files, fund]).transform("first").to_numpy()
-    columns.flag("award_twice", settings.name, known & (first != rows), first=first)
-    sums = read_sums(columns, settings.amount)
-    is_nothing = np.array([amount == 0 for amount in sums], dtype=bool)
-    columns.flag("fund_amount", settings.amount, is_nothing & (status == "awarded"))
+    columns.flag("award_twice", name, known & (first != rows), first=first)
+    sums = read_sums(columns, amount)
+    is_nothing = np.array([own == 0 for own in sums], dtype=bool)
+    columns.flag("fund_amount", amount, is_nothing & (status == "awarded"))
     kept = np.flatnonzero(known & chosen)
     table = {
         "file": files[kept],
@@ -77,10 +88,10 @@ def money_given(choices: pd.DataFrame, files: int) -> NDArray[np.float64]:
     return awards.groupby("file")["amount"].sum().reindex(range(files)).to_numpy(dtype=float)
 
 
-def _statuses(columns: Columns, policy: Policy) -> NDArray[np.object_]:
+def _statuses(columns: Columns, policy: Policy, settings: Funds) -> NDArray[np.object_]:
     """Without a column for it, every row is an award."""
     who = policy.applicants
-    heading = next(filter(columns.has, (who.decision, *DECISION_HEADINGS)), None)
+    heading = next(filter(columns.has, (settings.chosen.decision, who.decision, *DECISION_HEADINGS)), None)
     if heading is None:
         return np.full(len(columns.table), "awarded", dtype=object)
     usual = [(*_AWARDED, *sorted(YES)), _ALTERNATE, (*_REFUSED, *sorted(NO))]

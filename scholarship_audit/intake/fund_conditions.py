@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from decimal import Decimal
 from functools import cached_property, partial
 from typing import Any
@@ -20,14 +21,19 @@ _MOST_CODES = 12
 _CODE = re.compile(r"\d\d?")
 # A value that is so many times rarer than one like it may be a slip.
 _RARER = 5
+# How a sheet marks that a yes is required.
+_TICKS = ("x", "✓", "✔", "required", "requis", "obligatoire")
 
 
 class UnclearError(Exception):
-    """A cell that could be read more than one way, with the problem to report and the value that may be meant."""
+    """A cell that could be read more than one way, with the problem to report.
 
-    def __init__(self, code: Code, near: str | None = None) -> None:
+    `slips` are its doubtful values, each with the one that may be meant; `meant` is the whole cell with those.
+    """
+
+    def __init__(self, code: Code, slips: Mapping[str, str] | None = None, meant: str = "") -> None:
         self.code = code
-        self.near = near
+        self.details = {"like": next(iter(slips.values())), "slips": dict(slips), "meant": meant} if slips else {}
 
 
 class ConditionColumn:
@@ -53,7 +59,7 @@ class ConditionColumn:
             try:
                 found.append(self._condition(cell))
             except UnclearError as unclear:
-                self.sheet.flag(unclear.code, self.heading, cells.codes == code, about=self.column, like=unclear.near)
+                self.sheet.flag(unclear.code, self.heading, cells.codes == code, about=self.column, **unclear.details)
                 found.append(None)
         listed = {level_key(value) for one in found if one for value in one.allowed}
         if listed and self.answers and not listed & {*self.answers, *self.known} and len(listed) > 1:
@@ -71,7 +77,10 @@ class ConditionColumn:
             for answer in self._answers_in(text):
                 near = None if answer in {*listed, *self.known} else slip_for(answer, listed.values())
                 if near and _RARER * self.answers[answer] <= max(self.answers[level_key(near)], _RARER):
-                    self.applicants.flag("answer_misspelt", self.column, among & (cells.codes == code), like=near)
+                    rows = among & (cells.codes == code)
+                    self.applicants.flag(
+                        "answer_misspelt", self.column, rows, like=near, answer=_spelt_in(text, answer)
+                    )
             if self.is_ticked and self._answers_in(text) != answers_in(text) and listed.keys() & answers_in(text):
                 self.applicants.flag("answer_unclear", self.column, among & (cells.codes == code))
 
@@ -150,19 +159,38 @@ class ConditionColumn:
         group = self.policy.groups.get(self.column)
         members = {level_key(name): values for name, values in group.members.items()} if group else {}
         allowed: list[str] = []
-        for value in read_list(text, {*self.answers, *self.known, *members}):
+        slips: dict[str, str] = {}
+        values = read_list(text, {*self.answers, *self.known, *members})
+        for value in values:
             key = level_key(value)
             if key in NO and not key.isdigit() and key not in self.known and self.answers.keys() & YES:
                 raise UnclearError("condition_or_anyone")
-            same = YES if key in YES else NO if key in NO else {key}
+            is_tick = key in _TICKS and key not in self.answers and bool(self.answers.keys() & YES)
+            same = YES if key in YES or is_tick else NO if key in NO else {key}
             held = [self.spelt.get(answer, value) for answer in sorted(self.answers.keys() & same)]
             if not held and key not in {*self.known, *members}:
-                others = [self.spelt.get(answer, answer) for answer in self.answers]
+                others = [self.spelt.get(answer, answer) for answer, _ in self.answers.most_common()]
                 if near := slip_for(value, others) or named_in(value, others):
-                    raise UnclearError("condition_misspelt", near)
-            allowed += [*(held or [value]), *members.get(key, ())]
+                    slips[value] = near
+            allowed += [*(held or [value]), *members.get(key, ()), *self._also_written(key)]
+        if slips:
+            raise UnclearError("condition_misspelt", slips, "; ".join(slips.get(value, value) for value in values))
         more: dict[str, Any] = {}
         if self.is_ticked:
             whole = [text for key, text in self.spelt.items() if key in self.known and text not in allowed]
             more = {"ticked": "any", "excluded": tuple(sorted(whole))}
         return FundCondition(allowed=tuple(dict.fromkeys(allowed)), **more)
+
+    def _also_written(self, key: str) -> list[str]:
+        """The applicants' answers that the policy takes for this one."""
+        given = {*self.answers, *self.spelt}
+        return [
+            written
+            for written, meant in self.funds.same.items()
+            if level_key(written) in given and key in map(level_key, meant.split(";"))
+        ]
+
+
+def _spelt_in(text: str, key: str) -> str:
+    """One of a cell's answers, as the cell spells it."""
+    return next((part.strip() for part in (text, *re.split("[;|,]", text)) if level_key(part) == key), key)

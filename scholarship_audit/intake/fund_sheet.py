@@ -1,7 +1,7 @@
 """The funds sheet: a row per fund, with its amount, its number of awards, its conditions and its rule."""
 
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import ROUND_DOWN, Decimal
 
 import numpy as np
 import pandas as pd
@@ -31,9 +31,9 @@ def sheet_headings(funds: Funds) -> list[str]:
 def read_funds(sheet: Columns, applicants: Columns, policy: Policy, funds: Funds, among: Mask) -> FundSheet:
     """Faults are noted in the columns that have them; an applicant's, only `among` those who compete."""
     names = _names(sheet, funds)
-    amounts = read_sums(sheet, funds.amount)
-    sheet.flag("fund_amount", funds.amount, np.array([not amount for amount in amounts], dtype=bool))
     money = read_sums(sheet, funds.money or "")
+    amounts = read_sums(sheet, funds.amount) if funds.amount else _equal_parts(sheet, funds, money)
+    sheet.flag("fund_amount", _priced_by(funds), np.array([not amount for amount in amounts], dtype=bool))
     awards = _awards(sheet, funds, amounts, money)
     rules = _rules(sheet, policy, funds)
     conditions: list[dict[str, FundCondition]] = [{} for _ in names]
@@ -64,7 +64,7 @@ def read_funds(sheet: Columns, applicants: Columns, policy: Policy, funds: Funds
         for row, name in enumerate(names)
     )
     for name in funds.bases:
-        if level_key(name) not in map(level_key, names):
+        if level_key(name) not in map(level_key, (*names, *funds.left_out)):
             sheet.problems.append(
                 Problem("unknown_fund", sheet.table.file, value=name, suggestion=nearest(name, names))
             )
@@ -100,6 +100,18 @@ def _sum(cell: str | float) -> Decimal | None:
     return amount if amount.is_finite() and amount >= 0 else None
 
 
+def _equal_parts(sheet: Columns, funds: Funds, money: list[Decimal | None]) -> list[Decimal | None]:
+    """Each fund's money over its number of awards, rounded down to the cent."""
+    stated = sheet.numbers(funds.awards or "", None, sheet.everyone)
+    sheet.flag("fund_awards", funds.awards or "", np.isnan(stated))
+    parts = np.nan_to_num(stated).clip(min=1).astype(int).tolist()
+    return [own and (own / n).quantize(Decimal("0.01"), ROUND_DOWN) for own, n in zip(money, parts, strict=True)]
+
+
+def _priced_by(funds: Funds) -> str:
+    return funds.amount or funds.money or ""
+
+
 def _awards(sheet: Columns, funds: Funds, amounts: list[Decimal | None], money: list[Decimal | None]) -> list[int]:
     """As the sheet says; else as many as the fund's money pays for; else, without either column, one."""
     affordable = np.array(
@@ -112,7 +124,7 @@ def _awards(sheet: Columns, funds: Funds, amounts: list[Decimal | None], money: 
     stated = sheet.numbers(funds.awards or "", None, sheet.everyone)
     sheet.flag_failed(heading, sheet.everyone)
     awards = np.where(np.isnan(stated), affordable, stated)
-    has_amount = ~sheet.faulty(funds.amount)
+    has_amount = ~sheet.faulty(_priced_by(funds))
     sheet.flag("fund_awards", heading, has_amount & ~((awards >= 0) & (awards % 1 == 0)))
     sheet.flag("fund_overdrawn", heading, awards > affordable, most=affordable)
     return list(np.nan_to_num(awards).astype(int).tolist())
@@ -123,7 +135,7 @@ def _rules(sheet: Columns, policy: Policy, funds: Funds) -> list[str]:
     names = [GENERAL, *policy.rules]
     labels = [own.label if isinstance(own.label, dict) else {"en": own.label} for own in policy.rules.values()]
     spellings = [[name, *filter(None, label.values())] for name, label in zip(policy.rules, labels, strict=True)]
-    found = sheet.meanings(heading, [[GENERAL] if has_general_rule(policy) else [], *spellings])
+    found = sheet.meanings(heading, [[GENERAL, *funds.general] if has_general_rule(policy) else [], *spellings])
     sheet.flag_failed(heading, sheet.everyone)
     sheet.flag("rule_needed", heading, (found == UNKNOWN) & sheet.blank(heading), choices=list(policy.rules))
     sheet.flag("unknown_rule", heading, found == UNKNOWN, policy.rules)

@@ -8,7 +8,8 @@ import pandas as pd
 from scholarship_audit.errors import refusal
 from scholarship_audit.intake.attached import AttachedTables, missing_columns, named_frame
 from scholarship_audit.intake.columns import Columns, Mask
-from scholarship_audit.intake.fund_choices import DECISION_HEADINGS, read_choices
+from scholarship_audit.intake.fund_choices import DECISION_HEADINGS, needed_headings, read_choices
+from scholarship_audit.intake.fund_corrections import as_meant
 from scholarship_audit.intake.fund_sheet import read_funds, sheet_headings
 from scholarship_audit.policy.funds import FundTerms
 from scholarship_audit.policy.model import Column, Policy
@@ -35,7 +36,8 @@ def open_funds(source: TableSource | None, policy: Policy) -> Table | None:
     if policy.funds is None:
         raise refusal("funds_unused")
     headings = sheet_headings(policy.funds)
-    return named_frame(read_table(source, headings, policy.funds.sheet, headings, policy.headings), "funds")
+    table = read_table(source, headings, policy.funds.sheet, headings, policy.headings)
+    return as_meant(named_frame(table, "funds"), policy.funds)
 
 
 def open_choices(source: TableSource | None, policy: Policy) -> Table | None:
@@ -44,8 +46,8 @@ def open_choices(source: TableSource | None, policy: Policy) -> Table | None:
         return None
     if policy.funds is None:
         raise refusal("funds_unused")
-    needed = [policy.applicants.id or "id", policy.funds.name]
-    wanted = [*needed, policy.funds.amount, *DECISION_HEADINGS, *filter(None, [policy.applicants.decision])]
+    needed = needed_headings(policy, policy.funds)
+    wanted = [*needed, *DECISION_HEADINGS, *filter(None, [policy.funds.amount, policy.applicants.decision])]
     return named_frame(read_table(source, wanted, None, needed, policy.headings), "awards")
 
 
@@ -72,7 +74,7 @@ def read_funding(applicants: Columns, policy: Policy, files: AttachedTables, amo
         problems += [Problem("choices_needed")] if current and by_committee else []
     elif not by_committee:
         problems.append(Problem("choices_unused", files.choices.file))
-    elif missing := missing_columns(files.choices, [policy.applicants.id or "id", settings.name]):
+    elif missing := missing_columns(files.choices, needed_headings(policy, settings)):
         problems += missing
     else:
         listed = Columns(files.choices, policy.file.decimal)

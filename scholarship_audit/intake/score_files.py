@@ -1,6 +1,5 @@
 """The readers' files: a row per review, and the declared conflicts."""
 
-
 from scholarship_audit.intake.attached import AttachedTables, named_frame
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.tables.table import TableSource, read_table

@@ -316,13 +316,15 @@ def _funds(policy: Policy) -> Iterator[Problem]:
             yield _problem("policy_excludes", f"budget.{key}", other="[funds]")
     if policy.rule.cutoff is not None:
         yield _problem("policy_excludes", "rule.cutoff", other="[funds]")
+    if not (funds.amount or (funds.money and funds.awards)):
+        yield _problem("policy_needs", "[funds]", other="funds.amount")
     if policy.rules and not funds.rule:
         yield _problem("policy_needs", "[rules]", other="funds.rule")
     if funds.outside_aid and funds.max_money is None:
         yield _problem("policy_needs", "funds.outside_aid", other="funds.max_money")
     yield from _distinct("funds.at_least/at_most", [funds.at_least, funds.at_most])
     yield from _distinct("funds.anyone/known", [funds.anyone, funds.known])
-    yield from _distinct("rules", ([name] for name in policy.rules))
+    yield from _distinct("rules", ([name] for name in (*policy.rules, *funds.general)))
     for name, limits in funds.ranges.items():
         yield from _among("funds.ranges", name, funds.columns)
         yield from _ordered(f"funds.ranges.{name}", *limits)

@@ -256,9 +256,18 @@ def _as_fund_rule(value: Any) -> Any:
     return {key: value[key] for key in value.keys() - weights.keys()} | {"weights": weights}
 
 
+class ChosenHeadings(Section):
+    """Those of a committee's awards, where they differ from the applicants' and the funds sheet's."""
+
+    id: str | None = None
+    fund: str | None = None
+    amount: str | None = None
+    decision: str | None = None
+
+
 class Funds(Section):
     name: str
-    amount: str
+    amount: str | None = None
     awards: str | None = None
     money: str | None = None
     conditions: Values = ()
@@ -267,14 +276,19 @@ class Funds(Section):
     at_most: Values = ()
     anyone: Values = ()
     known: Values = ()
+    same: dict[str, Value] = {}
+    corrections: dict[str, dict[str, dict[str, Value]]] = {}
+    left_out: Values = ()
     ranges: dict[str, tuple[Decimal, Decimal]] = {}
     rule: str | None = None
+    general: Values = ()
     basis: str | None = None
     bases: dict[str, str] = {}
     sheet: Value | None = None
     max_money: Money | None = None
     max_awards: Annotated[int, Field(ge=1), BeforeValidator(_not_a_switch)] | None = None
     outside_aid: str | None = None
+    chosen: ChosenHeadings = Field(default_factory=ChosenHeadings)
 
     @property
     def asked(self) -> dict[str, str]:
