@@ -25,6 +25,7 @@ class Candidates:
         self.values = values
         self._in_play = int.from_bytes(bytes(in_play))
         self._distinct: dict[str, set[Value]] = {}
+        self._blanks: dict[str, int] = {}
         self._meeting: dict[tuple[str, Condition], int] = {}
         self._scores: dict[int, tuple[Rule, list[Decimal | None], int]] = {}
         self._rankings: dict[int, list[int]] = {}
@@ -36,6 +37,11 @@ class Candidates:
         """Who meets a fund's conditions, but for any on the `waived` column, and has a score under its rule."""
         met = (self._meets(column, one) for column, one in fund.eligibility.items() if column != waived)
         return reduce(and_, met, self._in_play & self._scored(fund.rule)[2]).to_bytes(len(self))
+
+    def not_ruled_out(self, fund: Fund) -> Marked:
+        """Who fails none of a fund's conditions with a value that they gave: the eligible, and those with blanks."""
+        met = (self._meets(column, one) | self._blank(column) for column, one in fund.eligibility.items())
+        return reduce(and_, met, self._in_play).to_bytes(len(self))
 
     def scores(self, rule: Rule) -> list[Decimal | None]:
         return self._scored(rule)[1]
@@ -57,6 +63,11 @@ class Candidates:
             verdicts = {value: value is not None and condition.admits(value) for value in self._values_of(column)}
             self._meeting[column, condition] = int.from_bytes(bytes(map(verdicts.__getitem__, self.values[column])))
         return self._meeting[column, condition]
+
+    def _blank(self, column: str) -> int:
+        if column not in self._blanks:
+            self._blanks[column] = int.from_bytes(bytes(value is None for value in self.values[column]))
+        return self._blanks[column]
 
     def _values_of(self, column: str) -> set[Value]:
         if column not in self._distinct:

@@ -53,6 +53,14 @@ class Funded:
         np.add.at(totals, awards["file"].to_numpy(dtype=np.intp), awards["amount"].to_numpy(dtype=object))
         return totals
 
+    def winners(self) -> dict[str, dict[int, Decimal]]:
+        """What each fund gives to each of its winners, best first."""
+        found: dict[str, dict[int, Decimal]] = {fund.name: {} for fund in self.funds}
+        awards = self.offers[self.offers["status"] == "awarded"]
+        for who, fund, amount in awards[["file", "fund", "amount"]].to_numpy().tolist():
+            found[fund][who] = amount
+        return found
+
     def anyone_of(self, chosen: Sequence[list[int]]) -> Chosen:
         """Who is on any of the funds' lists."""
         return np.isin(np.arange(len(self.candidates)), [who for own in chosen for who in own])

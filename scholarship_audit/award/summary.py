@@ -13,7 +13,8 @@ from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import groupings
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import Criterion, Weight
-from scholarship_audit.results.allocation import Allocation, GroupAwards, Pool, TierAwards, Worth
+from scholarship_audit.results.allocation import Allocation, Breach, GroupAwards, Pool, TierAwards, Worth
+from scholarship_audit.results.funds import FundBreach, FundsAllocation
 from scholarship_audit.stats.arrays import defined
 from scholarship_audit.stats.shares import Shares
 
@@ -23,7 +24,8 @@ def summarise_awards(awards: Awards, applicants: Cohort, policy: Policy) -> Allo
     eligible = len(awards.eligible)
     awarded = int(awards.awarded.sum())
     pools = tuple(_pools(awards, policy))
-    breaches = () if awards.funded else awards.competition.breaches(awards.awarded)
+    funds = summarise_funds(awards.funded, awards.eligible, policy) if awards.funded else None
+    breaches = _overdrawn(funds) if funds else awards.competition.breaches(awards.awarded)
     tiers: tuple[TierAwards, ...] = ()
     if policy.budget.tiers and awards.amounts is not None:
         counts = Counter(awards.amounts[awards.awarded])
@@ -51,8 +53,14 @@ def summarise_awards(awards: Awards, applicants: Cohort, policy: Policy) -> Allo
         tiers=tiers,
         worth=tuple(_worth(awards)),
         groups=tuple(_groups(awards, applicants)),
-        funds=summarise_funds(awards.funded, awards.eligible, policy) if awards.funded else None,
+        funds=funds,
     )
+
+
+def _overdrawn(funds: FundsAllocation) -> tuple[Breach, ...]:
+    """A round is outside its budget if any of its funds is."""
+    kinds: dict[FundBreach, Breach] = {"places": "too_many", "money": "money"}
+    return tuple(breach for kind, breach in kinds.items() if kind in funds.breaches)
 
 
 def _weight(criterion: Criterion) -> Weight:

@@ -1,6 +1,6 @@
 """A round with many funds, in totals: `allocation.funds` in results.json."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated, Literal
 
@@ -18,7 +18,10 @@ FundBreach = Literal["condition", "cap", "places", "money", "passed_over"]
 
 @dataclass(frozen=True, kw_only=True)
 class Unspent:
-    """So many eligible applicants are `at_cap`. The condition on `narrowest` alone has `shut_out` the most."""
+    """Of the eligible who did not win it, so many are `at_cap`, and so many are left `with_room` by a committee.
+
+    The condition on `narrowest` has `shut_out` the most applicants who meet all the others.
+    """
 
     places: int
     money: Amount
@@ -26,6 +29,7 @@ class Unspent:
     at_cap: int
     narrowest: str | None
     shut_out: int
+    with_room: Annotated[int, OPTIONAL] = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +63,8 @@ class FundsAllocation:
     """The `funds` in the order in which they chose, and the named `rules` that some of them rank by.
 
     `blanks` counts, for each column that a fund asks about, the applicants who left it blank. So many applicants are
-    eligible for `no_fund`.
+    eligible for `no_fund`. A committee's `breaches` count awards that fail a condition, applicants over a cap, funds
+    over their places or money, and the times that an applicant was passed over.
     """
 
     funds: tuple[FundResult, ...]
@@ -67,6 +72,7 @@ class FundsAllocation:
     blanks: dict[str, int]
     no_fund: int
     best: BestPlacement | None = None
+    breaches: Annotated[dict[FundBreach, int], OPTIONAL] = field(default_factory=dict)
 
     @property
     def places(self) -> int:
@@ -76,6 +82,20 @@ class FundsAllocation:
     def awards(self) -> int:
         """One applicant may hold several."""
         return sum(fund.awarded for fund in self.funds)
+
+    @property
+    def left(self) -> tuple[FundResult, ...]:
+        """The funds with money unspent."""
+        return tuple(fund for fund in self.funds if fund.unspent)
+
+    @property
+    def unspent(self) -> Decimal:
+        return sum((fund.unspent.money for fund in self.funds if fund.unspent), Decimal(0))
+
+    @property
+    def broken(self) -> dict[FundBreach, int]:
+        """The breaches proper: a committee is free to pass somebody over."""
+        return {kind: count for kind, count in self.breaches.items() if kind != "passed_over"}
 
     @property
     def money(self) -> Decimal:
