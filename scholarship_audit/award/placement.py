@@ -74,7 +74,7 @@ class _Market:
             slots=np.minimum(wanted_by, caps.max_awards or len(funds)),
         )
 
-    def ceiling(self, funds: Sequence[int]) -> int:
+    def ceiling(self, funds: list[int]) -> int:
         """What some funds could place if each had the applicants to itself; or all that these could hold, if less."""
         largest = np.zeros(len(self.room), dtype=np.int64)
         taken = np.zeros(len(self.room), dtype=np.int64)
@@ -89,8 +89,9 @@ class _Market:
         room = self.room.copy()
         slots = self.slots.copy()
         given = [np.empty(0, dtype=np.int64) for _ in self.lines]
-        narrowest = sorted(np.flatnonzero(self.places), key=lambda fund: len(self.lines[fund]) / self.places[fund])
-        for fund, line in (*picks.items(), *((fund, self.lines[fund]) for fund in narrowest)):
+        narrowest = sorted(range(len(given)), key=lambda fund: len(self.lines[fund]) / int(self.places[fund] or 1))
+        turns = [*picks.items(), *((fund, self.lines[fund]) for fund in narrowest)]
+        for fund, line in turns:
             has_room = (room[line] >= self.amounts[fund]) & (slots[line] > 0) & ~np.isin(line, given[fund])
             chosen = line[has_room][: self.places[fund] - len(given[fund])]
             room[chosen] -= self.amounts[fund]
@@ -98,7 +99,7 @@ class _Market:
             given[fund] = np.concatenate([given[fund], chosen])
         return np.array([len(own) for own in given])
 
-    def solve(self, funds: Sequence[int]) -> tuple[Picks, int]:
+    def solve(self, funds: list[int]) -> tuple[Picks, int]:
         """The best awards found for these funds alone, and a bound on what any could come to."""
         from scipy.optimize import LinearConstraint, milp
         from scipy.sparse import coo_array
