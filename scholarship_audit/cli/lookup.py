@@ -34,6 +34,7 @@ from scholarship_audit.wording.words import Words
 
 if TYPE_CHECKING:
     from scholarship_audit.casework.explanation import Explanation
+    from scholarship_audit.report.sentences.fund_standing_words import FundPart
 
 app = typer.Typer()
 
@@ -47,6 +48,7 @@ def explain(
     struck: StrikeOption = None,
     added: AddReviewOption = None,
     pdf: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the letter to the applicant.")] = None,
+    every_fund: Annotated[bool, typer.Option("--every-fund", help="Name each, where there are very many.")] = False,
     home: HomeOption = DEFAULT_HOME,
     by: ByOption = None,
     language: LanguageOption = None,
@@ -66,7 +68,7 @@ def explain(
         print_json(found.to_dict())
     else:
         words = Words(language or found.policy.language)
-        show_explanation(found, words)
+        show_explanation(found, words, every_fund=every_fund)
         if pdf:
             paragraph(words.say("Letter: {path}", path=pdf))
     if cautions:
@@ -103,12 +105,12 @@ def export(
         sys.stdout.buffer.write(found.content)
 
 
-def show_explanation(found: "Explanation", words: Words) -> None:
+def show_explanation(found: "Explanation", words: Words, *, every_fund: bool = False) -> None:
     from scholarship_audit.policy.labels import Labels
     from scholarship_audit.report.sentences.explanation_words import account
 
     say = words.say
-    said = account(found, Labels(found.policy, words))
+    said = account(found, Labels(found.policy, words), every_fund=every_fund)
     paragraph(say("Application {id}, round {round}", id=found.decision.who, round=found.round))
     for caution in said.cautions:
         paragraph(caution, "! ")
@@ -120,6 +122,10 @@ def show_explanation(found: "Explanation", words: Words) -> None:
         head = (say("Criterion"), say("Value"), say("How it counts"), say("Points"))
         rows = [(row.label, row.value, row.sum, row.points) for row in said.rows]
         columns([head, *rows, (say("Score"), "", "", said.score)], right=(1, 3))
+    for part in said.funds:
+        _show_funds(part)
+    if not every_fund and any(part.rest for part in said.funds):
+        paragraph(say("To name every fund, add {option}.", option="--every-fund"))
     for table in said.reviews:
         typer.echo()
         paragraph(table.title, bold=True)
@@ -140,3 +146,16 @@ def show_explanation(found: "Explanation", words: Words) -> None:
             paragraph(item, "  • ")
         if items and said.no_use:
             paragraph(said.no_use)
+
+
+def _show_funds(part: "FundPart") -> None:
+    typer.echo()
+    paragraph(part.title, bold=True)
+    if part.lead:
+        paragraph(part.lead)
+    if part.rows:
+        columns([part.head, *part.rows], right=part.numbers)
+    for funds, why in part.reasons:
+        paragraph(f"{funds}. {why}", "  • ")
+    if part.rest:
+        paragraph(part.rest)

@@ -2,7 +2,7 @@
 
 from functools import cache, partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -20,39 +20,56 @@ from scholarship_audit.cli.typed import (
     paragraph,
 )
 
+if TYPE_CHECKING:
+    from scholarship_audit.policy.labels import Labels
+    from scholarship_audit.workflows.awards import TodaysList
+
 app = typer.Typer()
 
 
 @app.command()
 def awards(
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it, as .csv or .xlsx.")] = None,
+    by_fund: Annotated[bool, typer.Option("--by-fund", help="With many funds, a row per applicant and fund.")] = False,
     round_name: LastSealed = None,
     home: HomeOption = DEFAULT_HOME,
     by: ByOption = None,
     language: LanguageOption = None,
 ) -> None:
     """Give today's winners and amounts: the list to pay from."""
-    from scholarship_audit.casework.explanation import named
     from scholarship_audit.policy.labels import labels_of
     from scholarship_audit.report.sentences.record_words import budget_sentences
     from scholarship_audit.workflows.awards import todays_file, todays_list
 
     with refusing(language):
         if out:
-            found, _ = todays_file(out.suffix, home=home, round_name=round_name, to=out, by=by)
+            found, _ = todays_file(out.suffix, home=home, round_name=round_name, to=out, by_fund=by_fund, by=by)
         else:
             found = todays_list(home=home, round_name=round_name)
     labels = labels_of(found.policy, language)
     say = labels.words.say
     paragraph(say("Awards of round {round} on {date:date}", round=found.round, date=found.date), bold=True)
     if not out and found.winners:
-        money = cache(labels.money)
-        head = (say("Applicant"), say("Amount") if found.budget.spent is not None else "")
-        rows = [(named(row["id"], row["name"]), row["amount"] and money(row["amount"])) for row in found.winners]
-        columns([head, *rows], right=(1,))
+        _show_winners(found, labels, by_fund=by_fund)
     paragraph(" ".join(budget_sentences(found.budget, labels)))
     if out:
         typer.echo(say("Today’s list: {path}", path=out))
+
+
+def _show_winners(found: "TodaysList", labels: "Labels", *, by_fund: bool) -> None:
+    from scholarship_audit.casework.explanation import named
+
+    say = labels.words.say
+    money = cache(labels.money)
+    names = {row["id"]: named(row["id"], row["name"]) for row in found.winners}
+    head = (say("Applicant"), say("Amount") if found.budget.spent is not None else "")
+    if by_fund and found.awards:
+        rows = [(names[award.applicant], money(award.amount), award.fund) for award in found.awards]
+    else:
+        rows = [
+            (names[row["id"]], row["amount"] and money(row["amount"]), row.get("funds", "")) for row in found.winners
+        ]
+    columns([(*head, say("Fund") if found.awards else ""), *rows], right=(1,))
 
 
 @app.command()

@@ -94,7 +94,7 @@ def applicant(handle: str) -> Response:
         found.policy,
         found=found,
         actual=actual,
-        said=account(found, labels),
+        said=account(found, labels, every_fund="funds" in request.args),
         picture=picture(found, labels),
         appeals=[(appeal, list(record_words.appeal_sentences(appeal, labels))) for appeal in appeals],
         columns=correctable(found.policy),

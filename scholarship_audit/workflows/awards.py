@@ -1,23 +1,25 @@
 """Today's list: who holds an award, and for how much, after all that has happened since the seal."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from scholarship_audit import clock
-from scholarship_audit.casework.sealed import Applicant
+from scholarship_audit.casework.sealed import Applicant, Offer
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.errors import refusal
+from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.policy.names import fold
 from scholarship_audit.policy.rule import written
 from scholarship_audit.record.access import at_round, standings_in
 from scholarship_audit.record.applicants import table
 from scholarship_audit.record.copies import hand_out
+from scholarship_audit.record.offers import stored_offers
 from scholarship_audit.record.rounds import Round
 from scholarship_audit.record.store import Record
 from scholarship_audit.results.current import BudgetTotals
-from scholarship_audit.wording.words import Words
 
 SUFFIXES = (".csv", ".xlsx")
 _STORED = ("id", "name", "email", "rank", "score", "status", "pool", "amount", "decided_by", "lottery")
@@ -25,13 +27,17 @@ _STORED = ("id", "name", "email", "rank", "score", "status", "pool", "amount", "
 
 @dataclass(frozen=True)
 class TodaysList:
-    """`rows` are every applicant's, in the order of awards.csv, with its columns and a name and an e-mail address."""
+    """`rows` are every applicant's, in the order of awards.csv, with its columns and a name and an e-mail address.
+
+    With many funds, a winner's row has their total and their `funds`, and `awards` has an entry per winner and fund.
+    """
 
     policy: Policy
     round: str
     date: datetime.date
     budget: BudgetTotals
     rows: list[dict[str, Any]]
+    awards: tuple[Offer, ...] = ()
 
     @property
     def winners(self) -> list[dict[str, Any]]:
@@ -45,19 +51,30 @@ def todays_list(*, home: Path, round_name: str | None = None) -> TodaysList:
 
 
 def todays_file(
-    suffix: str, *, home: Path, round_name: str | None = None, to: Path | None = None, by: str | None = None
+    suffix: str,
+    *,
+    home: Path,
+    round_name: str | None = None,
+    to: Path | None = None,
+    by_fund: bool = False,
+    by: str | None = None,
 ) -> tuple[TodaysList, bytes]:
-    """The list, and its file. The record notes the copy, for the purge."""
-    from scholarship_audit.report.workbooks.today import todays_csv, todays_workbook
+    """The list, and its file. The record notes the copy, for the purge.
+
+    With many funds, a CSV file has a row per applicant, or else per award `by_fund`. A workbook has both.
+    """
+    from scholarship_audit.report.workbooks.today import todays_awards_csv, todays_csv, todays_workbook
 
     with at_round(home, round_name, write=True, sealed=True) as (record, round_):
         if suffix.lower() not in SUFFIXES:
             raise refusal("wrong_suffix", file=str(to), suffix=" / ".join(SUFFIXES))
         found = _listed(record, round_)
-        if suffix.lower() == ".csv":
-            content = todays_csv(found.rows)
+        if suffix.lower() == ".xlsx":
+            content = todays_workbook(found.rows, found.awards, found.date, labels_of(round_.policy))
+        elif by_fund and round_.policy.funds:
+            content = todays_awards_csv(found.awards)
         else:
-            content = todays_workbook(found.rows, found.date, Words(round_.policy.language))
+            content = todays_csv(found.rows)
         hand_out(record, round_, "list", content, to, by=by)
     return found, content
 
@@ -71,9 +88,28 @@ def _listed(record: Record, round_: Round) -> TodaysList:
         if row["id"] in round_.state.moved:
             row |= _as_today(standings, standings.person(row["id"]))
         row["awarded"] = int(row["status"] == "awarded")
-    return TodaysList(
+    found = TodaysList(
         policy=round_.policy, round=round_.name, date=clock.today(), budget=round_.state.budget, rows=rows
     )
+    return _with_funds(found, standings, stored_offers(record, round_)) if round_.policy.funds else found
+
+
+def _with_funds(found: TodaysList, standings: Standings, sealed: list[Offer]) -> TodaysList:
+    """Add each winner's funds. An award keeps the rank and score that it was sealed with, if it has any."""
+    places = {(offer.applicant, offer.fund): (offer.rank, offer.score) for offer in sealed}
+    awards = []
+    for row in found.rows:
+        held = standings.decision(standings.person(row["id"])).funds if row["awarded"] else ()
+        row["funds"] = "; ".join(award.fund for award in held)
+        for award in held:
+            rank, score = places.get((row["id"], award.fund), (None, None))
+            awards.append(
+                Offer(
+                    applicant=row["id"], fund=award.fund, rank=rank, score=score, status="awarded", amount=award.amount
+                )
+            )
+    awards.sort(key=lambda award: (fold(award.fund), award.fund, award.applicant))
+    return replace(found, awards=tuple(awards))
 
 
 def _as_today(standings: Standings, person: Applicant) -> dict[str, str]:

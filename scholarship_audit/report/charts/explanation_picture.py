@@ -32,7 +32,8 @@ class Picture:
 
 
 def picture(found: Explanation, labels: Labels) -> Picture | None:
-    if found.score is None:
+    """None without a score, and with many funds, where no one score decides."""
+    if found.score is None or found.sheet:
         return None
     cutoff = found.cutoff if found.policy.decided_by == "rule" else None
     ends = list(accumulate(found.points.values(), initial=Decimal(0)))

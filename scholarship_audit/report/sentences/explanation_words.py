@@ -8,26 +8,21 @@ from scholarship_audit.award.explain import Change
 from scholarship_audit.award.reviews import ReviewKey, counting, review_corrections
 from scholarship_audit.casework.explanation import Explanation
 from scholarship_audit.policy.labels import Labels, is_percentile
-from scholarship_audit.policy.rule import EXACT, Criterion, exact
+from scholarship_audit.policy.rule import EXACT, Rule, exact
 from scholarship_audit.report.sentences import share_words
-from scholarship_audit.report.sentences.notice_words import is_automated, outcome, who_decided
+from scholarship_audit.report.sentences.fund_standing_words import FundPart, fund_parts, rules_that_scored
+from scholarship_audit.report.sentences.notice_words import is_automated, outcome, outcome_of, who_decided
+from scholarship_audit.report.sentences.points_words import PointsRow, points_row
 from scholarship_audit.report.sentences.review_score_words import ReviewTable, review_correction, review_tables
-from scholarship_audit.report.sentences.values import quoted, settings_shown, shown
-
-
-@dataclass(frozen=True)
-class PointsRow:
-    """`sum` is the arithmetic that leads from the value to the points."""
-
-    label: str
-    value: str
-    sum: str
-    points: str
+from scholarship_audit.report.sentences.values import quoted, settings_shown
 
 
 @dataclass(frozen=True)
 class Account:
-    """In reading order. `cautions` come before all else; `changes` is a list between `changes_lead` and `no_use`."""
+    """In reading order. `cautions` come before all else; `changes` is a list between `changes_lead` and `no_use`.
+
+    With many `funds`, those parts stand in for the `rows`, the one rank and the one cut-off.
+    """
 
     cautions: tuple[str, ...]
     headline: str
@@ -40,9 +35,13 @@ class Account:
     no_use: str
     not_used: tuple[str, ...]
     reviews: tuple[ReviewTable, ...]
+    funds: tuple[FundPart, ...] = ()
 
 
-def account(found: Explanation, labels: Labels) -> Account:
+def account(found: Explanation, labels: Labels, *, every_fund: bool = False) -> Account:
+    """Put an explanation into words. Long lists of funds are cut short, unless `every_fund` is asked for."""
+    if found.sheet:
+        return _with_funds(found, labels, every_fund)
     say = labels.words.say
     possible = [change for change in found.changes if change.value is not None]
     lead = ""
@@ -52,21 +51,51 @@ def account(found: Explanation, labels: Labels) -> Account:
         lead = say("No change to a single criterion would have been enough to make the cut-off.")
     futile = [labels.column(change.column) for change in found.changes if change.value is None]
     no_use = say("No possible value of {columns:or} would have been enough alone.", columns=futile)
-    # No value can change what the file's own status decided.
-    supposed = found.tried and found.decision.decided_by != "file"
     return Account(
         cautions=tuple(_cautions(found, labels)),
         headline=outcome(found.status, found.amount, labels),
-        decision=(*(() if supposed else who_decided(found.decision, labels)), *_conditions(found, labels)),
-        rows=tuple(_row(c, found, labels) for c in found.rule.criteria if found.score is not None),
+        decision=tuple(_decision(found, labels)),
+        rows=tuple(
+            points_row(c, found.values[c.column], labels) for c in found.rule.criteria if found.score is not None
+        ),
         score=labels.words.number(found.score),
         standing=(*_corrections(found, labels), *_standing(found, labels)),
         changes_lead=lead,
         changes=tuple(_change(change, found, labels) for change in possible),
         no_use=no_use if possible and futile else "",
-        not_used=tuple(_not_used(found, labels)),
-        reviews=() if found.decision.decided_by == "file" else tuple(review_tables(found, labels)),
+        not_used=() if found.score is None else tuple(_not_used(found, [found.rule], labels)),
+        reviews=_reviews(found, labels),
     )
+
+
+def _with_funds(found: Explanation, labels: Labels, every_fund: bool) -> Account:
+    rules = list(rules_that_scored(found).values())
+    awards = sum(fund.status == "awarded" for fund in found.funds)
+    return Account(
+        cautions=tuple(_cautions(found, labels)),
+        headline=outcome(found.status, found.amount, labels, awards),
+        decision=tuple(_decision(found, labels)),
+        rows=(),
+        score="",
+        standing=tuple(_corrections(found, labels)),
+        changes_lead="",
+        changes=(),
+        no_use="",
+        not_used=tuple(_not_used(found, rules, labels)) if rules else (),
+        reviews=_reviews(found, labels),
+        funds=tuple(fund_parts(found, labels, every_fund=every_fund)),
+    )
+
+
+def _decision(found: Explanation, labels: Labels) -> Iterator[str]:
+    # No value can change what the file's own status decided.
+    if not found.tried or found.decision.decided_by == "file":
+        yield from who_decided(found.decision, labels)
+    yield from _conditions(found, labels)
+
+
+def _reviews(found: Explanation, labels: Labels) -> tuple[ReviewTable, ...]:
+    return () if found.decision.decided_by == "file" else tuple(review_tables(found, labels))
 
 
 def _cautions(found: Explanation, labels: Labels) -> Iterator[str]:
@@ -76,7 +105,7 @@ def _cautions(found: Explanation, labels: Labels) -> Iterator[str]:
     if not found.tried:
         return
     values = settings_shown(found.tried, labels)
-    actual = outcome(today.status, today.amount, labels)
+    actual = outcome_of(today, labels)
     yield say(
         "This is a trial with {values:list}. Nothing is recorded. The actual decision: {actual}.",
         values=values,
@@ -122,31 +151,6 @@ def _conditions(found: Explanation, labels: Labels) -> Iterator[str]:
     if found.missing:
         names = [labels.column(column) for column in found.missing]
         yield say("No score can be given without a usable value for {columns:list}.", columns=names)
-
-
-def _row(criterion: Criterion, found: Explanation, labels: Labels) -> PointsRow:
-    say, column = labels.words.say, criterion.column
-    value = found.values[column]
-    assert value is not None
-    fields = {"counted": criterion.counted(value), "weight": criterion.weight, "cap": criterion.cap}
-    capped = False
-    if criterion.cap is not None and criterion.levels is None:
-        capped = exact(value) > criterion.cap if criterion.better == "higher" else exact(value) < criterion.cap
-    if criterion.scale:
-        how = share_words.working(criterion, criterion.scale, value, labels.words)
-    elif criterion.levels is not None and criterion.weight == 1:
-        how = say("points set for this answer")
-    elif criterion.logged and capped:
-        how = say("{counted:exact} (base-2 logarithm of the limit, {cap:exact}) × {weight:exact}", **fields)
-    elif criterion.logged:
-        how = say("{counted:exact} (base-2 logarithm) × {weight:exact}", **fields)
-    elif capped:
-        how = say("{cap:exact} (the limit) × {weight:exact}", **fields)
-    else:
-        how = say("{counted:exact} × {weight:exact}", **fields)
-    return PointsRow(
-        labels.column(column), shown(column, value, labels), how, labels.words.number(found.points[column])
-    )
 
 
 def _corrections(found: Explanation, labels: Labels) -> Iterator[str]:
@@ -249,9 +253,9 @@ def _change(change: Change, found: Explanation, labels: Labels) -> str:
     return text
 
 
-def _percentiles(found: Explanation, labels: Labels) -> Iterator[str]:
+def _percentiles(found: Explanation, rule: Rule, labels: Labels) -> Iterator[str]:
     say = labels.words.say
-    for criterion in found.rule.criteria:
+    for criterion in rule.criteria:
         if not is_percentile(criterion.column, found.policy):
             continue
         yield say(
@@ -264,12 +268,15 @@ def _percentiles(found: Explanation, labels: Labels) -> Iterator[str]:
             yield say("It is 100 × (number ranked − place + ½) ÷ number ranked, so third of 50 gives 95.")
 
 
-def _not_used(found: Explanation, labels: Labels) -> Iterator[str]:
+def _not_used(found: Explanation, rules: list[Rule], labels: Labels) -> Iterator[str]:
     say = labels.words.say
-    if found.score is None:
+    yield from dict.fromkeys(text for rule in rules for text in share_words.method(rule, labels.words))
+    yield from dict.fromkeys(text for rule in rules for text in _percentiles(found, rule, labels))
+    unused = list(map(labels.column, found.not_used))
+    if found.sheet:
+        if unused:
+            yield say("No fund’s conditions or rule use any of these: {columns:list}.", columns=unused)
         return
-    yield from share_words.method(found.rule, labels.words)
-    yield from _percentiles(found, labels)
     yield say("Only the criteria in the table count towards the score.")
-    if found.not_used:
-        yield say("It is not computed from any of these: {columns:list}.", columns=map(labels.column, found.not_used))
+    if unused:
+        yield say("It is not computed from any of these: {columns:list}.", columns=unused)

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from scholarship_audit.casework.batches import Contents
@@ -12,8 +12,10 @@ from scholarship_audit.law.jurisdiction import jurisdiction_of
 from scholarship_audit.policy.automation import score_sets_amounts
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.report.sentences import fund_notice_words
+from scholarship_audit.report.sentences.fund_notice_words import FundLine
 from scholarship_audit.report.sentences.values import settings_shown
-from scholarship_audit.wording.words import message
+from scholarship_audit.wording.words import Words, message
 
 OUTCOMES: dict[Status, str] = {
     "awarded": message("Award granted"),
@@ -54,7 +56,8 @@ class Rights:
 class Notice:
     """All of a letter but its addressee, so that many applicants share one.
 
-    One that only gives the `answer` to an appeal has no `deadline`, and of the `rights` only the contact.
+    One that only gives the `answer` to an appeal has no `deadline`, and of the `rights` only the contact. Where there
+    are many `funds`, those that concern the applicant are listed under the `news`.
     """
 
     language: str
@@ -67,33 +70,30 @@ class Notice:
     news: str
     decided: tuple[str, ...]
     rights: Rights
+    funds: tuple[FundLine, ...] = ()
 
     @property
     def text(self) -> str:
         """The body of an e-mail."""
         rights = self.rights
         listed = "\n".join((rights.lead, *(f"• {item}" for item in rights.items)))
-        parts = (*self.answer, self.news, " ".join(self.decided), listed, rights.deadline, rights.contact, rights.law)
+        news = (self.news, fund_notice_words.as_text(self.funds, Words(self.language)), " ".join(self.decided))
+        parts = (*self.answer, *news, listed, rights.deadline, rights.contact, rights.law)
         return "\n\n".join(filter(None, parts))
 
 
 def notice(decision: Decision, round_name: str, contents: Contents, labels: Labels, contact: str = "") -> Notice:
     say = labels.words.say
     deadline = contents.date + datetime.timedelta(labels.policy.contact.appeal_days)
-    headline = outcome(decision.status, decision.amount, labels)
+    headline = outcome_of(decision, labels)
     if contents.answer_only:
         news = say("The decision on your application has not changed: “{outcome}”.", outcome=headline)
         if decision.status == "declined" or any(appeal.outcome == "upheld" for appeal in contents.answers):
             news = say("Your application now stands as follows: “{outcome}”.", outcome=headline)
         own_rights = Rights(lead="", items=(), deadline="", contact=contact_line(labels, contact), law="")
     else:
-        news = say(_NEWS[decision.status])
+        news = _news(decision, contents.withdraws, labels)
         own_rights = rights(decision, deadline, labels, contact)
-        if decision.amount is not None:
-            news = say("We are pleased to offer you an award of {amount}.", amount=labels.money(decision.amount))
-        if contents.withdraws:
-            withdrawal = say("The offer made in our letter of {date:date} is withdrawn.", date=contents.withdraws)
-            news = f"{withdrawal} {news}"
     subject = message("{programme}: decision on your application ({round})")
     if contents.answers:
         subject = message("{programme}: answer to your appeal ({round})")
@@ -108,7 +108,21 @@ def notice(decision: Decision, round_name: str, contents: Contents, labels: Labe
         news=news,
         decided=() if contents.answer_only else who_decided(decision, labels),
         rights=own_rights,
+        funds=tuple(fund_notice_words.lines(decision, labels)),
     )
+
+
+def _news(decision: Decision, withdraws: datetime.date | None, labels: Labels) -> str:
+    say = labels.words.say
+    news = say(_NEWS[decision.status])
+    withdrawal = message("The offer made in our letter of {date:date} is withdrawn.")
+    if decision.funds or decision.waiting_for or decision.lost:
+        news = " ".join(fund_notice_words.news(decision, labels.words))
+    elif decision.amount is not None:
+        news = say("We are pleased to offer you an award of {amount}.", amount=labels.money(decision.amount))
+    if decision.funds:
+        withdrawal = message("This replaces our letter of {date:date}: only the awards listed here stand.")
+    return f"{say(withdrawal, date=withdraws)} {news}" if withdraws else news
 
 
 def _answer(appeal: Appeal, labels: Labels) -> Iterator[str]:
@@ -137,14 +151,23 @@ def contact_line(labels: Labels, contact: str) -> str:
     return labels.words.say("Contact: {contact}", contact=stated)
 
 
-def outcome(status: Status, amount: Decimal | None, labels: Labels) -> str:
+def outcome_of(decision: Decision, labels: Labels) -> str:
+    return outcome(decision.status, decision.amount, labels, len(decision.funds))
+
+
+def outcome(status: Status, amount: Decimal | None, labels: Labels, awards: int = 1) -> str:
+    """A decision in a few words. With many funds, the `amount` may be that of several `awards`."""
+    if status == "awarded" and awards > 1:
+        return labels.words.say("{n:count} awards granted, {amount} in all", n=awards, amount=labels.money(amount))
     if status == "awarded" and amount is not None:
         return labels.words.say("Award of {amount} granted", amount=labels.money(amount))
     return labels.words.say(OUTCOMES[status])
 
 
 def is_automated(decision: Decision) -> bool:
-    return decision.decided_by == "rule" and decision.via in ("round", "offer") and decision.status != "revoked"
+    """One fund's award may be a person's doing, while the rule still decided about the others."""
+    is_by_rule = decision.via in ("round", "offer") or bool(decision.funds)
+    return decision.decided_by == "rule" and is_by_rule and decision.status != "revoked"
 
 
 def amount_is_automated(decision: Decision, policy: Policy) -> bool:
@@ -154,6 +177,13 @@ def amount_is_automated(decision: Decision, policy: Policy) -> bool:
 
 def who_decided(decision: Decision, labels: Labels) -> tuple[str, ...]:
     """An award on appeal never says on what ground: an accommodation is nobody else's business."""
+    if decision.funds or decision.waiting_for:
+        in_the_round = _who_decided(replace(decision, via="round", raised=False), labels)
+        return *in_the_round, *fund_notice_words.since_the_round(decision, labels.words)
+    return _who_decided(decision, labels)
+
+
+def _who_decided(decision: Decision, labels: Labels) -> tuple[str, ...]:
     if decision.status == "declined":
         texts = [message("The applicant gave up the award or the place on the waiting list.")]
     elif decision.status == "revoked":
@@ -191,6 +221,14 @@ def who_decided(decision: Decision, labels: Labels) -> tuple[str, ...]:
                 "checked against the conditions of eligibility."
             )
         ]
+    elif labels.policy.funds:
+        texts = [message("The application passed every stage of the selection.")] if labels.policy.stages else []
+        texts.append(
+            message(
+                "The round’s awards were based exclusively on automated processing: each fund applied its conditions "
+                "and its points rule to the information in every application that competed for it."
+            )
+        )
     elif labels.policy.stages:
         texts = [
             message("The application passed every stage of the selection."),

@@ -37,8 +37,10 @@ _STATUSES = {
 
 
 def awards_csv(ranked: pd.DataFrame) -> bytes:
-    table = ranked[CSV_COLUMNS].astype({"awarded": int, "lottery": int})
-    for name in ("id", "pool"):
+    """A row per applicant. Today's list may add their `funds`."""
+    funds = ["funds"] if "funds" in ranked else []
+    table = ranked[[*CSV_COLUMNS, *funds]].astype({"awarded": int, "lottery": int})
+    for name in ("id", "pool", *funds):
         table[name] = table[name].str.replace(_FORMULA, "'", regex=True)
     return table.to_csv(index=False, lineterminator="\r\n").encode()
 

@@ -1,4 +1,4 @@
-"""Today's list as a file, with the columns of awards.csv."""
+"""Today's list as a file, with the columns of awards.csv; and with many funds, those of offers.csv too."""
 
 import datetime
 from collections.abc import Mapping, Sequence
@@ -7,9 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from scholarship_audit.report.workbooks.lists import CSV_COLUMNS, MOST_REFUSED, awards_csv
+from scholarship_audit.casework.sealed import Offer
+from scholarship_audit.policy.labels import Labels
+from scholarship_audit.report.workbooks.funds import by_applicant, by_fund
+from scholarship_audit.report.workbooks.lists import CSV_COLUMNS, MOST_REFUSED, OFFER_COLUMNS, awards_csv, offers_csv
 from scholarship_audit.report.workbooks.workbook import MONEY, Sheet, SheetColumn, workbook
-from scholarship_audit.wording.words import Words
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -18,8 +20,15 @@ def todays_csv(rows: Rows) -> bytes:
     return awards_csv(pd.DataFrame(rows).astype({"rank": "Int64"}))
 
 
-def todays_workbook(rows: Rows, date: datetime.date, words: Words) -> bytes:
+def todays_awards_csv(awards: Sequence[Offer]) -> bytes:
+    """A row per applicant and fund."""
+    rows = [vars(award) | {"id": award.applicant} for award in awards]
+    return offers_csv(pd.DataFrame(rows, columns=OFFER_COLUMNS, dtype=object))
+
+
+def todays_workbook(rows: Rows, awards: Sequence[Offer], date: datetime.date, labels: Labels) -> bytes:
     """The winners have the first sheet to themselves, so that it can be paid from as it is."""
+    words = labels.words
     winners = [row for row in rows if row["awarded"]]
     others = [row for row in rows if not row["awarded"]]
     others.sort(key=lambda row: row["status"] == "refused")
@@ -28,18 +37,23 @@ def todays_workbook(rows: Rows, date: datetime.date, words: Words) -> bytes:
         if len(others) <= MOST_REFUSED
         else words.say("No award (first {n:count})", n=MOST_REFUSED)
     )
+    title = words.say("Awards on {date}", date=date.isoformat())
+    if not labels.policy.funds:
+        return workbook([Sheet(title, _columns(winners)), Sheet(rest, _columns(others[:MOST_REFUSED]))])
+    contacts = {row["id"]: (row["name"], row["email"]) for row in winners}
     return workbook(
         [
-            Sheet(words.say("Awards on {date}", date=date.isoformat()), _columns(winners)),
-            Sheet(rest, _columns(others[:MOST_REFUSED])),
+            Sheet(title, by_applicant(awards, contacts, labels)),
+            Sheet(words.say("By fund"), by_fund(awards, contacts, labels)),
+            Sheet(rest, _columns(others[:MOST_REFUSED], ["status"])),
         ]
     )
 
 
-def _columns(rows: Rows) -> list[SheetColumn]:
+def _columns(rows: Rows, after_names: Sequence[str] = tuple(CSV_COLUMNS[1:])) -> list[SheetColumn]:
     known = [name for name in ("name", "email") if any(row[name] for row in rows)]
     columns = []
-    for name in (CSV_COLUMNS[0], *known, *CSV_COLUMNS[1:]):
+    for name in (CSV_COLUMNS[0], *known, *after_names):
         cells = [row[name] for row in rows]
         if name in ("score", "amount"):
             cells = [Decimal(cell) if cell else None for cell in cells]
