@@ -1,8 +1,10 @@
 """Corrected values as somebody types them, held to what intake asks of a file."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from decimal import Decimal
 
+from scholarship_audit.award.fund_answers import conditions_on, fund_answer
 from scholarship_audit.award.reviews import STRUCK, ReviewKey
 from scholarship_audit.award.typed_percentile import read_percentile
 from scholarship_audit.errors import InputError
@@ -13,6 +15,7 @@ from scholarship_audit.policy.names import Listed, fold, heading_key, nearest
 from scholarship_audit.policy.reviews import TOTAL_DECIMALS
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.problems import Code, Problem
+from scholarship_audit.results.funds import FundsAllocation
 from scholarship_audit.tables.failed_cells import has_failed
 from scholarship_audit.tables.numbers import NO, YES, AmbiguousNumberError, parse_amount, parse_number
 from scholarship_audit.tables.scores import read_score
@@ -24,13 +27,18 @@ Corrections = dict[str, float | str]
 def correctable(policy: Policy) -> list[str]:
     """Every column that can be tried, including those that turn out to change nothing."""
     names = (*policy.columns, *policy.eligibility, *policy.groups, policy.budget.pool, policy.budget.amount_column)
-    return list(dict.fromkeys(name for name in names if name))
+    asked = policy.funds.columns if policy.funds else ()
+    return list(dict.fromkeys(name for name in (*names, *asked) if name))
 
 
-def read_corrections(typed: Mapping[str, str], rule: Rule, policy: Policy) -> Corrections:
+def read_corrections(
+    typed: Mapping[str, str], rule: Rule, policy: Policy, funds: FundsAllocation | None = None
+) -> Corrections:
     """A column goes by its name or by its label, and a review as in `award.reviews`. Raises every problem."""
     found: Corrections = {}
     problems: list[Problem] = []
+    named_rules = funds.rules.values() if funds else ()
+    rule = replace(rule, criteria=tuple(criterion for own in (rule, *named_rules) for criterion in own.criteria))
     for name, text in typed.items():
         try:
             column = typed_column(name, policy)
@@ -43,8 +51,12 @@ def read_corrections(typed: Mapping[str, str], rule: Rule, policy: Policy) -> Co
                 raise _refusal("typed_error", column, text)
             if review:
                 found[column] = _review(review, text, rule, policy)
+                continue
+            asked = conditions_on(column, funds)
+            if _is_number(column, policy, asked):
+                found[column] = _number(column, text, rule, policy)
             else:
-                found[column] = (_number if _is_number(column, policy) else _level)(column, text, rule, policy)
+                found[column] = _level(column, fund_answer(column, text, asked, policy), rule, policy)
         except InputError as error:
             problems += error.problems
     if problems:
@@ -87,6 +99,8 @@ def typed_range(column: str, policy: Policy) -> tuple[Decimal, Decimal] | None:
         return policy.budget.amount_range
     if (condition := policy.eligibility.get(column)) and condition.range:
         return condition.range
+    if policy.funds and column in policy.funds.ranges:
+        return policy.funds.ranges[column]
     return policy.columns[column].bounds if column in policy.columns else None
 
 
@@ -112,12 +126,16 @@ def _review(review: ReviewKey, text: str, rule: Rule, policy: Policy) -> float |
     return total
 
 
-def _is_number(column: str, policy: Policy) -> bool:
+def _is_number(column: str, policy: Policy, asked: Collection[Condition]) -> bool:
     if column in policy.columns:
         return not policy.columns[column].is_category
     if column in policy.eligibility:
         return not policy.eligibility[column].allowed
-    return column == policy.budget.amount_column
+    return _is_money(column, policy) or any(not condition.allowed for condition in asked)
+
+
+def _is_money(column: str, policy: Policy) -> bool:
+    return column in (policy.budget.amount_column, policy.funds and policy.funds.outside_aid)
 
 
 def _as_typed(column: str, text: str, policy: Policy) -> Decimal:
@@ -127,8 +145,7 @@ def _as_typed(column: str, text: str, policy: Policy) -> Decimal:
             raise _refusal("typed_not_a_percentile", column, text)
         return percentile
     try:
-        is_money = column == policy.budget.amount_column
-        return parse_amount(typed) if is_money else parse_number(typed, policy.file.decimal)
+        return parse_amount(typed) if _is_money(column, policy) else parse_number(typed, policy.file.decimal)
     except AmbiguousNumberError:
         raise _refusal("typed_ambiguous", column, text) from None
     except ValueError:
@@ -140,7 +157,7 @@ def _number(column: str, text: str, rule: Rule, policy: Policy) -> float:
     limits = typed_range(column, policy)
     if limits and not limits[0] <= number <= limits[1]:
         raise _refusal("typed_out_of_range", column, text, low=limits[0], high=limits[1])
-    if column == policy.budget.amount_column and number < 0:
+    if _is_money(column, policy) and number < 0:
         raise _refusal("typed_not_positive", column, text)
     for criterion in rule.criteria:
         if criterion.column == column:
@@ -156,7 +173,7 @@ def _in_words(column: str, text: str, policy: Policy) -> Decimal:
     if fold(text) in YES | NO:
         return Decimal(fold(text) in YES)
     score = read_score(text.removesuffix("!"))
-    if score is None or column == policy.budget.amount_column:
+    if score is None or _is_money(column, policy):
         raise _refusal("typed_not_a_number", column, text)
     limits = typed_range(column, policy)
     if limits and score.out_of and score.out_of != limits[1]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import reduce
 
-from scholarship_audit.policy.model import Policy
+from scholarship_audit.policy.model import Condition, Policy
 from scholarship_audit.policy.rule import EXACT, Criterion, Rule, exact
 from scholarship_audit.serial import Amount
 
@@ -61,8 +61,12 @@ def place(score: Decimal, ticket: str) -> tuple[Decimal, str]:
 
 
 def assess(rule: Rule, policy: Policy, values: Values) -> Assessment:
+    return assess_under(rule, policy.eligibility, values)
+
+
+def assess_under(rule: Rule, conditions: Mapping[str, Condition], values: Values) -> Assessment:
     points, failed, missing = {}, [], []
-    for column, condition in policy.eligibility.items():
+    for column, condition in conditions.items():
         if (value := values.get(column)) is None:
             missing += [] if "" in condition.allowed else [column]
         elif not condition.admits(value):

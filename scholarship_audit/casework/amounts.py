@@ -27,5 +27,7 @@ def require_usual_size(standings: Standings, amount: Decimal, *, allow_larger: b
     """Refuse more than the round's largest award, which is most often a zero too many."""
     budget = standings.policy.budget
     largest = standings.roll.largest_amount() or budget.amount or max((t.amount for t in budget.tiers), default=None)
+    if funds := standings.allocation.funds:
+        largest = max(fund.terms.amount for fund in funds.funds)
     if largest and amount > largest and not allow_larger:
         raise standings.round.refusal("amount_above_largest", amount=amount, largest=largest)

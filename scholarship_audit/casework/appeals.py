@@ -3,12 +3,12 @@
 import datetime
 from dataclasses import replace
 from decimal import Decimal
-from typing import Literal
 
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.explain import place
 from scholarship_audit.casework.amounts import require_usual_size, typed_amount
-from scholarship_audit.casework.events import AppealOpened, AppealResolved, Grounds, Outcome, Reasons, Standing
+from scholarship_audit.casework.events import AppealOpened, AppealResolved, Grounds, Outcome, Reasons, Ruling, Standing
+from scholarship_audit.casework.fund_appeals import resolving_funds
 from scholarship_audit.casework.offers import competing_with, follow_on, free, in_line
 from scholarship_audit.casework.plan import Plan
 from scholarship_audit.casework.receipts import is_late
@@ -18,9 +18,6 @@ from scholarship_audit.casework.standings import Judgement, Standings
 from scholarship_audit.casework.state import Appeal, RoundState
 from scholarship_audit.errors import InputError
 from scholarship_audit.policy.rule import exact
-
-# What the reviewer decides. Under "corrected" they accept the values, and the rule says whether these win.
-Ruling = Literal["corrected", "upheld", "accommodation", "dismissed", "withdrawn"]
 
 
 def new_appeal(
@@ -47,15 +44,33 @@ def open_appeal_of(state: RoundState, applicant: str) -> Appeal:
 
 
 def resolving(
-    standings: Standings, person: Applicant, ruling: Ruling, given: Reasons, amount: str | None, *, allow_larger: bool
+    standings: Standings,
+    person: Applicant,
+    ruling: Ruling,
+    given: Reasons,
+    amount: str | None,
+    *,
+    allow_larger: bool,
+    fund: str | None = None,
 ) -> Plan:
     """The answer to an appeal, and any offer that it makes room for. `amount` is as typed, in place of the usual."""
-    _check_ruling(standings.round, ruling, given.accepted, given.reason, amount)
+    _check_ruling(standings.round, ruling, given.accepted, given.reason, fund or amount)
     if ruling == "upheld" and standings.is_unranked(person) and not given.reason:
         raise standings.round.refusal("no_reason")
     if (column := standings.policy.budget.amount_column) in given.accepted and amount is None:
         require_usual_size(standings, exact(given.accepted[column]), allow_larger=allow_larger)
-    resolved = _resolution(standings, person, ruling, given, typed_amount(standings, amount, allow_larger=allow_larger))
+    worth = typed_amount(standings, amount, allow_larger=allow_larger)
+    number = open_appeal_of(standings.state, person.id).number
+    if ruling in ("dismissed", "withdrawn"):
+        ending: Outcome = "withdrawn" if ruling == "withdrawn" else "dismissed"
+        ended = AppealResolved(number=number, outcome=ending, added=False, money=Decimal(0), personal=given)
+        return Plan(((person.id, ended),))
+    short = list(left_short(person, standings.of(person).corrected, given.accepted, standings.policy))
+    if short and not given.reason:
+        raise InputError(short, standings.policy.language)
+    if standings.policy.funds or fund:
+        return resolving_funds(standings, person, number, ruling, given, fund, worth)
+    resolved = _resolution(standings, person, number, ruling, given, worth)
     if resolved.money and resolved.personal and (granted := resolved.personal.standing):
         require_usual_size(standings, granted.paid, allow_larger=allow_larger)
     step = person.id, resolved
@@ -70,17 +85,10 @@ def resolving(
 
 
 def _resolution(
-    standings: Standings, person: Applicant, ruling: Ruling, given: Reasons, amount: Decimal | None
+    standings: Standings, person: Applicant, number: int, ruling: Ruling, given: Reasons, amount: Decimal | None
 ) -> AppealResolved:
     round_ = standings.round
-    number = open_appeal_of(standings.state, person.id).number
-    if ruling in ("dismissed", "withdrawn"):
-        ending: Outcome = "withdrawn" if ruling == "withdrawn" else "dismissed"
-        return AppealResolved(number=number, outcome=ending, added=False, money=Decimal(0), personal=given)
-
     before = standings.of(person)
-    if not given.reason and (short := list(left_short(person, before.corrected, given.accepted, round_.policy))):
-        raise InputError(short, round_.policy.language)
     after = _amended(standings, person, ruling, given.accepted, amount)
     added = after.status == "awarded" and before.status != "awarded"
     money = after.paid - before.paid

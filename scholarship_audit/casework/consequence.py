@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 
 from scholarship_audit.casework.events import AppealResolved, Declined, Kept, Offered, Revoked
-from scholarship_audit.casework.explanation import Decision
+from scholarship_audit.casework.explanation import Decision, FundAward
 from scholarship_audit.casework.letters import Post
 from scholarship_audit.casework.log import Logged, logged
 from scholarship_audit.casework.plan import NoOffer, Plan
@@ -44,12 +44,27 @@ class Shift:
 
     @property
     def has_moved(self) -> bool:
+        if self.gained or self.taken:
+            return True
         return (self.before.status, self.before.amount) != (self.after.status, self.after.amount)
+
+    @property
+    def gained(self) -> tuple[FundAward, ...]:
+        return _only_in(self.after, self.before)
+
+    @property
+    def taken(self) -> tuple[FundAward, ...]:
+        return _only_in(self.before, self.after)
 
     @property
     def loses(self) -> bool:
         is_less = (self.after.amount or 0) < (self.before.amount or 0)
-        return self.before.status == "awarded" and (self.after.status != "awarded" or is_less)
+        return self.before.status == "awarded" and (self.after.status != "awarded" or is_less or bool(self.taken))
+
+
+def _only_in(one: Decision, other: Decision) -> tuple[FundAward, ...]:
+    held = {award.fund for award in other.funds}
+    return tuple(award for award in one.funds if award.fund not in held)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,9 +80,12 @@ class Consequence:
     budget: BudgetTotals
     no_offer: NoOffer | None
     would_not_win: bool
+    in_doubt: tuple[str, ...] = ()
 
     @property
     def offers(self) -> tuple[Decision, ...]:
+        if self.policy.funds:
+            return tuple(shift.after for shift in self.shifts if any(one.via == "offer" for one in shift.gained))
         gains = (shift.after for shift in self.shifts if shift.has_moved and shift.before.status != "awarded")
         return tuple(one for one in gains if (one.status, one.via) == ("awarded", "offer"))
 
@@ -105,7 +123,7 @@ def consequence(before: Standings, plan: Plan) -> Consequence:
             after=after.decision(person),
             need_letter=bool(now.owed(person)),
             unsent_letter=bool(unsent and then.holds(unsent, person) and not now.holds(unsent, person)),
-            told=then.told_of_award(person),
+            told=then.told_of_award(person, before.of(person).held.keys() - after.of(person).held.keys()),
             undecided=person.id in plan.undecided,
         )
         shifts.append(shift)
@@ -119,4 +137,5 @@ def consequence(before: Standings, plan: Plan) -> Consequence:
         budget=after.state.budget,
         no_offer=plan.no_offer,
         would_not_win=plan.would_not_win,
+        in_doubt=plan.in_doubt,
     )

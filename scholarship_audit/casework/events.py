@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated, Any, Generic, Literal, TypeVar, final
 
+from pydantic import Field
+
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.fund import Terms
-from scholarship_audit.casework.explanation import Status, Via
+from scholarship_audit.casework.explanation import FundAward, Status, Via
 from scholarship_audit.policy.rule import Exact
 from scholarship_audit.results.current import AppealCounts
 from scholarship_audit.results.review import Review
@@ -19,7 +21,11 @@ from scholarship_audit.serial import OPTIONAL
 
 # "corrected": the applicant's values were put right, and the decision stands.
 Outcome = Literal["upheld", "corrected", "dismissed", "withdrawn"]
+# What the reviewer decides. Under "corrected" they accept the values, and the rule says whether these win.
+Ruling = Literal["corrected", "upheld", "accommodation", "dismissed", "withdrawn"]
 Handout = Literal["letter", "export", "review", "list", "notices"]
+# With many funds, one event may be about several awards, and says how many.
+_WITH_FUNDS = Field(exclude_if=lambda awards: awards is None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +33,9 @@ class Standing:
     """Where an applicant stands. `extra` is the part of `amount` that was given on top of the budget.
 
     An award on appeal, or a kept one, is `budgeted` if it takes a place or money that the alternates could have had.
+
+    With many funds, they hold `funds`, in the order in which those came, and are `waiting_for` others. They gave up the
+    `declined`, and the `lost` were revoked. One who `has_left` did either for all funds, and is in line for none.
     """
 
     status: Status
@@ -37,6 +46,15 @@ class Standing:
     amount: Exact | None
     extra: Exact | None = None
     budgeted: Annotated[bool, OPTIONAL] = False
+    funds: Annotated[tuple[FundAward, ...], OPTIONAL] = ()
+    waiting_for: Annotated[tuple[str, ...], OPTIONAL] = ()
+    declined: Annotated[tuple[str, ...], OPTIONAL] = ()
+    lost: Annotated[tuple[str, ...], OPTIONAL] = ()
+    has_left: Annotated[bool, OPTIONAL] = False
+
+    @property
+    def held(self) -> dict[str, FundAward]:
+        return {award.fund: award for award in self.funds}
 
     @property
     def is_on_top(self) -> bool:
@@ -145,24 +163,30 @@ class AppealOpened:
 
 @dataclass(frozen=True)
 class Reasons:
-    """An appeal that was dismissed or withdrawn leaves no new `standing`."""
+    """An appeal that was dismissed or withdrawn leaves no new `standing`.
+
+    It gave awards from `funds`, which may have taken the place of others that they held: the `replaced`.
+    """
 
     reason: str
     observations: str
     accepted: Corrections
     standing: Annotated[Standing | None, OPTIONAL] = None
     accommodation: bool = False
+    funds: Annotated[tuple[str, ...], OPTIONAL] = ()
+    replaced: Annotated[tuple[str, ...], OPTIONAL] = ()
 
 
 @dataclass(frozen=True)
 class AppealResolved:
-    """Whether it `added` an award, and how much `money`."""
+    """Whether it `added` an award, and how much `money`. With many funds, they hold so many more `awards`, or fewer."""
 
     number: int
     outcome: Outcome
     added: bool
     money: Exact
     personal: Reasons | None
+    awards: Annotated[int | None, _WITH_FUNDS] = None
 
 
 @dataclass(frozen=True)
@@ -199,8 +223,11 @@ class Redated:
 
 @dataclass(frozen=True)
 class Moved:
+    """`funds` are those whose awards the event gave or took; or, of an alternate, whose lists they left."""
+
     standing: Standing
     reason: Annotated[str, OPTIONAL] = ""
+    funds: Annotated[tuple[str, ...], OPTIONAL] = ()
 
 
 @dataclass(frozen=True)
@@ -210,6 +237,7 @@ class Declined:
     award: bool
     money: Exact | None
     personal: Moved | None
+    awards: Annotated[int | None, _WITH_FUNDS] = None
 
 
 @dataclass(frozen=True)
@@ -218,6 +246,7 @@ class Revoked:
 
     money: Exact | None
     personal: Moved | None
+    awards: Annotated[int | None, _WITH_FUNDS] = None
 
 
 @dataclass(frozen=True)
@@ -244,6 +273,7 @@ class Kept:
     award: bool
     money: Exact | None
     personal: Moved | None
+    awards: Annotated[int | None, _WITH_FUNDS] = None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,9 @@ from functools import partial
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.explain import Change, Value, smallest_changes
 from scholarship_audit.award.reviews import ReviewScore, mean_severity
-from scholarship_audit.casework.explanation import Explanation, Lottery, Status
+from scholarship_audit.casework.explanation import Explanation, FundStanding, Lottery, Status
+from scholarship_audit.casework.fund_board import FundBoard
+from scholarship_audit.casework.fund_explain import as_tried, fund_standings
 from scholarship_audit.casework.letters import Post
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Judgement, Standings
@@ -23,10 +25,18 @@ def explanation(standings: Standings, person: Applicant, tried: Corrections) -> 
     # A value that the rule does not look at leaves an appeal's award, or a decline, as it is.
     if tried and judged.status and _bearing(judged) != _bearing(standings.judge(person, decision.corrected)):
         status, amount = judged.status, judged.amount
-    pool = None if decision.unranked else standings.pools.get(judged.pool)
-    cutoff = None if decision.unranked else standings.cutoff(judged.pool)
+    funds: tuple[FundStanding, ...] = ()
+    if policy.funds:
+        board = FundBoard(standings)
+        standing = as_tried(board, person, tried)
+        status = standing.status
+        amount = standing.paid or None
+        funds = fund_standings(board, person, standing)
+    has_one_ranking = not (decision.unranked or policy.funds)
+    pool = standings.pools.get(judged.pool) if has_one_ranking else None
+    cutoff = standings.cutoff(judged.pool) if has_one_ranking else None
     waiting = None
-    if status == "alternate" and judged.score is not None and policy.decided_by == "rule":
+    if has_one_ranking and status == "alternate" and judged.score is not None and policy.decided_by == "rule":
         waiting = standings.place_in_waiting(person, judged.pool, judged.score)
     joins = person.rank is None or person.pool != judged.pool
     reviews = {column: own for column, own in person.reviews_with(corrected).items() if own}
@@ -54,12 +64,13 @@ def explanation(standings: Standings, person: Applicant, tried: Corrections) -> 
         waiting=waiting,
         cutoff=cutoff.score if cutoff else None,
         fixed=cutoff is not None and cutoff.score == policy.rule.cutoff,
-        lottery=_lottery(standings, person, judged),
+        lottery=_lottery(standings, person, judged) if has_one_ranking else None,
         tied=pool.tied if pool else 0,
         tied_awarded=pool.tied_awarded if pool else 0,
         ticket=standings.ticket(person.id),
         changes=_changes(standings, person, judged, status, reviews),
         reviews=reviews,
+        funds=funds,
     )
 
 

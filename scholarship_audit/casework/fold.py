@@ -86,16 +86,16 @@ def fold(sealed: SealedRound, entries: Sequence[Entry[Any]], now: datetime.datet
             case AppealResolved():
                 _resolve(state, entry, opened_on[event.number])
             case Declined():
-                state.declined += event.award
+                state.declined += event.awards or event.award
                 state.money_moved += event.money or 0
             case Revoked():
-                state.revoked += 1
+                state.revoked += event.awards or 1
                 state.money_moved += event.money or 0
             case Offered():
                 state.offered += 1
                 state.money_moved += event.money or 0
             case Kept():
-                state.kept += event.award
+                state.kept += event.awards or event.award
                 state.money_moved += event.money or 0
             case Requested():
                 _request(state, entry)
@@ -197,7 +197,7 @@ def _resolve(state: RoundState, entry: Entry[AppealResolved], opened_on: datetim
         accepted=given.accepted,
         days_left=None,
     )
-    state.added += event.added
+    state.added += event.added if event.awards is None else event.awards
     state.money_moved += event.money
 
 

@@ -5,6 +5,7 @@ Nearly everybody gets one letter and is never heard of again. They are dealt wit
 
 import datetime
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -24,12 +25,19 @@ _NO_LETTERS = Letters(files=(), dates={})
 
 
 class News(NamedTuple):
-    """A decision as a letter gives it: an award with its amount and how it came, a revocation with its reason."""
+    """A decision as a letter gives it: an award with its amount and how it came, a revocation with its reason.
+
+    With many funds, the rest names those of a `Standing`, whatever their order.
+    """
 
     status: Status
     amount: Decimal | None = None
     via: Via | None = None
     reason: str = ""
+    funds: frozenset[str] = frozenset()
+    waiting_for: frozenset[str] = frozenset()
+    declined: frozenset[str] = frozenset()
+    lost: frozenset[str] = frozenset()
 
     def tells(self, today: "News") -> bool:
         """Whether somebody who read this knows today's decision. To keep an award as announced is no news."""
@@ -101,8 +109,11 @@ class Post:
         """The last letter that is recorded as sent."""
         return next((letter for letter in reversed(self.letters(person)) if letter.sending), None)
 
-    def told_of_award(self, person: Applicant) -> bool:
+    def told_of_award(self, person: Applicant, funds: Iterable[str] = ()) -> bool:
+        """With many funds: whether they were told of any of these."""
         told = self.told(person)
+        if self.standings.policy.funds:
+            return bool(told and told.news.funds.intersection(funds))
         today = self._news(person)
         return bool(told and told.news.status == today.status == "awarded" and told.news.amount == today.amount)
 
@@ -118,6 +129,8 @@ class Post:
         earlier = next((letter for letter in sent if not letter.news.tells(today)), None)
         if not earlier or earlier.news.status != "awarded" or today.status in ("revoked", "declined"):
             return None
+        if earlier.news.funds:
+            return earlier.date if earlier.news.funds - today.funds - today.declined - today.lost else None
         is_lower = (today.amount or 0) < (earlier.news.amount or 0)
         return earlier.date if today.status != "awarded" or is_lower else None
 
@@ -209,7 +222,15 @@ class Post:
         if person is None:
             return News("refused")
         moves = [move for move in self.state.past_moves.get(person.id, ()) if self.state.stood(move.number, at)]
-        now = moves[-1].standing if moves else person
-        if now.status == "awarded":
-            return News(now.status, amount=now.amount, via=moves[-1].standing.via if moves else "round")
-        return News(now.status, reason=self.state.revocation_reason(person.id, at) if now.status == "revoked" else "")
+        now = moves[-1].standing if moves else self.standings.sealed(person)
+        is_awarded = now.status == "awarded"
+        return News(
+            now.status,
+            amount=now.amount if is_awarded else None,
+            via=now.via if is_awarded else None,
+            reason=self.state.revocation_reason(person.id, at) if now.status == "revoked" or now.lost else "",
+            funds=frozenset(now.held),
+            waiting_for=frozenset(now.waiting_for),
+            declined=frozenset(now.declined),
+            lost=frozenset(now.lost),
+        )

@@ -7,7 +7,7 @@ from scholarship_audit.casework.events import Step
 
 # Why nothing was offered: it was an alternate who left; the award was on top of the budget; no place is free; the list
 # or all the eligible have run out; nobody waits under a fixed cut-off; the money has run out; or it is for the
-# committee to say.
+# committee to say. Among many funds: nobody eligible has room for a freed one; or it had given more than it has.
 NoOffer = Literal[
     "no_award",
     "beyond_budget",
@@ -17,6 +17,8 @@ NoOffer = Literal[
     "list_empty",
     "money_short",
     "committee_chooses",
+    "nobody_has_room",
+    "fund_overdrawn",
 ]
 
 
@@ -24,10 +26,12 @@ NoOffer = Literal[
 class Plan:
     """The `steps`, in order. They cannot be recorded while it is `undecided` whether somebody keeps an award.
 
-    A winner `would_not_win` with the values that these steps accept.
+    A winner `would_not_win` with the values that these steps accept. With many funds, those that they hold and
+    would not have won are `in_doubt`.
     """
 
     steps: tuple[Step, ...]
     no_offer: NoOffer | None = None
     undecided: tuple[str, ...] = ()
     would_not_win: bool = False
+    in_doubt: tuple[str, ...] = ()

@@ -1,6 +1,6 @@
 """A round as it was sealed, which is all that casework asks of the record."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, Protocol
 
@@ -83,6 +83,15 @@ class Offer:
     amount: Amount
 
 
+@dataclass(frozen=True, kw_only=True)
+class Entrants:
+    """All of a round's applicants, in columns. Those who are `ranked` were in the competition to its end."""
+
+    ids: list[str]
+    values: dict[str, list[Value]]
+    ranked: list[bool]
+
+
 class SealedRound(Protocol):
     """A round's own terms and totals, as it was decided."""
 
@@ -110,3 +119,11 @@ class Roll(Protocol):
 
     def alternates_before(self, pool: str, rank: int) -> int: ...
     def last_alternate(self, pool: str) -> int | None: ...
+
+    @property
+    def offers(self) -> Mapping[str, Sequence[Offer]]:
+        """With many funds, each applicant's, in the funds' order."""
+
+    @property
+    def entrants(self) -> Entrants:
+        """Everybody at once, which only an offer or a correction among many funds needs."""

@@ -12,10 +12,11 @@ from scholarship_audit.award.corrections import Corrections, pool_of
 from scholarship_audit.award.explain import ANY_SCORE, NO_SCORE, Assessment, Line, Value, assess, place
 from scholarship_audit.award.rule import ticket
 from scholarship_audit.casework.events import Entry, Event, NoticesSent, Standing, Step, Undone
-from scholarship_audit.casework.explanation import Decision, Status
+from scholarship_audit.casework.explanation import Decision, FundAward, Status, named
 from scholarship_audit.casework.fold import fold
 from scholarship_audit.casework.sealed import Applicant, Roll
 from scholarship_audit.casework.state import RoundState
+from scholarship_audit.errors import InputError
 from scholarship_audit.policy.automation import score_sets_amounts
 from scholarship_audit.policy.rule import exact
 
@@ -77,11 +78,27 @@ class Standings:
         found = applicant and self.roll.find(applicant)
         return found.name if found else ""
 
+    def undo_first(self, applicant: str) -> InputError:
+        """The refusal of an undo on which this applicant's last move builds."""
+        who = named(applicant, self.name_of(applicant))
+        return self.round.refusal("undo_later_first", who, number=self.state.moved[applicant].number)
+
     def of(self, applicant: Applicant) -> Standing:
         """As sealed, or as the last appeal, decline or offer left them."""
         if move := self.state.moved.get(applicant.id):
             return move.standing
-        return Standing(status=applicant.status, pool=applicant.pool, score=applicant.score, amount=applicant.amount)
+        return self.sealed(applicant)
+
+    def sealed(self, applicant: Applicant) -> Standing:
+        offers = self.roll.offers.get(applicant.id, ())
+        return Standing(
+            status=applicant.status,
+            pool=applicant.pool,
+            score=applicant.score,
+            amount=applicant.amount,
+            funds=tuple(FundAward(fund=one.fund, amount=one.amount) for one in offers if one.status == "awarded"),
+            waiting_for=tuple(one.fund for one in offers if one.status == "alternate"),
+        )
 
     def decision(self, applicant: Applicant) -> Decision:
         """What a notice tells them."""
@@ -106,7 +123,10 @@ class Standings:
             raised=now.status == "awarded" and now.via in ("round", "offer") and bool(now.extra),
             amended=move.day if move else None,
             corrected=now.corrected,
-            reason=self.state.revocation_reason(applicant.id) if now.status == "revoked" else "",
+            reason=self.state.revocation_reason(applicant.id) if now.status == "revoked" or now.lost else "",
+            funds=now.funds,
+            waiting_for=now.waiting_for,
+            lost=now.lost,
             unranked=unranked,
             stopped_at=applicant.stopped_at,
         )
@@ -149,6 +169,9 @@ class Standings:
             return self._before_ranking(values, pool, assessed)
         if (score := assessed.score) is None:
             return Judgement(values, pool, assessed, status="ineligible" if assessed.failed else None)
+        if self.allocation.funds:
+            # Each fund has its own ranking and line: see `fund_claims`.
+            return Judgement(values, pool, assessed, score=score)
         rank = self._rank(applicant, pool, score)
         ranked = Judgement(values, pool, assessed, score=score, rank=rank)
         if policy.decided_by == "committee":

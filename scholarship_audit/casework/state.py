@@ -152,18 +152,20 @@ class RoundState:
     @property
     def budget(self) -> BudgetTotals:
         allocation = self.round.allocation
+        funds = allocation.funds
+        sealed = funds.awards if funds else allocation.awarded
         return BudgetTotals(
-            sealed=allocation.awarded,
+            sealed=sealed,
             added=self.added,
             declined=self.declined,
             revoked=self.revoked,
             offered=self.offered,
             kept=self.kept,
-            awarded=allocation.awarded + self.added + self.offered + self.kept - self.declined - self.revoked,
-            places=allocation.places,
+            awarded=sealed + self.added + self.offered + self.kept - self.declined - self.revoked,
+            places=funds.places if funds else allocation.places,
             spent_as_sealed=allocation.spent,
             spent=None if allocation.spent is None else allocation.spent + self.money_moved,
-            money=money_for(self.round.policy.budget),
+            money=funds.money if funds else money_for(self.round.policy.budget),
         )
 
     @property

@@ -24,14 +24,13 @@ from scholarship_audit.casework.events import (
     Undone,
     Why,
 )
-from scholarship_audit.casework.explanation import named
+from scholarship_audit.casework.fund_undo import undoing_funds
 from scholarship_audit.casework.letters import Post
 from scholarship_audit.casework.offers import free, offers_to
 from scholarship_audit.casework.plan import Plan
 from scholarship_audit.casework.reconsider import reconsider
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.casework.state import RoundState
-from scholarship_audit.errors import InputError
 
 _UNDOABLE = (
     *(Declined, Revoked, Offered, Kept, AppealOpened, AppealResolved),
@@ -62,13 +61,15 @@ def undoing(standings: Standings, slip: Entry[Event], reason: str, keeps: Mappin
     void = [slip.number, *_parts_of(state, slip)]
     offers: dict[str, Offered] = {}
     if move := next((move for move in state.moves if move.number == slip.number), None):
+        if standings.policy.funds:
+            return undoing_funds(standings, move, reason, keeps)
         # Each move builds on the applicant's last, so only an offer that followed can go with it.
         if any(x.applicant == move.applicant and x.number > move.number and x.kind != "offer" for x in state.moves):
-            raise _undo_first(standings, move.applicant)
+            raise standings.undo_first(move.applicant)
         if move.kind not in ("offer", "kept"):
             found = reconsider(standings, move)
             if found.blocked:
-                raise _undo_first(standings, found.blocked)
+                raise standings.undo_first(found.blocked)
             void += found.lapsed
             offers = found.due
     undo = slip.applicant, Undone(tuple(void), Why(reason))
@@ -122,8 +123,3 @@ def _keeping(now: Standing, after: Standing) -> Kept:
         return Kept(award=False, money=money, personal=Moved(standing))
     standing = replace(now, via="kept", budgeted=not now.is_on_top, corrected=after.corrected, score=after.score)
     return Kept(award=True, money=money or None, personal=Moved(standing))
-
-
-def _undo_first(standings: Standings, applicant: str) -> InputError:
-    who = named(applicant, standings.name_of(applicant))
-    return standings.round.refusal("undo_later_first", who, number=standings.state.moved[applicant].number)

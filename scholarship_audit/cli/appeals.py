@@ -82,6 +82,9 @@ def resolve(
     struck: StrikeOption = None,
     added: AddReviewOption = None,
     no_correction: Annotated[bool, typer.Option("--no-correction", help="Accept none of the claimed values.")] = False,
+    fund: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Among many funds: the one that gives the award.")
+    ] = None,
     amount: Annotated[str | None, typer.Option(metavar="NUMBER", help="Instead of the usual amount.")] = None,
     allow_larger: LargerOption = False,
     round_name: RoundOption = None,
@@ -104,6 +107,7 @@ def resolve(
             reason=reason,
             observations=observations,
             accepted=values if values or no_correction else None,
+            fund=fund,
             amount=amount,
             allow_larger=allow_larger,
         )

@@ -10,6 +10,7 @@ from scholarship_audit.cli.consent import show_next, with_consent
 from scholarship_audit.cli.console import DEFAULT_HOME, HomeOption, LanguageOption, refusing
 from scholarship_audit.cli.typed import (
     ByOption,
+    FundOption,
     IdArgument,
     LargerOption,
     LastSealed,
@@ -76,6 +77,7 @@ def _show_winners(found: "TodaysList", labels: "Labels", *, by_fund: bool) -> No
 def decline(
     applicant: IdArgument,
     round_name: RoundOption = None,
+    fund: FundOption = None,
     offer_to: Annotated[str | None, typer.Option(metavar="ID", help="Whom the committee chose, if it decides.")] = None,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why it chose somebody other than an alternate.")] = "",
     home: HomeOption = DEFAULT_HOME,
@@ -86,7 +88,9 @@ def decline(
     """Record that a winner or an alternate declined, and offer what is free to the next alternate."""
     from scholarship_audit.workflows.offers import decline
 
-    work = partial(decline, applicant, home=home, round_name=round_name, offer_to=offer_to, reason=reason, by=by)
+    work = partial(
+        decline, applicant, home=home, round_name=round_name, fund=fund, offer_to=offer_to, reason=reason, by=by
+    )
     with refusing(language):
         show_next(with_consent(work, yes=yes, language=language), language)
 
@@ -96,6 +100,7 @@ def revoke(
     applicant: IdArgument,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. The applicant’s letter gives it.")],
     round_name: RoundOption = None,
+    fund: FundOption = None,
     home: HomeOption = DEFAULT_HOME,
     by: ByOption = None,
     language: LanguageOption = None,
@@ -104,7 +109,7 @@ def revoke(
     """Take back an award that rested on false values, and offer it to the next alternate."""
     from scholarship_audit.workflows.offers import revoke
 
-    work = partial(revoke, applicant, home=home, round_name=round_name, reason=reason, by=by)
+    work = partial(revoke, applicant, home=home, round_name=round_name, fund=fund, reason=reason, by=by)
     with refusing(language):
         show_next(with_consent(work, yes=yes, language=language), language)
 
@@ -113,6 +118,7 @@ def revoke(
 def offer(
     applicant: Annotated[str | None, typer.Argument(metavar="[ID]", help="To this applicant alone.")] = None,
     round_name: LastSealed = None,
+    fund: FundOption = None,
     amount: Annotated[str | None, typer.Option(metavar="NUMBER", help="The committee’s, if it decides.")] = None,
     allow_larger: LargerOption = False,
     reason: ReasonOption = "",
@@ -124,7 +130,7 @@ def offer(
     """Offer whatever is free, past the end of the waiting list too."""
     from scholarship_audit.workflows.offers import offer
 
-    work = partial(offer, applicant, home=home, round_name=round_name, reason=reason, by=by)
+    work = partial(offer, applicant, home=home, round_name=round_name, fund=fund, reason=reason, by=by)
     with refusing(language):
         done = with_consent(partial(work, amount=amount, allow_larger=allow_larger), yes=yes, language=language)
     show_next(done, language)

@@ -18,6 +18,7 @@ NamedRound = Annotated[str, typer.Option("--round", metavar="NAME", help="The ro
 ByOption = Annotated[str | None, typer.Option("--by", metavar="PERSON", help="Who does it, if not the system's user.")]
 LastSealed = Annotated[str | None, typer.Option("--round", metavar="NAME", help="Else the last sealed.")]
 ReasonOption = Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept with the round’s personal data.")]
+FundOption = Annotated[str | None, typer.Option(metavar="NAME", help="Among many funds: this one, and not all.")]
 YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask, in a terminal.")]
 LargerOption = Annotated[bool, typer.Option("--allow-larger", help="The amount is above the round’s largest award.")]
 SetOption = Annotated[

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice, repeat
 from typing import Any
 
 from scholarship_audit.award.allocator import Candidacy
-from scholarship_audit.casework.sealed import Applicant
+from scholarship_audit.casework.sealed import Applicant, Entrants, Offer
 from scholarship_audit.policy.names import fold, without_point
+from scholarship_audit.record.offers import stored_offers
 from scholarship_audit.record.rounds import Round
 from scholarship_audit.record.store import Record
 
@@ -65,6 +66,18 @@ class StoredRoll:
         query = f"SELECT max(rank) {_WAITING}"
         rank: int | None = self.record.db.execute(query, (self.round.number, pool)).fetchone()[0]
         return rank
+
+    @cached_property
+    def offers(self) -> dict[str, list[Offer]]:
+        found: dict[str, list[Offer]] = {}
+        for offer in stored_offers(self.record, self.round):
+            found.setdefault(offer.applicant, []).append(offer)
+        return found
+
+    @cached_property
+    def entrants(self) -> Entrants:
+        stored = table(self.record, self.round, "id", "rank", "values")
+        return Entrants(ids=stored["id"], values=stored["values"], ranked=list(map(bool, stored["rank"])))
 
 
 def save_applicants(record: Record, round_: Round, columns: Mapping[str, Sequence[Any]]) -> None:

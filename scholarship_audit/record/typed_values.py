@@ -23,14 +23,15 @@ def checked_corrections(
     """Read typed values, and refuse one far from everybody else's unless it is confirmed."""
     policy = round_.policy
     typed = typed or {}
-    values = read_corrections(typed, round_.rule, policy)
+    values = read_corrections(typed, round_.rule, policy, round_.allocation.funds)
     problems = []
     for name, text in typed.items():
         column = typed_column(name, policy)
         value = values[column]
         if review := ReviewKey.parse(column):
             column = review.column
-        decides = column in (*policy.merit, *policy.eligibility, policy.budget.amount_column)
+        asked = policy.funds.columns if policy.funds else ()
+        decides = column in (*policy.merit, *policy.eligibility, *asked, policy.budget.amount_column)
         if isinstance(value, str) or not decides or typed_range(column, policy) or text.strip().endswith(_CONFIRMED):
             continue
         others = extent(record, round_, column)

@@ -8,7 +8,7 @@ from flask import request
 from werkzeug import Response
 
 from scholarship_audit.award.reviews import STRUCK, ReviewKey
-from scholarship_audit.casework.appeals import Ruling
+from scholarship_audit.casework.events import Ruling
 from scholarship_audit.errors import refusal
 from scholarship_audit.web.consent import offer_typed, undo_chosen, with_consent
 from scholarship_audit.web.desk import desk

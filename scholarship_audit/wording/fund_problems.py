@@ -62,4 +62,30 @@ MESSAGES: dict[Code, str] = {
         "“{value}” could be one answer or several. Put semicolons between several; or, if it is one, list it under "
         "known in the policy’s [funds] section."
     ),
+    # After the seal
+    "one_fund_only": message("Round “{round}” has only one fund, so none can be named."),
+    "fund_full": message("“{value}” has given all of its awards."),
+    "fund_needed": message("Say which fund the committee’s choice is for, with --fund: for example {choices:or}."),
+    "fund_of_award": message("Say which fund gives the award, with --fund."),
+    "fund_by_rule": message(
+        "Under “corrected”, the values decide the funds and their amounts. To name a fund, choose “upheld”."
+    ),
+    "nobody_has_room": message("Nobody who is eligible for a free place has room for it under the caps."),
+    "not_their_fund": message("{value} has nothing to give up from “{fund}”. Choose {choices:or}."),
+    "not_in_line_for": message(
+        "{value} cannot be offered “{fund}”: they hold it, declined it, lost it, or are out of the competition."
+    ),
+    "holds_fund": message("Applicant {value} already holds an award from “{fund}”."),
+    "fails_fund": message(
+        "The file of {value} does not meet the condition that “{fund}” sets on {choices:list}. If a value is wrong or"
+        " missing, correct it in an appeal."
+    ),
+    "over_award_cap": message(
+        "With “{fund}”, {value} would pass the cap on the number of awards, which is {most:count}."
+    ),
+    "over_money_cap": message("With “{fund}”, {value} would pass the cap of {most:exact}, counting any outside aid."),
+    "typed_fund_answer": message(
+        "No fund asks for “{value}”, which is like a value that one does. Funds ask for {choices:or}. If it is right "
+        "as it stands, type “!” after it."
+    ),
 }

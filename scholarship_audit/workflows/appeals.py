@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from scholarship_audit import clock
-from scholarship_audit.casework.appeals import Ruling, new_appeal, open_appeal_of, resolving
+from scholarship_audit.casework.appeals import new_appeal, open_appeal_of, resolving
 from scholarship_audit.casework.consequence import GIVEN, Consent, Consequence
-from scholarship_audit.casework.events import AppealRead, Grounds, Reasons
+from scholarship_audit.casework.events import AppealRead, Grounds, Reasons, Ruling
 from scholarship_audit.casework.explain import explanation
 from scholarship_audit.casework.explanation import Explanation
 from scholarship_audit.casework.state import Appeal
@@ -69,6 +69,7 @@ def resolve_appeal(
     reason: str = "",
     observations: str = "",
     accepted: Mapping[str, str] | None = None,
+    fund: str | None = None,
     amount: str | None = None,
     allow_larger: bool = False,
     consent: Consent = GIVEN,
@@ -82,7 +83,7 @@ def resolve_appeal(
             values = appeal.claimed
         given = Reasons(reason=reason.strip(), observations=observations.strip(), accepted=values)
         standings = standings_in(record, round_)
-        plan = resolving(standings, person, ruling, given, amount, allow_larger=allow_larger)
+        plan = resolving(standings, person, ruling, given, amount, allow_larger=allow_larger, fund=fund)
         done = enact(record, round_, plan, by=by, consent=consent)
         after = standings.after(plan.steps) if consent.preview else standings_in(record, reread(record, round_))
         (answered,) = (one for one in after.state.appeals if one.number == appeal.number)

@@ -96,7 +96,7 @@ class Foundation:
             if person["gpa"] is None or not _COMPARE[sign](person["gpa"], float(limit)):
                 return None
         if fund["Rule"]:
-            return None if person["need"] is None else Fraction(person["score"], 2) + 2 * Fraction(person["need"])
+            return None if person["need"] is None else Fraction(person["score"]) / 2 + 2 * Fraction(person["need"])
         return Fraction(person["score"])
 
     def line(self, fund, round_name="round"):

@@ -26,6 +26,10 @@ NO_OFFER = {
     "list_ended": message("The next in line is not on the waiting list. What is free is kept until you offer it."),
     "nobody_waits": message("No eligible applicant is left who competes for this award."),
     "list_empty": message("The waiting list is empty. Under a fixed cut-off, no offer goes beyond it."),
+    "nobody_has_room": message("A place stays free: nobody who is eligible for it has room under the caps."),
+    "fund_overdrawn": message(
+        "No offer follows: the fund had given more than it has, and this goes to make up for it."
+    ),
     "committee_chooses": message("The committee chooses who gets the award. It is kept until you offer it."),
     "money_short": message("The money that is left does not cover the next alternate’s amount, so no offer is made."),
 }

@@ -1,0 +1,208 @@
+"""Many funds today: who holds each, what it has left, its line and its waiting list."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+
+from scholarship_audit.award.allocator import Purse
+from scholarship_audit.award.explain import ANY_SCORE, Assessment, Line, Values, assess_under, place
+from scholarship_audit.award.fund import Fund
+from scholarship_audit.award.funds import Cap, amount_of, cap_in_the_way, outside_aid
+from scholarship_audit.casework.events import Standing
+from scholarship_audit.casework.explanation import FundAward, Status
+from scholarship_audit.casework.sealed import Applicant, Offer
+from scholarship_audit.casework.standings import Judgement, Position, Standings
+from scholarship_audit.errors import InputError
+from scholarship_audit.policy.funds import FundTerms
+from scholarship_audit.policy.names import level_key, nearest
+from scholarship_audit.problems import Problem
+
+_LAST = place(ANY_SCORE.score, "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FundToday:
+    """`holders` are by id, and so are those `waiting`: best first, or in no order where a committee chooses.
+
+    The `places` and `money` that are left are negative if appeals or a committee have overdrawn the fund.
+    """
+
+    terms: FundTerms
+    holders: dict[str, FundAward]
+    waiting: tuple[str, ...]
+    places: int
+    money: Decimal
+
+    @property
+    def spent(self) -> Decimal:
+        return sum((award.amount for award in self.holders.values()), Decimal(0))
+
+
+class FundBoard:
+    """The `funds` of a round that has many, by name and in the order in which they chose."""
+
+    def __init__(self, standings: Standings) -> None:
+        allocation = standings.allocation
+        if not (allocation.funds and standings.policy.funds):
+            raise standings.round.refusal("one_fund_only")
+        self.standings = standings
+        self.caps = standings.policy.funds
+        self.by_committee = standings.policy.decided_by == "committee"
+        self.terms = {result.terms.name: result.terms for result in allocation.funds.funds}
+        general = Fund.of(standings.policy, allocation.rule, standings.state.drafted.event.terms)
+        self.funds = {name: general.for_row(terms, allocation.funds.rules) for name, terms in self.terms.items()}
+        self.moved = {who: move.standing for who, move in standings.state.moved.items()}
+
+    def named(self, typed: str) -> str:
+        """The fund that somebody means, whatever their capitals and accents."""
+        if found := next((name for name in self.funds if level_key(name) == level_key(typed)), None):
+            return found
+        problem = Problem("unknown_fund", value=typed, suggestion=nearest(typed, self.funds))
+        raise InputError([problem], self.standings.policy.language)
+
+    def today(self) -> list[FundToday]:
+        return [
+            FundToday(
+                terms=terms,
+                holders=self.holders[name],
+                waiting=tuple(self.waiting(name)),
+                places=self.places_left(name),
+                money=self.money_left(name),
+            )
+            for name, terms in self.terms.items()
+        ]
+
+    @cached_property
+    def holders(self) -> dict[str, dict[str, FundAward]]:
+        """Each fund's awards, by id."""
+        found: dict[str, dict[str, FundAward]] = {name: {} for name in self.funds}
+        for name, offers in self._sealed.items():
+            unmoved = (one for one in offers if one.status == "awarded" and one.applicant not in self.moved)
+            found[name] = {one.applicant: FundAward(fund=name, amount=one.amount) for one in unmoved}
+        for who, standing in self.moved.items():
+            for award in standing.funds:
+                found[award.fund][who] = award
+        return found
+
+    def places_left(self, fund: str) -> int:
+        """An award on appeal counts, so the next place to come free makes up for it."""
+        return self.terms[fund].awards - len(self.holders[fund])
+
+    def money_left(self, fund: str) -> Decimal:
+        terms = self.terms[fund]
+        return (terms.money or terms.total) - sum(award.amount for award in self.holders[fund].values())
+
+    def purse(self, fund: str) -> Purse:
+        full = Purse.full(self.funds[fund].budget, 0)
+        return replace(full, places=max(self.places_left(fund), 0), money=self.money_left(fund))
+
+    def is_open(self, fund: str) -> bool:
+        """Whether it could give one more of its usual awards."""
+        return self.places_left(fund) > 0 and self.money_left(fund) >= self.terms[fund].amount
+
+    def values(self, who: str) -> Values:
+        """Today's, with the corrections that were accepted."""
+        person = self.standings.person(who)
+        return self.standings.judge(person, self.standings.of(person).corrected).values
+
+    def assess(self, fund: str, values: Values) -> Assessment:
+        return assess_under(self.funds[fund].rule, self.funds[fund].eligibility, values)
+
+    def cap_on(self, held: Collection[FundAward], values: Values, amount: Decimal) -> Cap | None:
+        """The cap, if any, that leaves no room for `amount` beside these awards."""
+        aid = outside_aid(values.get(self.caps.outside_aid or ""))
+        return cap_in_the_way(self.caps, len(held), sum((award.amount for award in held), aid), amount)
+
+    def position(self, fund: str, who: str, values: Values | None = None) -> Position:
+        """A key that sorts a fund's applicants, best first."""
+        score = self.assess(fund, values or self.values(who)).score
+        return _LAST if score is None else place(score, self.standings.ticket(who))
+
+    def line(self, fund: str) -> Line | None:
+        """The lowest that the rule has given an award, with the round or by an offer. None if it has given none."""
+        sealed = [one for one in self._sealed[fund] if one.status == "awarded"]
+        lowest = max([*map(self._sealed_position, sealed[-1:]), *self.offered.get(fund, ())], default=None)
+        return None if lowest is None or self.by_committee else Line(lowest[0].copy_negate(), lowest[1])
+
+    @cached_property
+    def offered(self) -> dict[str, list[Position]]:
+        """Where those stood to whom each fund was offered after the seal."""
+        found: dict[str, list[Position]] = {}
+        for move in self.standings.state.moves:
+            if move.kind == "offer":
+                values = self.standings.judge(self.standings.person(move.applicant), move.standing.corrected).values
+                fund = move.standing.funds[-1].fund
+                found.setdefault(fund, []).append(self.position(fund, move.applicant, values))
+        return found
+
+    def waiting(self, fund: str) -> Mapping[str, Position]:
+        """Today's waiting list, by id."""
+        listed = (one for one in self._sealed[fund] if one.status == "alternate" and one.applicant not in self.moved)
+        found = {one.applicant: self._sealed_position(one) for one in listed}
+        found |= {who: self.position(fund, who) for who, now in self.moved.items() if fund in now.waiting_for}
+        return {who: found[who] for who in sorted(found, key=None if self.by_committee else found.__getitem__)}
+
+    def restated(self, person: Applicant, standing: Standing) -> Standing:
+        """A standing whose funds or values have changed, with all that follows from them."""
+        judged = self.standings.judge(person, standing.corrected)
+        waiting_for = tuple(self._lists(person, standing, judged))
+        return replace(
+            standing,
+            status=_status(person, standing, judged, waiting_for),
+            via=standing.funds[-1].via if standing.funds else "round",
+            score=judged.score,
+            amount=sum((award.amount for award in standing.funds), Decimal(0)) or None,
+            waiting_for=waiting_for,
+        )
+
+    def _lists(self, person: Applicant, standing: Standing, judged: Judgement) -> Iterable[str]:
+        """The funds that they could still have, and for which they rank no lower than the last alternate."""
+        if standing.has_left or judged.score is None:
+            return
+        chosen = {one.fund for one in self.standings.roll.offers.get(person.id, ()) if one.status == "alternate"}
+        closed = closed_to(standing)
+        for name, fund in self.funds.items():
+            if name in closed or self.cap_on(standing.funds, judged.values, amount_of(fund)):
+                continue
+            position = self.position(name, person.id, judged.values)
+            if position != _LAST and (name in chosen if self.by_committee else self._is_listed(name, position)):
+                yield name
+
+    def _is_listed(self, fund: str, position: Position) -> bool:
+        places = self.terms[fund].awards
+        sealed = self._sealed[fund]
+        if len(sealed) < places + self.funds[fund].alternates(places):
+            return True
+        return any(position <= end for end in (*map(self._sealed_position, sealed[-1:]), *self.offered.get(fund, ())))
+
+    @cached_property
+    def _sealed(self) -> dict[str, list[Offer]]:
+        """Each fund's winners and alternates, best first."""
+        found: dict[str, list[Offer]] = {name: [] for name in self.funds}
+        for offers in self.standings.roll.offers.values():
+            for offer in offers:
+                found[offer.fund].append(offer)
+        return {name: sorted(own, key=lambda offer: offer.rank or 0) for name, own in found.items()}
+
+    def _sealed_position(self, offer: Offer) -> Position:
+        return _LAST if offer.score is None else place(offer.score, self.standings.ticket(offer.applicant))
+
+
+def closed_to(standing: Standing) -> set[str]:
+    """The funds that are not offered to somebody: they hold, declined or lost them."""
+    return {*standing.held, *standing.declined, *standing.lost}
+
+
+def _status(person: Applicant, standing: Standing, judged: Judgement, waiting_for: tuple[str, ...]) -> Status:
+    if standing.funds:
+        return "awarded"
+    if standing.lost:
+        return "revoked"
+    if waiting_for:
+        return "alternate"
+    if standing.declined or standing.has_left:
+        return "declined"
+    if judged.status or judged.score is not None:
+        return judged.status or "refused"
+    return "refused" if person.status in ("awarded", "alternate") else person.status

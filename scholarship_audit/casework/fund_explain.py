@@ -1,0 +1,98 @@
+"""Where one applicant stands with each of many funds, and why."""
+
+from dataclasses import replace
+
+from scholarship_audit.award.corrections import Corrections
+from scholarship_audit.award.explain import Assessment, place
+from scholarship_audit.award.funds import Cap
+from scholarship_audit.casework.events import Standing
+from scholarship_audit.casework.explanation import FundStanding, FundStatus
+from scholarship_audit.casework.fund_board import FundBoard
+from scholarship_audit.casework.fund_claims import due_to
+from scholarship_audit.casework.sealed import Applicant
+from scholarship_audit.casework.standings import Judgement
+
+
+def as_tried(board: FundBoard, person: Applicant, tried: Corrections) -> Standing:
+    """What the rule makes of some values. One that no fund looks at leaves today's standing as it is."""
+    now = board.standings.of(person)
+    after = replace(now, corrected=now.corrected | tried)
+    if not tried or _bearing(board, person, after.corrected) == _bearing(board, person, now.corrected):
+        return after
+    if board.by_committee:
+        return board.restated(person, after)
+    due = tuple(now.held.get(award.fund, award) for award in due_to(board, person, after.corrected))
+    return board.restated(person, replace(after, funds=due, declined=(), lost=(), has_left=False))
+
+
+def fund_standings(board: FundBoard, person: Applicant, standing: Standing) -> tuple[FundStanding, ...]:
+    """Without the funds that give nothing. Somebody who is out of the competition has only what they were given."""
+    judged = board.standings.judge(person, standing.corrected)
+    given = {*standing.held, *standing.declined, *standing.lost}
+    funds = (
+        name for name, terms in board.terms.items() if name in given or (terms.awards and judged.score is not None)
+    )
+    return tuple(_with_fund(board, person, standing, judged, fund) for fund in funds)
+
+
+def _bearing(board: FundBoard, person: Applicant, corrected: Corrections) -> object:
+    judged = board.standings.judge(person, corrected)
+    scores = [board.assess(fund, judged.values).score for fund in board.funds]
+    return judged.score is None, scores, judged.values.get(board.caps.outside_aid or "") or 0
+
+
+def _with_fund(board: FundBoard, person: Applicant, standing: Standing, judged: Judgement, fund: str) -> FundStanding:
+    assessed = board.assess(fund, judged.values)
+    award = standing.held.get(fund)
+    terms = board.terms[fund]
+    found = FundStanding(
+        fund=fund,
+        amount=award.amount if award else terms.amount,
+        rule=terms.rule,
+        status=_plain_status(board, standing, fund, assessed) or "below_line",
+        failed=assessed.failed,
+        missing=assessed.missing,
+        score=assessed.score,
+    )
+    if assessed.score is None or board.by_committee:
+        return found
+    line = None if board.is_open(fund) else board.line(fund)
+    mine = place(assessed.score, board.standings.ticket(person.id))
+    others = [position for who, position in board.waiting(fund).items() if who != person.id]
+    reaches = line is None or line.admits(assessed.score, mine[1])
+    is_tied = not reaches or any(score == mine[0] for score, _ in others)
+    found = replace(
+        found,
+        cutoff=line.score if line else None,
+        lottery=line is not None and assessed.score == line.score and is_tied and (not award or award.via != "appeal"),
+        waiting=1 + sum(position < mine for position in others) if found.status == "alternate" else None,
+    )
+    if found.status != "below_line" or not reaches:
+        return found
+    if cap := _cap(board, person, standing, judged, fund):
+        return replace(found, status="at_cap", cap=cap, lottery=False)
+    # They had left by the time that the fund came down to them.
+    return replace(found, status="revoked" if standing.lost else "declined", lottery=False)
+
+
+def _plain_status(board: FundBoard, standing: Standing, fund: str, assessed: Assessment) -> FundStatus | None:
+    """Any that does not turn on the fund's line."""
+    if fund in standing.held:
+        return "awarded"
+    if fund in standing.lost:
+        return "revoked"
+    if fund in standing.declined:
+        return "declined"
+    if fund in standing.waiting_for:
+        return "alternate"
+    if assessed.score is None:
+        return "ineligible"
+    return "not_chosen" if board.by_committee else None
+
+
+def _cap(board: FundBoard, person: Applicant, standing: Standing, judged: Judgement, fund: str) -> Cap | None:
+    """Today's; or, for somebody who has left, the one that they had reached."""
+    moves = (move.standing for move in reversed(board.standings.state.moves) if move.applicant == person.id)
+    earlier = (*moves, board.standings.sealed(person)) if standing.has_left else ()
+    caps = (board.cap_on(one.funds, judged.values, board.terms[fund].amount) for one in (standing, *earlier))
+    return next(filter(None, caps), None)

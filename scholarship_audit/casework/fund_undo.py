@@ -1,0 +1,122 @@
+"""Taking a slip out of a round of many funds. Only an offer that no longer has a place goes with it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from scholarship_audit.casework.events import Kept, Moved, Step, Undone, Why
+from scholarship_audit.casework.explanation import FundAward
+from scholarship_audit.casework.fund_board import FundBoard, closed_to
+from scholarship_audit.casework.fund_offers import cap_refusal, condition_refusal, offers_due, offers_of
+from scholarship_audit.casework.letters import Post
+from scholarship_audit.casework.plan import Plan
+from scholarship_audit.casework.sealed import Applicant
+from scholarship_audit.casework.standings import Standings
+from scholarship_audit.casework.state import Move
+
+
+def undoing_funds(standings: Standings, slip: Move, reason: str, keeps: Mapping[str, bool]) -> Plan:
+    """Of those who would lose an award by this, `keeps` says who does not."""
+    void = _with_later(standings, slip)
+    without = standings.after([(None, Undone(tuple(move.number for move in void), None))])
+    person = standings.person(slip.applicant)
+    returned = [fund for fund in without.of(person).held if fund not in slip.standing.held]
+    lapsed = [move for fund in returned for move in _crowded_out(FundBoard(without), fund, slip)]
+    void = list({later.number: later for move in (slip, *lapsed) for later in _with_later(standings, move)}.values())
+    steps: list[Step] = [(slip.applicant, Undone(tuple(move.number for move in void), Why(reason)))]
+    # Each move holds the applicant's whole standing, so their later offers go too, and are made again.
+    for move in sorted((move for move in void if move is not slip and move not in lapsed), key=_number):
+        steps += _made_again(FundBoard(standings.after(steps)), move)
+
+    def settled() -> list[Step]:
+        return [] if slip.kind in ("offer", "kept") else offers_due(standings.after(steps))
+
+    touched = [standings.person(who) for who in dict.fromkeys(move.applicant for move in void)]
+    losses = _losses(standings, standings.after([*steps, *settled()]), touched)
+    if stranger := next((who for who in keeps if who not in losses), None):
+        raise standings.round.refusal("loses_nothing", stranger)
+    bare = _losses(standings, standings.after(steps), touched)
+    steps += [_keeping(FundBoard(standings.after(steps)), who, bare[who]) for who in losses if keeps.get(who)]
+    steps += settled()
+    post = Post(standings)
+    losses = _losses(standings, standings.after(steps), touched)
+    told = (who for who, own in losses.items() if post.told_of_award(standings.person(who), (one.fund for one in own)))
+    return Plan(tuple(steps), undecided=tuple(who for who in told if who not in keeps))
+
+
+def _number(move: Move) -> int:
+    return move.number
+
+
+def _with_later(standings: Standings, move: Move) -> list[Move]:
+    """A move, and the offers to the same applicant since. Anything else that builds on it must be undone first."""
+    found = [one for one in standings.state.moves if one.applicant == move.applicant and one.number >= move.number]
+    if any(one.kind != "offer" for one in found[1:]):
+        raise standings.undo_first(move.applicant)
+    return found
+
+
+def _crowded_out(board: FundBoard, fund: str, slip: Move) -> Iterator[Move]:
+    """The offers that a fund has no room for, once the slip's applicant has its award back.
+
+    Under the rule, the lowest ranked goes. Of a committee's, the one that followed the slip does, or else the latest.
+    What was added on appeal, or kept, is no reason to take an offer back.
+    """
+    regular = {who: award for who, award in board.holders[fund].items() if award.via in ("round", "offer")}
+    made = (move for move in board.standings.state.moves if move.kind == "offer")
+    offers = {move.applicant: move for move in made if move.standing.funds[-1] == regular.get(move.applicant)}
+    if board.by_committee:
+        order = sorted(offers, key=lambda who: (_follows(board, offers[who], slip), offers[who].number))
+    else:
+        order = sorted(offers, key=lambda who: board.position(fund, who))
+    terms = board.terms[fund]
+    money = terms.money or terms.total
+    while order and (len(regular) > terms.awards or sum(award.amount for award in regular.values()) > money):
+        del regular[order[-1]]
+        yield offers[order.pop()]
+
+
+def _follows(board: FundBoard, offer: Move, slip: Move) -> bool:
+    between = [move for move in board.standings.state.moves if slip.number < move.number <= offer.number]
+    return bool(between) and all(move.kind == "offer" and not move.on_request for move in between)
+
+
+def _made_again(board: FundBoard, offer: Move) -> list[Step]:
+    """Nothing, if it no longer fits the applicant."""
+    person = board.standings.person(offer.applicant)
+    now = board.standings.of(person)
+    award = offer.standing.funds[-1]
+    if now.score is None or now.has_left or award.fund in closed_to(now):
+        return []
+    if condition_refusal(board, person, now, award.fund) or cap_refusal(board, person, now, award):
+        return []
+    if not board.by_committee and _is_outranked(board, offer):
+        return []
+    return offers_of(board, [(person.id, award)], on_request=offer.on_request)
+
+
+def _is_outranked(board: FundBoard, offer: Move) -> bool:
+    """Whether the offer rested on a score that the undo takes back. The rule then offers the place afresh."""
+    person = board.standings.person(offer.applicant)
+    fund = offer.standing.funds[-1].fund
+    then = board.standings.judge(person, offer.standing.corrected).values
+    return board.position(fund, person.id) > board.position(fund, person.id, then)
+
+
+def _losses(before: Standings, after: Standings, people: list[Applicant]) -> dict[str, list[FundAward]]:
+    found = {one.id: [own for own in before.of(one).funds if own.fund not in after.of(one).held] for one in people}
+    return {who: awards for who, awards in found.items() if awards}
+
+
+def _keeping(board: FundBoard, who: str, awards: list[FundAward]) -> Step:
+    """The awards stay. All else about the applicant, such as a mistyped value, is undone."""
+    person = board.standings.person(who)
+    before = standing = board.standings.of(person)
+    for award in awards:
+        if refusal := cap_refusal(board, person, standing, award):
+            raise refusal
+        standing = replace(standing, funds=(*standing.funds, replace(award, via="kept")))
+    declined = tuple(fund for fund in standing.declined if fund not in standing.held)
+    lost = tuple(fund for fund in standing.lost if fund not in standing.held)
+    after = board.restated(person, replace(standing, declined=declined, lost=lost))
+    moved = Moved(after, funds=tuple(award.fund for award in awards))
+    return who, Kept(award=True, awards=len(awards), money=after.paid - before.paid, personal=moved)
