@@ -25,6 +25,7 @@ Code = Literal[
     "review_incomplete", "review_twice", "scores_needed", "scores_per_year", "scores_unused", "several_files",
     "stage_blank", "stage_skipped", "status_undeclared", "too_few_reviews", "total_out_of_range", "unknown_file",
     "unknown_reader", "unknown_review_status", "unknown_stage_value", "unlike_ranks", "zero_unread",
+    "group_not_in_scores",
     # Many funds
     "answer_misspelt", "answer_unclear", "award_twice", "choice_out_of_play", "choices_needed", "choices_unused",
     "condition_misspelt", "condition_or_anyone", "condition_unmatched", "conditions_clash", "fund_amount",

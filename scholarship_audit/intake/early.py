@@ -13,6 +13,7 @@ from scholarship_audit.intake.levels import spell
 from scholarship_audit.intake.read import accepted, applicant_tables, examine
 from scholarship_audit.intake.score_files import file_column, open_score_files
 from scholarship_audit.policy.model import Applicants, Budget, File, Policy, RuleSettings
+from scholarship_audit.problems import Problem
 from scholarship_audit.tables.table import Table, TableSource
 
 
@@ -42,8 +43,8 @@ def read_scores(
 
 
 def _undecided(policy: Policy) -> Policy:
-    """Neither the stages nor the decisions need have been filled in."""
-    return policy.model_copy(update={"decided_by": "rule", "stages": {}})
+    """The decisions need not have been filled in."""
+    return policy.model_copy(update={"decided_by": "rule"})
 
 
 def _of_scores_alone(policy: Policy) -> Policy:
@@ -63,7 +64,7 @@ def _of_scores_alone(policy: Policy) -> Policy:
         "funds": None,
         "rules": {},
     }
-    unknown: dict[str, object] = {section: {} for section in ("context", "screen", "eligibility")}
+    unknown: dict[str, object] = {section: {} for section in ("context", "screen", "eligibility", "stages")}
     return _undecided(policy).model_copy(update=known | unknown)
 
 
@@ -71,7 +72,7 @@ def _files_in(scores: Table, policy: Policy) -> Table:
     """The first row of each file. Its other rows must give the same groups."""
     name = file_column(policy)
     if problems := missing_columns(scores, [name, *policy.groups]):
-        raise InputError(problems)
+        raise InputError([_as_remedied(problem, policy) for problem in problems])
     columns = Columns(replace(scores, problems=()), policy.file.decimal)
     files = spell([columns.levels(name)])[0].codes
     first = pd.Series(np.arange(len(files))).groupby(files).transform("first").to_numpy()
@@ -81,3 +82,9 @@ def _files_in(scores: Table, policy: Policy) -> Table:
     rows = (files >= 0) & (first == np.arange(len(files)))
     cells = {place: own.take(rows) for place, own in scores.columns.items()}
     return replace(scores, columns=cells, rows=scores.rows[rows], problems=tuple(columns.problems))
+
+
+def _as_remedied(problem: Problem, policy: Policy) -> Problem:
+    """Most exports of scores have no groups, which are in the applicants' file."""
+    is_group = problem.code == "column_missing" and problem.column in policy.groups
+    return replace(problem, code="group_not_in_scores") if is_group else problem

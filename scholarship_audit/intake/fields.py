@@ -84,9 +84,8 @@ def under_headings(table: Table, policy: Policy) -> Table:
 
 def heading_problems(table: Table, policy: Policy, kind: FileKind, files: AttachedTables) -> list[Problem]:
     fields = fields_of(policy, kind)
-    required = {
-        field.name for field in fields if field.required and (field.role != "decision" or files.choices is None)
-    }
+    spared = {"decision": files.choices is not None, "stage": files.early}
+    required = {field.name for field in fields if field.required and not spared.get(field.role)}
     problems = []
     for name, merit in policy.merit.items():
         # Past years may have had fewer readers, or have kept only their mean.

@@ -153,7 +153,9 @@ def read_conflicts(columns: Columns, applicants: Columns, policy: Policy, reader
     files = files_of(columns, applicants, policy, file_column(policy))
     flag_strangers(columns, file_column(policy), files, columns.everyone)
     names = _keys(columns, heading)
-    columns.flag("unknown_reader", heading, ~np.isin(names, [level_key(name) for name in readers]), readers)
+    blank = names == ""
+    columns.flag("blank_reader", heading, blank)
+    columns.flag("unknown_reader", heading, ~blank & ~np.isin(names, [level_key(name) for name in readers]), readers)
     conflicts: Conflicts = defaultdict(set)
     for name, file in zip(names[files >= 0], files[files >= 0].tolist(), strict=True):
         conflicts[name].add(file)

@@ -15,18 +15,27 @@ PASSED_ALL = 0
 _TICKS = {"x", "✓", "✔", "☑"}
 
 
-def read_stages(columns: Columns, policy: Policy, read: Decisions, active: Mask, *, current: bool) -> NDArray[np.int8]:
-    """The number, from 1, of the stage at which each stopped; or PASSED_ALL. A history may have NOT_KNOWN."""
+def read_stages(
+    columns: Columns, policy: Policy, read: Decisions, active: Mask, *, current: bool, early: bool
+) -> NDArray[np.int8]:
+    """The number, from 1, of the stage at which each stopped; or PASSED_ALL. A history may have NOT_KNOWN.
+
+    `early`, a stage may not have been decided yet, for some or for all. They have then not stopped.
+    """
     stopped = np.full(len(active), PASSED_ALL, dtype=np.int8)
-    if not all(columns.has(stage.column) for stage in policy.stages.values()):
+    if not early and not all(columns.has(stage.column) for stage in policy.stages.values()):
         return stopped + np.int8(NOT_KNOWN)
     names = np.array(["", *policy.stages], dtype=object)
     for number, stage in enumerate(policy.stages.values(), 1):
+        if not columns.has(stage.column):
+            break
         reached = active & (stopped == PASSED_ALL)
         columns.flag_failed(stage.column, reached)
         passed = _passed(columns, stage, reached)
         columns.flag("stage_skipped", stage.column, active & passed & (stopped > 0), stage=names[stopped.clip(0)])
         if reached.any() and not (reached & passed).any():
+            if early:
+                break
             heading = columns.table.heading(stage.column)
             columns.problems.append(Problem("nobody_passed", columns.table.file, column=heading))
             return np.full(len(active), NOT_KNOWN, dtype=np.int8)
@@ -34,13 +43,13 @@ def read_stages(columns: Columns, policy: Policy, read: Decisions, active: Mask,
         # Where others are marked "No", a blank may be a file that was overlooked.
         blank = reached & ~passed & columns.blank(stage.column)
         if "" not in stage.failed and (reached & ~passed & ~blank).any():
-            columns.flag("stage_blank", stage.column, blank & current)
+            columns.flag("stage_blank", stage.column, blank & (current and not early))
             stopped[blank] = NOT_KNOWN
     if policy.applicants.decision and read.decision is not None:
         chosen = (read.decision == 1) | (False if read.alternate is None else read.alternate)
         rows = active & chosen & (stopped > 0)
         columns.flag("stage_skipped", policy.applicants.decision, rows, stage=names[stopped.clip(0)])
-    return stopped
+    return stopped.clip(PASSED_ALL) if early else stopped
 
 
 def _passed(columns: Columns, stage: Stage, reached: Mask) -> Mask:

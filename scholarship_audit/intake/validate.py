@@ -57,7 +57,7 @@ def validate(table: Table, policy: Policy, kind: FileKind, files: AttachedTables
         facts["fails_condition"] = standing != stated
     stopped = np.zeros(len(table), dtype=bool)
     if policy.stages:
-        facts["stopped_at"] = read_stages(columns, policy, read, standing == ACTIVE, current=current)
+        facts["stopped_at"] = read_stages(columns, policy, read, standing == ACTIVE, current=current, early=files.early)
         stopped = facts["stopped_at"] > 0
     if funding.choices is not None:
         facts |= {"decision": read.decision, "amount": money_given(funding.choices, len(table))}
@@ -81,8 +81,8 @@ def validate(table: Table, policy: Policy, kind: FileKind, files: AttachedTables
     if current:
         if who.person and "person" in facts:
             require_one_each(columns, who.person, facts["person"], active)
-        # What is only scored after a stage is blank for those who stopped there.
-        ranked = active & (facts.get("stopped_at", 0) == 0)
+        # What is only scored after a stage is blank for those who stopped there; and early on, for anybody.
+        ranked = active & (facts.get("stopped_at", 0) == 0) & (not files.early)
         for name in policy.eligibility:
             _require_answers(
                 reviewing, name, values[name], ranked if name in policy.merit else active, standing != stated

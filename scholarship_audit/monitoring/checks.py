@@ -63,6 +63,11 @@ DEFAULTS: dict[CheckName, Default] = {
     ),
 }
 
+# The rule ranks nobody who stopped at a stage, so it cannot pick their files.
+_AT_A_STAGE = message(
+    "At the stage where the gap opens, give a second reading to the strongest files that were turned down."
+)
+
 
 def threshold(check: CheckName, policy: Policy) -> float:
     stated = policy.monitoring.get(check, Threshold()).threshold
@@ -73,7 +78,8 @@ def owner_and_action(check: CheckName, labels: Labels) -> tuple[str, str]:
     stated = labels.policy.monitoring.get(check, Threshold())
     default = DEFAULTS[check]
     say = labels.words.say
-    return labels.text(stated.owner) or say(default.owner), labels.text(stated.action) or say(default.action)
+    action = _AT_A_STAGE if check == "merit_gap" and labels.policy.stages else default.action
+    return labels.text(stated.owner) or say(default.owner), labels.text(stated.action) or say(action)
 
 
 def unmeasured(check: CheckName, why: Unmeasured, policy: Policy) -> Check:

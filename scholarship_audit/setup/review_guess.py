@@ -21,6 +21,8 @@ _REVIEWS_EACH = 1.5
 _NEARLY_ALL = 0.9
 _USUAL_TOPS = (1, 2, 3, 4, 5, 6, 7, 9, 10, 15, 20, 25, 30, 40, 50, 100)
 _ROWS_FITTED = 2000
+# Whole weights may miss a rounded total by so many times as much as the best weights do.
+_ROUNDING_SLACK = 1.3
 
 
 @dataclass(frozen=True)
@@ -201,14 +203,21 @@ def _neat_weights(total: Floats, parts: Mapping[str, Floats]) -> dict[str, Decim
     fitted = _fitted_weights(total, parts)
     if not fitted:
         return {}
-    for unit, decimals in ((min(fitted.values()), 0), (1.0, 2)):
-        scaled = {name: weight / unit for name, weight in fitted.items()}
-        # Where the total's own weights are neat, they keep the score as the committee knows it.
-        is_plain = all(abs(weight - round(weight, 2)) < 1e-6 for weight in fitted.values())
-        if (decimals or not is_plain) and all(abs(w - round(w, decimals)) < 0.02 * w for w in scaled.values()):
-            neat = {name: Decimal(written(Decimal(f"{weight:.{decimals}f}"))) for name, weight in scaled.items()}
-            return neat if is_plain or not decimals else {}
-    return {}
+    # Where the total's own weights are neat, they keep the score as the committee knows it.
+    if all(abs(weight - round(weight, 2)) < 1e-6 for weight in fitted.values()):
+        return {name: Decimal(written(Decimal(f"{weight:.2f}"))) for name, weight in fitted.items()}
+    whole = {name: round(weight / min(fitted.values())) for name, weight in fitted.items()}
+    if _misfit(total, parts, whole) > _ROUNDING_SLACK * _misfit(total, parts, fitted) + 1e-9:
+        return {}
+    return {name: Decimal(weight) for name, weight in whole.items()}
+
+
+def _misfit(total: Floats, parts: Mapping[str, Floats], weights: Mapping[str, float]) -> float:
+    """How far nearly every total is from being in proportion to its weighted parts."""
+    summed = np.sum([weight * parts[name] for name, weight in weights.items()], axis=0)
+    given = ~np.isnan(total + summed) & (summed != 0)
+    unit = np.median(total[given] / summed[given])
+    return float(np.quantile(np.abs(total - unit * summed)[given], _NEARLY_ALL))
 
 
 def _given_together(parts: Mapping[str, Floats]) -> tuple[tuple[str, ...], ...]:

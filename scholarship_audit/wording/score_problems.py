@@ -28,7 +28,7 @@ MESSAGES: dict[Code, str] = {
         "More than one applicant has the id “{value}”. If they are of different years, give this file the round’s "
         "column too."
     ),
-    "blank_reader": message("This review has no reader. Fill in the name, or delete the row."),
+    "blank_reader": message("This row names no reader. Fill in the name, or delete the row."),
     "unknown_reader": message(
         "“{value}” is not among the readers. Spell the name as the scores do; or, if they read nothing, delete the row."
     ),
@@ -58,6 +58,9 @@ MESSAGES: dict[Code, str] = {
     "total_out_of_range": message(
         "This review’s weighted total is {total:exact}, outside the range of {low:exact} to {high:exact}. Correct its "
         "scores; or the criterion’s range, which is that of the total."
+    ),
+    "group_not_in_scores": message(
+        "The scores do not have this group column. Give the applicants’ file too, with --applicants."
     ),
     "groups_differ": message("Row {first} gives this file another group than “{value}”. Correct one of them."),
     "blank_panel": message("This rank belongs to no panel. Fill in “{panel}”."),

@@ -95,7 +95,7 @@ def _awards_so_far(cohort: Cohort, policy: Policy) -> Awards | None:
     rule = declared_rule(policy)
     if rule is None or not (policy.budget.is_set or policy.rule.cutoff is not None):
         return None
-    ranked = cohort.active & score_all(rule, cohort.values).known
+    ranked = cohort.finalists & score_all(rule, cohort.values).known
     if not ranked.any():
         return None
     # The others stay in the competition, unranked, so that a budget by rate still counts them.

@@ -119,6 +119,7 @@ def test_without_readers_nothing_more_is_asked(begin):
         (lambda a, b, c: a + b + c, [1, 1, 1]),
         (lambda a, b, c: ((a + b + c) / 3).round(2), [1, 1, 1]),
         (lambda a, b, c: ((2 * a + b + c) / 4).round(1), [2, 1, 1]),
+        (lambda a, b, c: ((3 * a + 2 * b + c) / 6).round(2), [3, 2, 1]),
         (lambda a, b, c: 0.5 * a + 0.3 * b + 0.2 * c, [Decimal("0.5"), Decimal("0.3"), Decimal("0.2")]),
     ],
 )

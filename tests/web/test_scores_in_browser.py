@@ -89,5 +89,5 @@ def test_the_readers_workbook_is_offered_while_reviews_are_missing(desk):
     assert "No reader has scored this applicant" in visit.text
     assert visit.page.find("button", value="readers_workbook")
     book = visit.post("new/check", {"action": "readers_workbook"}).response.data
-    cells = pd.concat(pd.read_excel(io.BytesIO(book), sheet_name=None, header=None)).to_numpy()
+    cells = pd.concat(pd.read_excel(io.BytesIO(book), sheet_name=None, header=None, engine="calamine")).to_numpy()
     assert {"Reader 07", "A-200"} <= set(cells.ravel())

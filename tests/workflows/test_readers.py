@@ -93,6 +93,37 @@ def test_unread_files_still_count_towards_a_budget_by_rate():
     assert len(book(so_far)["Too few reviews"]) == 100
 
 
+STAGES = {
+    "merit": settings()["merit"] | {"Interview": {}},
+    "rule": {"weights": {"Reading": 1, "Interview": 1}},
+    "stages": {"shortlist": {"column": "Shortlisted"}, "interview": {"column": "Finalist"}},
+}
+
+
+@pytest.mark.parametrize("later", [{}, {"Finalist": ""}])
+def test_what_is_not_decided_yet_may_be_blank_and_those_who_stopped_need_no_review(later):
+    so_far = APPLICANTS.assign(Shortlisted=["Yes"] * 205 + [""] * 3 + ["No"] * 92, Interview="", **later)
+    results = scholarship_audit.readers(REVIEWS[:600], policy(**STAGES), applicants=so_far)
+    assert results.document.readers[0].too_few == 8
+    assert "any other criteria are filled in" in readers_html(results.document)
+
+
+def test_nobody_who_stopped_at_a_stage_is_near_the_line():
+    so_far = APPLICANTS.assign(Shortlisted=["Yes", "No"] * 150, Interview=5)
+    listed = book(scholarship_audit.readers(REVIEWS, policy(**STAGES), applicants=so_far))["Read again"]["Id"]
+    assert len(listed) and set(listed) <= set(so_far["id"][::2])
+
+
+def test_groups_that_the_scores_lack_call_for_the_applicants(refused):
+    with refused("group_not_in_scores"):
+        scholarship_audit.readers(REVIEWS, policy())
+
+
+def test_a_conflict_without_a_reader_says_so(refused):
+    with refused("blank_reader"):
+        scholarship_audit.readers(REVIEWS, policy(), applicants=APPLICANTS, conflicts=CONFLICTS.assign(reader=""))
+
+
 GRADE = {"merit": settings()["merit"] | {"Grade": {}}, "groups": {}}
 
 
@@ -158,3 +189,14 @@ def test_a_purge_leaves_no_readers_name(home, clock, pdf_text):
     purge("r1", home=home, by="Chair")
     left = [path for path in home.rglob("*") if path.is_file()]
     assert not any(path.suffix == ".xlsx" or HARSH.encode() in path.read_bytes() for path in left)
+
+
+def test_a_purge_leaves_no_name_that_headed_a_readers_column(home, clock):
+    wide = REVIEWS[9:].pivot(index="id", columns="reader", values="Service").add_suffix(" of Law")
+    wide = wide.rename(columns={f"{HARSH} of Law": "Dean of Law"})
+    chosen = policy(merit={"Reading": {"readers": list(wide)}}, groups={}, scores={"adjust": "severity"})
+    run_round(wide.reset_index(), policy=chosen, round_name="r1", home=home)
+    finalize("r1", home=home, by="Chair", reason="Discussed")
+    clock("2032-01-31")
+    purge("r1", home=home, by="Chair")
+    assert not any(b"of Law" in path.read_bytes() for path in home.rglob("*") if path.is_file())

@@ -12,9 +12,9 @@ from benchmarks.staged_committees import staged_cohort, staged_policy
 from scholarship_audit.intake.read import read_history
 from scholarship_audit.law.publication import publish
 from scholarship_audit.policy.labels import labels_of
-from scholarship_audit.report.documents.governance import report_context
+from scholarship_audit.report.documents.governance import render_report, report_context
 from scholarship_audit.report.documents.pages import environment
-from scholarship_audit.report.sentences import stage_words
+from scholarship_audit.report.sentences import check_words
 from scholarship_audit.report.sentences.summary import summarise
 from scholarship_audit.report.workbooks.lists import awards_workbook
 from scholarship_audit.report.workbooks.workbook import HEADING_ROW
@@ -70,8 +70,13 @@ def test_the_stages_before_the_rule_are_audited_and_checked(by_rule):
     assert all(check.unmeasured != "by_construction" for check in document.monitoring)
     (act,) = (check for check in document.monitoring if (check.check, check.status) == ("merit_gap", "act"))
     assert (act.subject, act.group) == ("shortlist", "South")
-    fields = vars(act) | {"who": "South"}
-    assert stage_words.check_finding(act, labels_of(by_rule.policy), fields).startswith("South: at the “Shortlist”")
+    assert check_words.describe(act, labels_of(by_rule.policy)).startswith("Region (South): at the “Shortlist”")
+    assert act.action.startswith("At the stage where the gap opens")
+
+
+def test_the_model_card_does_not_call_the_stages_automated(by_rule, pdf_text):
+    text = pdf_text(render_report(by_rule.document))
+    assert "People decide who passes each stage" in text and "The decisions are wholly automated" not in text
 
 
 def test_no_configuration_awards_somebody_who_stopped(by_rule):

@@ -2,6 +2,7 @@
 
 from scholarship_audit.award.allocator import money_for
 from scholarship_audit.policy.labels import Labels
+from scholarship_audit.report.sentences import stage_words
 from scholarship_audit.results.checks import Check
 from scholarship_audit.results.inputs import Guard
 from scholarship_audit.wording.words import UNDEFINED, Words, message
@@ -140,6 +141,8 @@ def finding(check: Check, labels: Labels) -> str:
     fields = vars(check) | _named(check, labels)
     if name == "unseen_categories" and check.level is None:
         return words.say("“{subject}” has no new value that five or more applicants share.", **fields)
+    if name == "merit_gap" and check.measure in ("stage", "finalists"):
+        return stage_words.check_finding(check, labels, fields)
     if name == "merit_gap" and check.value is None:
         return words.say("{who}: the decisions do not allow an estimate.", **fields)
     if name == "weight_drift" and check.level is not None:
@@ -208,7 +211,7 @@ def threshold_text(check: Check, words: Words) -> str:
         return f"±{text}"
     if check.measure == "spread":
         return f"{text}, ÷\N{NO-BREAK SPACE}{number}"
-    return f"{'>' if name == 'unseen_categories' else '<'}\N{NO-BREAK SPACE}{text}"
+    return f"{'>' if name in ('unseen_categories', 'reader_severity') else '<'}\N{NO-BREAK SPACE}{text}"
 
 
 def budget_limits(check: Check, labels: Labels) -> list[str]:

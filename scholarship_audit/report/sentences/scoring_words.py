@@ -81,7 +81,7 @@ def too_few(scored: Scored) -> Iterator[str]:
             n,
             fewest=fewest_reviews(policy, policy.merit[scored.key]),
         )
-        if policy.stages and scored.results.kind == "readers":
+        if policy.stages and scored.results.kind == "readers" and not scored.results.digests("applicants"):
             yield scored.say("That count includes any that stopped at an earlier stage.")
 
 
@@ -238,5 +238,5 @@ def no_line(scored: Scored) -> str:
         return scored.say("The rule needs more than the readers’ scores. Give the applicants’ file with --applicants.")
     return scored.say(
         "The scores so far draw no line between the files that would win and the others. Run this again when more "
-        "reviews are in."
+        "reviews are in, and any other criteria are filled in."
     )
