@@ -56,23 +56,29 @@ def _with_fund(board: FundBoard, person: Applicant, standing: Standing, judged: 
     )
     if assessed.score is None or board.by_committee:
         return found
-    line = None if board.is_open(fund) else board.line(fund)
+    cap = _cap(board, person, standing, judged, fund)
+    # A fund with places left has no line, unless a place only waits to be offered again after an undo.
+    is_short = board.is_open(fund) and (cap or found.status != "below_line")
+    line = None if is_short else board.line(fund)
     mine = place(assessed.score, board.standings.ticket(person.id))
-    others = [position for who, position in board.waiting(fund).items() if who != person.id]
     reaches = line is None or line.admits(assessed.score, mine[1])
+    found = replace(found, cutoff=line.score if line else None)
+    if found.status == "below_line" and reaches:
+        if cap:
+            return replace(found, status="at_cap", cap=cap)
+        # The fund came down to them after they had left, or else it has yet to.
+        found = replace(found, status=_as_left(standing) if standing.has_left else "alternate")
+    others = [position for who, position in board.waiting(fund).items() if who != person.id]
     is_tied = not reaches or any(score == mine[0] for score, _ in others)
-    found = replace(
+    return replace(
         found,
-        cutoff=line.score if line else None,
-        lottery=line is not None and assessed.score == line.score and is_tied and (not award or award.via != "appeal"),
+        lottery=assessed.score == found.cutoff and is_tied and (not award or award.via in ("round", "offer")),
         waiting=1 + sum(position < mine for position in others) if found.status == "alternate" else None,
     )
-    if found.status != "below_line" or not reaches:
-        return found
-    if cap := _cap(board, person, standing, judged, fund):
-        return replace(found, status="at_cap", cap=cap, lottery=False)
-    # They had left by the time that the fund came down to them.
-    return replace(found, status="revoked" if standing.lost else "declined", lottery=False)
+
+
+def _as_left(standing: Standing) -> FundStatus:
+    return "revoked" if standing.lost else "declined"
 
 
 def _plain_status(board: FundBoard, standing: Standing, fund: str, assessed: Assessment) -> FundStatus | None:

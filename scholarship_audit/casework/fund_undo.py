@@ -58,21 +58,25 @@ def _with_later(standings: Standings, move: Move) -> list[Move]:
 def _crowded_out(board: FundBoard, fund: str, slip: Move) -> Iterator[Move]:
     """The offers that a fund has no room for, once the slip's applicant has its award back.
 
-    Under the rule, the lowest ranked goes. Of a committee's, the one that followed the slip does, or else the latest.
-    What was added on appeal, or kept, is no reason to take an offer back.
+    Those made since the slip go first: under the rule, the lowest ranked; of a committee's, the one that followed the
+    slip, or else the latest. What was added on appeal, or kept, is no reason to take back an offer that came before it.
     """
-    regular = {who: award for who, award in board.holders[fund].items() if award.via in ("round", "offer")}
+    holders = dict(board.holders[fund])
     made = (move for move in board.standings.state.moves if move.kind == "offer")
-    offers = {move.applicant: move for move in made if move.standing.funds[-1] == regular.get(move.applicant)}
+    offers = {move.applicant: move for move in made if move.standing.funds[-1] == holders.get(move.applicant)}
     if board.by_committee:
         order = sorted(offers, key=lambda who: (_follows(board, offers[who], slip), offers[who].number))
     else:
-        order = sorted(offers, key=lambda who: board.position(fund, who))
+        order = sorted(offers, key=lambda who: (offers[who].number > slip.number, board.position(fund, who)))
     terms = board.terms[fund]
-    money = terms.money or terms.total
-    while order and (len(regular) > terms.awards or sum(award.amount for award in regular.values()) > money):
-        del regular[order[-1]]
-        yield offers[order.pop()]
+    for who in reversed(order):
+        earlier = FundBoard(board.standings.as_of(offers[who].number, with_later_undos=True)).holders[fund]
+        counted = earlier if offers[who].number > slip.number else {}
+        paid = [award.amount for one, award in holders.items() if award.via in ("round", "offer") or one in counted]
+        if len(paid) <= terms.awards and sum(paid) <= (terms.money or terms.total):
+            return
+        del holders[who]
+        yield offers[who]
 
 
 def _follows(board: FundBoard, offer: Move, slip: Move) -> bool:

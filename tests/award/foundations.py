@@ -109,7 +109,7 @@ class Foundation:
         """Beside the amounts that are `held`."""
         if self.max_awards and len(held) >= self.max_awards:
             return False
-        return not self.max_money or sum(held) + (person["aid"] or 0) + amount <= self.max_money
+        return not self.max_money or sum(held) + int(person["aid"] or 0) + amount <= self.max_money
 
     def order(self):
         def key(fund):

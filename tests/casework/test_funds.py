@@ -41,7 +41,7 @@ def test_one_fund_is_declined_and_the_others_stay(home):
     assert (done.budget.awarded, done.budget.spent) == (5, 6000)
     assert refused(decline, "A", home=home, fund="Lake") == "not_their_fund"
     assert refused(decline, "A", home=home, fund="Nroth") == "unknown_fund"
-    assert not verify(home=home).problems
+    assert not verify(home=home).faults
 
 
 def test_who_declines_all_is_offered_nothing_more_and_one_undo_brings_all_back(home):
@@ -141,4 +141,4 @@ def test_a_committee_chooses_within_the_conditions_the_caps_and_the_money(home):
     offer("H", home=home, fund="Open")
     undo("C", home=home, reason="Wrong id")
     assert held(home) == {"B": "Big", "C": "North", "D": "Lake", "H": "Open"}
-    assert not verify(home=home).problems
+    assert not verify(home=home).faults
