@@ -84,7 +84,7 @@ def _holds(low: float | None, value: float, high: float | None) -> bool:
 
 
 if __name__ == "__main__":
-    rounds = int(sys.argv[1]) if sys.argv[1:] else 200
+    rounds = int(sys.argv[1]) if sys.argv[1:] else 500
     equal = {name: world.but(severity=0) for name, world in EQUALLY_SEVERE.items()}
     for worlds, measure, count in ((WORLDS, coverage, rounds), (WORLDS, luck, rounds // 10), (equal, alarms, rounds)):
         for name, world in worlds.items():

@@ -7,6 +7,7 @@ import typer
 
 from scholarship_audit.cli.console import (
     DEFAULT_HOME,
+    ConflictsOption,
     HistoryScoresOption,
     JsonOption,
     LanguageOption,
@@ -28,6 +29,7 @@ def stress(
     ] = None,
     policy: Annotated[Path | None, typer.Option(metavar="FILE", help="The programme's policy.")] = None,
     scores: HistoryScoresOption = None,
+    conflicts: ConflictsOption = None,
     group: Annotated[
         str | None, typer.Option(metavar="NAME", help="The group to follow, as NAME or COLUMN=NAME.")
     ] = None,
@@ -52,7 +54,14 @@ def stress(
         past = before_audit(settings, home or DEFAULT_HOME, named=home is not None) if settings else None
         workflow.check_stress_folder(out)
         results = workflow.stress(
-            history or None, settings, scores=scores or None, group=group, language=spoken, past=past, progress=progress
+            history or None,
+            settings,
+            scores=scores or None,
+            conflicts=conflicts,
+            group=group,
+            language=spoken,
+            past=past,
+            progress=progress,
         )
         workflow.save_stress(results, out, progress)
     if as_json:

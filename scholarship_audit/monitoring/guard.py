@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -36,7 +37,7 @@ def guard_history(history: Cohort, policy: Policy, past: Past) -> tuple[Cohort |
         if named[name].any():
             found = np.zeros(len(history), dtype=bool)
         elif name in held:
-            found = _matching(history, held[name], ~automated, policy)
+            found = _matching_either(history, held[name], ~automated, policy)
         if found is None:
             unchecked.append(name)
         elif named[name].any() or found.any():
@@ -64,6 +65,15 @@ def _named(history: Cohort, name: str) -> Flags:
         return np.zeros(len(history), dtype=bool)
     rounds = history.facts["round"].cat
     return np.array([*(level_key(x) == level_key(name) for x in rounds.categories), False])[rounds.codes.to_numpy()]
+
+
+def _matching_either(history: Cohort, decided: Decided, among: Flags, policy: Policy) -> Flags | None:
+    """As `_matching`, on the scores as they counted or on their plain means."""
+    as_counted = _matching(history, decided, among, policy)
+    if not decided.plain:
+        return as_counted
+    plain = _matching(history, replace(decided, values={**decided.values, **decided.plain}), among, policy)
+    return max((one for one in (plain, as_counted) if one is not None and one.any()), key=np.sum, default=plain)
 
 
 def _matching(history: Cohort, decided: Decided, among: Flags, policy: Policy) -> Flags | None:

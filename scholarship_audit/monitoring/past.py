@@ -1,7 +1,7 @@
 """What the record knows when a new round is decided."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.results.document import RoundDocument
@@ -26,7 +26,7 @@ class Decided:
 
     `values` has the round's merit and context columns as intake read them: a float or a level, None if blank. Each
     sequence has an item per applicant of the file, in the same order. A history may hold an applicant as they were
-    sealed, or as they were `corrected`.
+    sealed, or as they were `corrected`. Where severity was taken out, it holds the `plain` means instead.
     """
 
     round: str
@@ -34,6 +34,7 @@ class Decided:
     awarded: Sequence[bool]
     values: Mapping[str, Sequence[float | str | None]]
     corrected: Sequence[Corrected] = ()
+    plain: Mapping[str, Sequence[float | None]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,12 @@
 """What a programme's record knows of its earlier rounds, for a new round and for an audit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from pathlib import Path
 
 from scholarship_audit.monitoring.past import ENOUGH, Corrected, Decided, Past, People
+from scholarship_audit.policy.reviews import mean_score
+from scholarship_audit.policy.rule import exact
 from scholarship_audit.record import store
 from scholarship_audit.record.applicants import StoredRoll, table
 from scholarship_audit.record.rounds import Round, all_rounds, draft_to_replace, rule_in_force
@@ -40,7 +43,9 @@ def _people(record: store.Record, sealed: list[Round]) -> People | None:
 
 
 def _decided(record: store.Record, round_: Round) -> Decided:
-    stored = table(record, round_, "id", "status", "values")
+    stored = table(record, round_, "id", "status", "values", "behind")
+    behind = stored["behind"] if round_.policy.scores.adjust == "severity" else []
+    reviewed = {column for one in behind for column in one["reviews"]}
     columns = (*round_.policy.merit, *round_.policy.context)
     return Decided(
         round=round_.name,
@@ -48,7 +53,12 @@ def _decided(record: store.Record, round_: Round) -> Decided:
         awarded=[status == "awarded" for status in stored["status"]],
         values={column: stored["values"][column] for column in columns if column in stored["values"]},
         corrected=tuple(_corrected(StoredRoll(record, round_))),
+        plain={column: [_plain_mean(one["reviews"].get(column, ())) for one in behind] for column in reviewed},
     )
+
+
+def _plain_mean(totals: Sequence[float]) -> float | None:
+    return float(mean_score(sum(map(exact, totals), Decimal()), len(totals))) if totals else None
 
 
 def _corrected(roll: StoredRoll) -> Iterator[Corrected]:

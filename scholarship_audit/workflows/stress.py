@@ -23,6 +23,7 @@ from scholarship_audit.simulate.feedback import feed_back
 from scholarship_audit.simulate.misrecorded import misrecord
 from scholarship_audit.simulate.planted import plant_truth
 from scholarship_audit.simulate.subject import prepare
+from scholarship_audit.tables.table import TableSource
 from scholarship_audit.wording.words import message
 
 REPORT, RESULTS = "stress.pdf", "stress.json"
@@ -33,6 +34,7 @@ def stress(
     policy: PolicySource | None = None,
     *,
     scores: HistorySource | None = None,
+    conflicts: TableSource | None = None,
     group: str | None = None,
     language: str | None = None,
     past: Past | None = None,
@@ -41,11 +43,11 @@ def stress(
     """The content of stress.json. Nothing is written, and bad input raises `InputError`.
 
     Without a history and a policy, the bundled cohort is tested. `group` is the one to follow: NAME or COLUMN=NAME.
-    `scores` are the readers' behind the history, a file for each of its own.
+    `scores` are the readers' behind the history, a file for each of its own, and `conflicts` those declared.
     Given the `past` of a programme, the decisions that its rule made are left out.
     """
 
-    bundled = history is None and policy is None and scores is None
+    bundled = history is None and policy is None and scores is None and conflicts is None
     if bundled:
         history, policy = HISTORY, POLICY
     if history is None or policy is None:
@@ -54,7 +56,7 @@ def stress(
     settings = settings.model_copy(update={"language": language}) if language else settings
     with in_language(settings.language), threadpool_limits(1):
         progress(message("Reading the files"), 0, STEPS)
-        read = read_history(history, settings, Attached(history_scores=scores))
+        read = read_history(history, settings, Attached(history_scores=scores, conflicts=conflicts))
         human, guard = by_people(read, settings, past)
         subject = prepare(human, settings, group)
         document = StressDocument(

@@ -18,11 +18,13 @@ from scholarship_audit.report.workbooks.readers import readers_workbook
 from scholarship_audit.report.workbooks.scores import scores_csv
 from scholarship_audit.report.workbooks.workbook import HEADING_ROW
 from scholarship_audit.setup.policy_text import policy_text
+from scholarship_audit.workflows.audit import before_audit
 from scholarship_audit.workflows.browse import round_file
 from scholarship_audit.workflows.finalize import finalize
 from scholarship_audit.workflows.purge import purge
 from scholarship_audit.workflows.readers import write_readers
 from scholarship_audit.workflows.round import run_round
+from scholarship_audit.workflows.stress import stress
 from tests.report.panels import CONTRARY, FLAT, HARSH, LEANING, panel, settings
 
 APPLICANTS, REVIEWS, CONFLICTS = panel(readers=20)
@@ -200,3 +202,22 @@ def test_a_purge_leaves_no_name_that_headed_a_readers_column(home, clock):
     clock("2032-01-31")
     purge("r1", home=home, by="Chair")
     assert not any(b"of Law" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+def test_the_guard_knows_a_round_without_severity_by_its_plain_means(home, refused):
+    chosen = policy(scores=ADJUSTED, applicants={"id": "id", "decision": "Won"})
+    awards = run_round(APPLICANTS, scores=REVIEWS, policy=chosen, round_name="r1", home=home).awards
+    finalize("r1", home=home, by="Chair", reason="Discussed")
+    history = APPLICANTS.merge(awards[["id", "awarded"]]).rename(columns={"awarded": "Won"})
+    past = before_audit(chosen, home, named=True)
+    with refused("history_by_rule"):
+        scholarship_audit.audit(history, chosen, scores=REVIEWS, past=past)
+    other_year = scholarship_audit.audit(history, chosen, scores=panel(seed=2)[1], past=past, diagnostics=False)
+    assert other_year.document.guard.left_out == 0
+
+
+def test_the_stress_tests_read_the_conflicts(refused):
+    history = APPLICANTS.assign(Won=["Yes", "No"] * 150)
+    chosen = policy(applicants={"id": "id", "decision": "Won"})
+    with refused("unknown_reader"):
+        stress(history, chosen, scores=REVIEWS, conflicts=CONFLICTS.assign(reader="Nobody"))
