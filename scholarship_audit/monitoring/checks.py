@@ -34,6 +34,16 @@ DEFAULTS: dict[CheckName, Default] = {
             "approved, or undo any slip."
         ),
     ),
+    "fund_breaches": Default(
+        None,
+        _CHAIR,
+        message("Go through the named cases in awards.xlsx. Correct the awards or the files, or record the reason."),
+    ),
+    "unspent": Default(
+        0,
+        _SECRETARY,
+        message("Check the fund’s conditions and the blanks. Then seek applicants, or ask the donor to widen it."),
+    ),
     "rate_gap": Default(
         0.05,
         _CHAIR,

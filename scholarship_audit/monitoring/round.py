@@ -6,6 +6,7 @@ from scholarship_audit.award.allocate import Awards
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.monitoring.checks import ROUND_ALPHA, settle, threshold, unmeasured
 from scholarship_audit.monitoring.drift import input_drift, unseen_categories, weight_drift
+from scholarship_audit.monitoring.funds import fund_checks
 from scholarship_audit.monitoring.past import Past
 from scholarship_audit.monitoring.profile import describe, profile_round
 from scholarship_audit.monitoring.rates import rate_checks
@@ -36,6 +37,7 @@ def monitor_round(
     before = [] if history is None else [describe(history, policy)]
     checks = [
         _budget(allocation),
+        *fund_checks(allocation, policy),
         *rate_checks(awards, allocation, policy, past, provisional),
         *input_drift(now, sealed or before, policy),
         *unseen_categories(now, sealed + before, policy),

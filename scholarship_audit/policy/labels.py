@@ -43,6 +43,12 @@ class Labels:
     def stage(self, name: str) -> str:
         return self.text(self.policy.stages[name].label) or _as_a_label(name)
 
+    def rule(self, name: str) -> str:
+        """One of the funds' rules; without a name, the general one."""
+        if not name:
+            return self.words.say("General rule")
+        return self.text(self.policy.rules[name].label) or _as_a_label(name)
+
     def group(self, column: str, name: str) -> str:
         """A group, or a level of a category."""
         if name == NOT_STATED:

@@ -54,6 +54,8 @@ CheckName = Literal[
     "review_agreement",
     "appeals",
     "reader_severity",
+    "fund_breaches",
+    "unspent",
 ]
 
 

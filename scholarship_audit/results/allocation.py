@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from scholarship_audit.policy.funds import GENERAL
 from scholarship_audit.policy.names import reference_among
-from scholarship_audit.policy.rule import Exact, Rule
+from scholarship_audit.policy.rule import Criterion, Exact, Rule
 from scholarship_audit.results.funds import FundsAllocation
 from scholarship_audit.serial import OPTIONAL, Amount, Real
 
@@ -105,6 +106,19 @@ class Allocation:
     worth: tuple[Worth, ...]
     groups: tuple[GroupAwards, ...]
     funds: Annotated[FundsAllocation | None, OPTIONAL] = None
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        """By name, those that rank for some fund. The general rule has no name, and comes first."""
+        if self.funds is None:
+            return {GENERAL: self.rule}
+        is_general = any(fund.terms.rule == GENERAL for fund in self.funds.funds)
+        return ({GENERAL: self.rule} if is_general else {}) | self.funds.rules
+
+    @property
+    def criteria(self) -> list[Criterion]:
+        """Those of all the `rules`, in which a column may recur."""
+        return [criterion for rule in self.rules.values() for criterion in rule.criteria]
 
     @property
     def references(self) -> dict[str, str]:

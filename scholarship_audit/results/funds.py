@@ -84,6 +84,11 @@ class FundsAllocation:
         return sum(fund.awarded for fund in self.funds)
 
     @property
+    def asked(self) -> list[str]:
+        """The columns on which some fund sets a condition."""
+        return sorted({column for fund in self.funds for column in fund.terms.conditions})
+
+    @property
     def left(self) -> tuple[FundResult, ...]:
         """The funds with money unspent."""
         return tuple(fund for fund in self.funds if fund.unspent)

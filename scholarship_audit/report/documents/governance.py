@@ -11,7 +11,10 @@ from scholarship_audit.report.charts import figures, reader_figures, stage_figur
 from scholarship_audit.report.documents import pdf
 from scholarship_audit.report.documents.pages import environment
 from scholarship_audit.report.sentences import (
+    breach_words,
     findings_words,
+    fund_round_words,
+    unspent_words,
     gap_words,
     reader_words,
     round_words,
@@ -91,6 +94,9 @@ def report_context(document: Document, labels: Labels, current: CurrentRound | N
         "stage_words": stage_words,
         "stage_figures": stage_figures,
         "round_words": round_words,
+        "fund_round_words": fund_round_words,
+        "unspent_words": unspent_words,
+        "breach_words": breach_words,
         "reader_words": reader_words,
         "reader_figures": reader_figures,
     }

@@ -1,14 +1,19 @@
 """Monitoring checks and the retraining guard in words, for the terminal, the page and the PDF alike."""
 
+from typing import cast
+
 from scholarship_audit.award.allocator import money_for
 from scholarship_audit.policy.labels import Labels
-from scholarship_audit.report.sentences import stage_words
+from scholarship_audit.report.sentences import breach_words, stage_words
 from scholarship_audit.results.checks import Check
+from scholarship_audit.results.funds import FundBreach
 from scholarship_audit.results.inputs import Guard
 from scholarship_audit.wording.words import UNDEFINED, Words, message
 
 NAMES: dict[str, str] = {
     "budget": message("Budget"),
+    "fund_breaches": message("The funds’ terms"),
+    "unspent": message("Unspent money"),
     "rate_gap": message("Gap in award rates"),
     "impact_ratio": message("Impact ratio"),
     "merit_gap": message("Gap at equal merit"),
@@ -47,6 +52,8 @@ _FORMS: dict[tuple[str, str | None], tuple[str, str, str]] = {
         _PLAIN,
     ),
     ("budget", None): (message("Awards go to {now:count} of {n:count} applicants."), "percent", _PLAIN),
+    ("fund_breaches", None): (message("The committee’s awards break no condition, cap or budget."), "count", _PLAIN),
+    ("unspent", None): (message("{now} of the funds’ {against} is unspent."), "percent", _PLAIN),
     ("rate_gap", None): (
         message("{who}: {now:percent} are awarded, against {against:percent} for {reference}."),
         "+points",
@@ -138,7 +145,11 @@ def finding(check: Check, labels: Labels) -> str:
         return words.say("The blind review was of an earlier draft, so nobody has checked these awards independently.")
     if check.unmeasured or check.excuse == "no_review":
         return words.say(_WITHOUT_VALUE[check.unmeasured or "no_review"])
+    if name == "fund_breaches" and check.crossed:
+        return next(breach_words.counted({cast(FundBreach, check.measure): int(check.now or 0)}, words))
     fields = vars(check) | _named(check, labels)
+    if name == "unspent":
+        fields |= {"now": labels.money(check.now), "against": labels.money(check.against)}
     if name == "unseen_categories" and check.level is None:
         return words.say("“{subject}” has no new value that five or more applicants share.", **fields)
     if name == "merit_gap" and check.measure in ("stage", "finalists"):
@@ -161,6 +172,8 @@ def describe(check: Check, labels: Labels) -> str:
     """The finding, and for a crossed threshold how much it means."""
     words = labels.words
     sentences = [finding(check, labels)]
+    if check.check in ("fund_breaches", "unspent"):
+        return sentences[0]
     if check.check == "budget":
         if check.as_sealed is not None:
             sentences.append(
@@ -168,6 +181,8 @@ def describe(check: Check, labels: Labels) -> str:
             )
         if check.crossed and check.status == "watch":
             sentences.append(words.say("What was added since the seal exceeds the budget."))
+        elif check.crossed and labels.policy.funds:
+            sentences.append(words.say("At least one fund gives more than it has."))
         elif check.crossed:
             sentences.append(words.say("This is outside the budget."))
     elif check.excuse in _EXCUSES:
@@ -211,7 +226,7 @@ def threshold_text(check: Check, words: Words) -> str:
         return f"±{text}"
     if check.measure == "spread":
         return f"{text}, ÷\N{NO-BREAK SPACE}{number}"
-    return f"{'>' if name in ('unseen_categories', 'reader_severity') else '<'}\N{NO-BREAK SPACE}{text}"
+    return f"{'>' if name in ('unseen_categories', 'reader_severity', 'unspent') else '<'}\N{NO-BREAK SPACE}{text}"
 
 
 def budget_limits(check: Check, labels: Labels) -> list[str]:

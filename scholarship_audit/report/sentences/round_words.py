@@ -7,12 +7,13 @@ from scholarship_audit.award.allocator import money_for
 from scholarship_audit.policy.automation import score_sets_amounts
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import Criterion, Rule
-from scholarship_audit.report.sentences import share_words
+from scholarship_audit.report.sentences import fund_round_words, share_words
 from scholarship_audit.report.sentences.scored import scored_in
 from scholarship_audit.results.allocation import Allocation
 from scholarship_audit.results.document import Document
 from scholarship_audit.wording.words import message
 
+MOST_FORMULAS = 2
 _ORIGINS = {
     "declared": message("The policy sets these weights."),
     "adopted": message("The committee adopted these weights when it sealed an earlier round."),
@@ -53,6 +54,25 @@ def formula(rule: Rule, labels: Labels) -> str:
             times = _times(abs(criterion.weight), labels)
             terms += f" {'−' if criterion.weight < 0 else '+'}\N{NO-BREAK SPACE}{times}{counted(criterion, labels)}"
     return labels.words.say("Score = {terms}", terms=terms.removeprefix(" +").strip() or "0")
+
+
+def formulas(allocation: Allocation, labels: Labels) -> list[str]:
+    """Every rule that ranks anybody, by name if funds have their own."""
+    if not (allocation.funds and allocation.funds.rules):
+        return [formula(allocation.rule, labels)]
+    return [f"{labels.rule(name)}. {formula(rule, labels)}" for name, rule in allocation.rules.items()]
+
+
+def formulas_in_brief(allocation: Allocation, labels: Labels) -> str:
+    """The same as sentences, or only their names where they would fill a page."""
+    if len(allocation.rules) <= MOST_FORMULAS:
+        return " ".join(f"{one}." for one in formulas(allocation, labels))
+    return labels.words.say("Each fund ranks by one of these rules: {names:list}.", names=map(labels.rule, allocation.rules))
+
+
+def methods(allocation: Allocation, labels: Labels) -> list[str]:
+    """What a reader needs to know to apply every formula."""
+    return list(dict.fromkeys(sentence for rule in allocation.rules.values() for sentence in method(rule, labels)))
 
 
 def _times(weight: Decimal, labels: Labels) -> str:
@@ -105,6 +125,8 @@ def origin(rule: Rule, labels: Labels, sealed: bool) -> str:
 
 
 def headline(allocation: Allocation, labels: Labels) -> str:
+    if allocation.funds:
+        return fund_round_words.headline(allocation, allocation.funds, labels)
     if allocation.within_budget:
         text = message("Awards go to {awarded:count} of {eligible:count} applicants, within budget")
     else:
@@ -113,6 +135,22 @@ def headline(allocation: Allocation, labels: Labels) -> str:
 
 
 def budget(allocation: Allocation, labels: Labels) -> Iterator[str]:
+    words = labels.words
+    if allocation.funds:
+        yield from fund_round_words.budget(allocation, allocation.funds, labels)
+    else:
+        yield from _one_budget(allocation, labels)
+    if allocation.lottery:
+        yield words.say("A recorded lottery settled ties among {lottery:count} applicants.", lottery=allocation.lottery)
+    if allocation.withdrawn or allocation.ineligible:
+        yield words.say(
+            "Not in the competition: {ineligible:count} ineligible, {withdrawn:count} withdrawn.",
+            ineligible=allocation.ineligible,
+            withdrawn=allocation.withdrawn,
+        )
+
+
+def _one_budget(allocation: Allocation, labels: Labels) -> Iterator[str]:
     words, limit = labels.words, money_for(labels.policy.budget)
     yield from (words.say(_BREACHES[breach]) for breach in allocation.breaches)
     if allocation.spent is not None and limit is not None:
@@ -134,14 +172,6 @@ def budget(allocation: Allocation, labels: Labels) -> Iterator[str]:
         yield words.say("The lowest winning score is {cutoff:exact}.", cutoff=allocation.pools[0].cutoff)
     if (allocation.cutoff or 0) < 0:
         yield words.say("Scores can be negative: only their order matters.")
-    if allocation.lottery:
-        yield words.say("A recorded lottery settled ties among {lottery:count} applicants.", lottery=allocation.lottery)
-    if allocation.withdrawn or allocation.ineligible:
-        yield words.say(
-            "Not in the competition: {ineligible:count} ineligible, {withdrawn:count} withdrawn.",
-            ineligible=allocation.ineligible,
-            withdrawn=allocation.withdrawn,
-        )
 
 
 def rates(allocation: Allocation, labels: Labels) -> Iterator[str]:

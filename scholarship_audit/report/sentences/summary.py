@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import (
+    breach_words,
     check_words,
     findings_words,
     gap_words,
     reader_words,
     round_words,
     stage_words,
+    unspent_words,
 )
 from scholarship_audit.report.sentences.file_notes import double_notes
 from scholarship_audit.report.sentences.reading import Reading
@@ -64,15 +66,19 @@ def summarise(
     if results.readers:
         parts[say("The readers")] = [*reader_words.summary(results, labels)]
     if allocation:
-        rule = allocation.rule
-        parts[say("The rule")] = [round_words.formula(rule, labels) + ".", round_words.origin(rule, labels, sealed)]
+        origin = round_words.origin(allocation.rule, labels, sealed)
+        parts[say("The rule")] = [round_words.formulas_in_brief(allocation, labels), origin]
         parts[say("This round’s awards")] = [
             *([round_words.headline(allocation, labels) + "."] if reading else []),
             *round_words.budget(allocation, labels),
             *([] if results.provisional else round_words.rates(allocation, labels)),
         ]
+        if allocation.funds and allocation.decided_by == "committee":
+            parts[say("The funds’ terms")] = [*breach_words.overview(allocation.funds.breaches, labels.words)]
+        parts[say("Unspent money")] = [*unspent_words.overview(allocation, labels)]
+        untold = [check for check in acts if check.check not in ("budget", "fund_breaches")]
         parts[say("Checks")] = [
-            *(check_words.describe(check, labels) for check in [c for c in acts if c.check != "budget"][:1]),
+            *(check_words.describe(check, labels) for check in untold[:1]),
             *check_words.guard_notes(results.guard, labels.words),
         ]
     else:
@@ -147,6 +153,8 @@ def _steps(results: Document, labels: Labels, reading: Reading | None, sealed: b
         if is_open and reading and not (reading.lead and reading.is_pool(reading.lead)):
             yield words.say("Audit again with more rounds together: more decisions can show a smaller gap.")
         return
+    if not sealed and allocation.funds and allocation.funds.left:
+        yield words.say("Read why each fund has money left: a condition may be mistyped, or a blank can be filled in.")
     if not sealed and allocation.rule.origin == "learned":
         yield words.say("Adopt the proposed weights, or set others in the policy.")
     if not sealed and not labels.policy.contact.can_be_reached:

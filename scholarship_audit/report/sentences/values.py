@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from scholarship_audit.award.explain import Value
 from scholarship_audit.award.reviews import STRUCK, ReviewKey
+from scholarship_audit.policy.funds import FundCondition
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.wording.words import message
 
@@ -17,6 +18,23 @@ def quoted(column: str, value: Value | Decimal, labels: Labels) -> str:
     """For a value inside a sentence, where a level would run into the words around it."""
     text = shown(column, value, labels)
     return labels.words.say("“{text}”", text=text) if isinstance(value, str) else text
+
+
+def wanted(column: str, condition: FundCondition, labels: Labels) -> str:
+    """The values that meet a fund's condition."""
+    words = labels.words
+    if condition.allowed:
+        return words.join((quoted(column, level, labels) for level in condition.allowed), "or")
+    if condition.min == condition.max:
+        return words.number(condition.min)
+    limits = []
+    if condition.min is not None:
+        text = message("more than {limit:exact}") if condition.strict_min else message("at least {limit:exact}")
+        limits.append(words.say(text, limit=condition.min))
+    if condition.max is not None:
+        text = message("less than {limit:exact}") if condition.strict_max else message("at most {limit:exact}")
+        limits.append(words.say(text, limit=condition.max))
+    return words.join(limits)
 
 
 def settings_shown(values: Mapping[str, Value], labels: Labels) -> list[str]:

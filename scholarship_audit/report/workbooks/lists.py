@@ -6,6 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from scholarship_audit.award.funded import Funded
+from scholarship_audit.report.sentences.fund_round_words import score_heading
+from scholarship_audit.report.workbooks.fund_round import fund_sheets
 from scholarship_audit.award.scores import score_criterion
 from scholarship_audit.findings.affected import stopped_despite_merit
 from scholarship_audit.intake.cohort import Cohort
@@ -13,14 +16,14 @@ from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import Rule, written
 from scholarship_audit.report.sentences.summary import summarise
 from scholarship_audit.report.workbooks.second_reading import FACTS, list_workbook
-from scholarship_audit.report.workbooks.workbook import MONEY, Cell, Sheet, SheetColumn, workbook
+from scholarship_audit.report.workbooks.workbook import MONEY, MOST_ROWS, Cell, Sheet, SheetColumn, workbook
 from scholarship_audit.results.document import RoundDocument
 from scholarship_audit.wording.words import message
 
 CSV_COLUMNS = ["id", "rank", "score", "awarded", "status", "pool", "amount", "decided_by", "lottery"]
 OFFER_COLUMNS = ["id", "fund", "rank", "score", "status", "amount"]
-# Nobody reads a longer sheet, and it would take most of a large round's time. awards.csv has every row.
-MOST_REFUSED = 20_000
+# awards.csv has every row.
+MOST_REFUSED = MOST_ROWS
 
 # Where a spreadsheet may start a cell. Quotes shield a comma, but nothing else once another character separates.
 _CELL_START = r"(?:^|(?<=[;|\t\r\n]))"
@@ -55,7 +58,9 @@ def offers_csv(offers: pd.DataFrame) -> bytes:
     return table.to_csv(index=False, lineterminator="\r\n").encode()
 
 
-def awards_workbook(results: RoundDocument, applicants: Cohort, ranked: pd.DataFrame, labels: Labels) -> bytes:
+def awards_workbook(
+    results: RoundDocument, applicants: Cohort, ranked: pd.DataFrame, labels: Labels, funded: Funded | None = None
+) -> bytes:
     """`ranked` is the decisions in order of pool and rank, indexed by row of `applicants`."""
     say, status = labels.words.say, ranked["status"]
     rule = results.allocation.rule
@@ -70,11 +75,14 @@ def awards_workbook(results: RoundDocument, applicants: Cohort, ranked: pd.DataF
     )  # fmt: skip
     as_sealed = say("Confidential. Final only once the round is sealed.") + "\n"
     as_sealed += say("This is the list as sealed, without later declines or appeals. Pay from today’s list instead.")
-    sheets = [
-        sheet(say("Awards"), ranked[status == "awarded"], as_sealed),
-        sheet(say("Alternates"), ranked[status == "alternate"], say("In the order in which an award is offered.")),
-        sheet(say("Not awarded"), refused[:MOST_REFUSED], note),
-    ]
+    if funded and results.allocation.funds:
+        sheets = fund_sheets(funded, results.allocation.funds, applicants, labels, title, as_sealed)
+    else:
+        sheets = [
+            sheet(say("Awards"), ranked[status == "awarded"], as_sealed),
+            sheet(say("Alternates"), ranked[status == "alternate"], say("In the order in which an award is offered.")),
+        ]
+    sheets.append(sheet(say("Not awarded"), refused[:MOST_REFUSED], note))
     if len(apart := ranked[status.isin(_SET_APART)]):
         sheets.append(sheet(say("Set apart"), apart, say("Ineligible or withdrawn."), with_status=True))
     to_reread = ranked["advised"] != ranked["awarded"]
@@ -103,7 +111,7 @@ def _fields(
     facts, values = applicants.facts.loc[rows.index], applicants.values.loc[rows.index]
     if policy.budget.pool:
         yield SheetColumn(labels.column(policy.budget.pool), _cells(rows["pool"]))
-    if rows["rank"].notna().any() or rows.empty:
+    if (rows["rank"].notna().any() or rows.empty) and not applicants.funds:
         yield SheetColumn(say("Rank"), _numbers(rows["rank"]))
     yield SheetColumn(say("Id"), _cells(rows["id"]))
     for fact, heading in (("name", say("Name")), ("email", say("E-mail"))):
@@ -120,7 +128,7 @@ def _fields(
     if (rows["amount"] != "").any():
         yield SheetColumn(say("Amount ({currency})", currency=policy.budget.currency), _numbers(rows["amount"]), MONEY)
     if scored := bool((rows["score"] != "").any()) or rows.empty or any_stopped:
-        yield SheetColumn(say("Score"), _numbers(rows["score"]))
+        yield SheetColumn(score_heading(labels), _numbers(rows["score"]))
     for criterion in rule.criteria if scored else ():
         name = labels.column(criterion.column)
         yield SheetColumn(name, _cells(values[criterion.column]))
@@ -147,8 +155,9 @@ def _summary_sheets(results: RoundDocument, labels: Labels, title: str) -> Itera
         say("Applicants"): allocation.applicants,
         say("Ineligible"): allocation.ineligible,
         say("Withdrawn"): allocation.withdrawn,
-        say("Awards"): allocation.awarded,
-        say("Alternates"): allocation.alternates,
+        say("Awards"): allocation.funds.awards if allocation.funds else allocation.awarded,
+        say("Recipients"): allocation.funds and allocation.awarded,
+        say("Alternates without an award") if allocation.funds else say("Alternates"): allocation.alternates,
         say("Amount ({currency})", currency=labels.policy.budget.currency): allocation.spent
         and float(allocation.spent),
         summary.subject: summary.headline,
@@ -163,7 +172,7 @@ def _summary_sheets(results: RoundDocument, labels: Labels, title: str) -> Itera
     if groups := allocation.groups:
         counts = {
             "n": say("In the competition"),
-            "awarded": say("Awards"),
+            "awarded": say("Recipients") if allocation.funds else say("Awards"),
             "ineligible": say("Ineligible"),
             "withdrawn": say("Withdrawn"),
         }

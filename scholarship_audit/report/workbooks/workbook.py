@@ -11,6 +11,8 @@ import xlsxwriter
 
 Cell = str | int | float | Decimal | None
 WIDEST = 60
+# Nobody reads a longer sheet, and it would take most of a large round's time.
+MOST_ROWS = 20_000
 # Counted from 0, under a title and a note.
 HEADING_ROW = 3
 MONEY = "#,##0.00"
