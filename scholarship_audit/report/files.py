@@ -30,7 +30,9 @@ def files_of(results: AuditResults) -> dict[str, bytes]:
     jobs = {}
     if isinstance(results, RoundResults):
         ranked = results.ranked()
-        jobs["awards.xlsx"] = partial(awards_workbook, results.document, results.applicants, ranked, labels, results.funded)
+        jobs["awards.xlsx"] = partial(
+            awards_workbook, results.document, results.applicants, ranked, labels, results.funded
+        )
         jobs["awards.csv"] = partial(awards_csv, ranked)
         if results.funded:
             jobs["offers.csv"] = partial(offers_csv, results.funded.offers)

@@ -14,12 +14,12 @@ from scholarship_audit.report.sentences import (
     breach_words,
     findings_words,
     fund_round_words,
-    unspent_words,
     gap_words,
     reader_words,
     round_words,
     shape_words,
     stage_words,
+    unspent_words,
 )
 from scholarship_audit.report.sentences.monitoring import MonitoringChapter
 from scholarship_audit.report.sentences.reading import Reading, row_of, rows_of

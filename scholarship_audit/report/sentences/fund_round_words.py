@@ -52,7 +52,9 @@ def caps(labels: Labels) -> Iterator[str]:
         yield words.say("Nobody may receive more than {money}.", money=money)
     if limits.max_awards is not None:
         yield words.count(
-            "Nobody may hold more than {n:count} award.", "Nobody may hold more than {n:count} awards.", limits.max_awards
+            "Nobody may hold more than {n:count} award.",
+            "Nobody may hold more than {n:count} awards.",
+            limits.max_awards,
         )
     elif limits.max_money is None:
         yield words.say("There is no cap on what one applicant may receive.")
@@ -70,8 +72,12 @@ def by_hand(labels: Labels) -> list[str]:
             "Take the first fund. List those who meet all its conditions, best score first. Equal scores go by "
             "lottery, with one ticket for all funds."
         ),
-        say("Go down the list, skipping anyone whom the whole award would take over a cap, until the places are filled."),
-        say("Do the same for each fund in turn. Its alternates are the next on its list who still have room at the end."),
+        say(
+            "Go down the list, skipping anyone whom the whole award would take over a cap, until the places are filled."
+        ),
+        say(
+            "Do the same for each fund in turn. Its alternates are the next on its list who still have room at the end."
+        ),
     ]
 
 

@@ -7,11 +7,11 @@ from decimal import Decimal
 
 from scholarship_audit.award.funds import outside_aid
 from scholarship_audit.casework.explanation import Explanation, FundStanding, FundStatus
-from scholarship_audit.policy.funds import GENERAL, FundCondition
+from scholarship_audit.policy.funds import GENERAL
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import EXACT, Rule
 from scholarship_audit.report.sentences.points_words import points_row
-from scholarship_audit.report.sentences.values import quoted
+from scholarship_audit.report.sentences.values import quoted, wanted
 from scholarship_audit.wording.words import message
 
 # With the same outcome. Past this, the nearest misses are named and the others are counted.
@@ -205,31 +205,16 @@ class _Teller:
             if column not in conditions or (column in fund.missing and self.found.values.get(column) is not None):
                 yield say("Its rule needs a usable value for {column}.", **fields)
                 continue
-            wanted = self._wanted(column, conditions[column])
+            asked = wanted(column, conditions[column], self.labels)
             if column in fund.missing:
-                yield say("{column} must be {wanted}, and was left blank.", wanted=wanted, **fields)
+                yield say("{column} must be {wanted}, and was left blank.", wanted=asked, **fields)
             else:
-                yield say("{column} must be {wanted}, not {value}.", wanted=wanted, **fields)
+                yield say("{column} must be {wanted}, not {value}.", wanted=asked, **fields)
 
     def _held(self, column: str) -> dict[str, str]:
         value = self.found.values.get(column)
         text = self.words.say("left blank") if value is None else quoted(column, value, self.labels)
         return {"column": self.labels.column(column), "value": text}
-
-    def _wanted(self, column: str, condition: FundCondition) -> str:
-        say = self.words.say
-        if condition.allowed:
-            return self.words.join((quoted(column, level, self.labels) for level in condition.allowed), "or")
-        if condition.min == condition.max:
-            return self.words.number(condition.min)
-        limits = []
-        if condition.min is not None:
-            text = message("more than {limit:exact}") if condition.strict_min else message("at least {limit:exact}")
-            limits.append(say(text, limit=condition.min))
-        if condition.max is not None:
-            text = message("less than {limit:exact}") if condition.strict_max else message("at most {limit:exact}")
-            limits.append(say(text, limit=condition.max))
-        return self.words.join(limits)
 
     def _rest(self, others: int) -> str:
         if not others:

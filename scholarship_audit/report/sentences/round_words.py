@@ -60,14 +60,17 @@ def formulas(allocation: Allocation, labels: Labels) -> list[str]:
     """Every rule that ranks anybody, by name if funds have their own."""
     if not (allocation.funds and allocation.funds.rules):
         return [formula(allocation.rule, labels)]
-    return [f"{labels.rule(name)}. {formula(rule, labels)}" for name, rule in allocation.rules.items()]
+    named = {labels.rule(name): formula(rule, labels) for name, rule in allocation.rules.items()}
+    return [labels.words.say("{rule}: {formula}", rule=name, formula=text) for name, text in named.items()]
 
 
 def formulas_in_brief(allocation: Allocation, labels: Labels) -> str:
     """The same as sentences, or only their names where they would fill a page."""
     if len(allocation.rules) <= MOST_FORMULAS:
         return " ".join(f"{one}." for one in formulas(allocation, labels))
-    return labels.words.say("Each fund ranks by one of these rules: {names:list}.", names=map(labels.rule, allocation.rules))
+    return labels.words.say(
+        "Each fund ranks by one of these rules: {names:list}.", names=map(labels.rule, allocation.rules)
+    )
 
 
 def methods(allocation: Allocation, labels: Labels) -> list[str]:

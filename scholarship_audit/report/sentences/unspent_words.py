@@ -137,14 +137,17 @@ def left_out(funds: FundsAllocation, labels: Labels) -> Iterator[str]:
     words = labels.words
     if funds.no_fund:
         yield words.count(
-            "{n:count} applicant is eligible for no fund.", "{n:count} applicants are eligible for no fund.", funds.no_fund
+            "{n:count} applicant is eligible for no fund.",
+            "{n:count} applicants are eligible for no fund.",
+            funds.no_fund,
         )
     if funds.blanks:
-        each = Counter(funds.blanks).most_common()
+        most_first = Counter(funds.blanks).most_common()
+        each = [words.say("“{column}” ({n:count})", column=labels.column(column), n=n) for column, n in most_first]
         yield words.say(
-            "Some applicants left blank what a fund asks about or ranks by: {counts:list}. A blank fails only the funds "
-            "that need it.",
-            counts=[words.say("“{column}” ({n:count})", column=labels.column(column), n=n) for column, n in each],
+            "Some applicants left blank what a fund asks about or ranks by: {counts:list}. A blank fails only the "
+            "funds that need it.",
+            counts=each,
         )
     terms = (fund.terms for fund in funds.funds)
     if remainder := sum(one.money - one.total for one in terms if one.money is not None):

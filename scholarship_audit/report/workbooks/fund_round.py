@@ -52,7 +52,7 @@ def _totals(funds: FundsAllocation, labels: Labels) -> list[SheetColumn]:
         SheetColumn(say("Awards"), [fund.awarded for fund in rows]),
         SheetColumn(say("The rule’s line"), [fund.cutoff for fund in rows]),
         SheetColumn(say("Spent"), [fund.spent for fund in rows], MONEY),
-        SheetColumn(say("Unspent"), [fund.unspent and fund.unspent.money for fund in rows], MONEY),
+        SheetColumn(say("Unspent"), [fund.unspent.money if fund.unspent else None for fund in rows], MONEY),
         SheetColumn(say("Why"), [" ".join(unspent_words.why(fund, labels)) for fund in rows], wrap=True),
         SheetColumn(say("Terms"), [fund_round_words.terms_in_brief(fund.terms, labels) for fund in rows], wrap=True),
     ]

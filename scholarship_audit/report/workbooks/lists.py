@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 
 from scholarship_audit.award.funded import Funded
-from scholarship_audit.report.sentences.fund_round_words import score_heading
-from scholarship_audit.report.workbooks.fund_round import fund_sheets
 from scholarship_audit.award.scores import score_criterion
 from scholarship_audit.findings.affected import stopped_despite_merit
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import Rule, written
+from scholarship_audit.report.sentences.fund_round_words import score_heading
 from scholarship_audit.report.sentences.summary import summarise
+from scholarship_audit.report.workbooks.fund_round import fund_sheets
 from scholarship_audit.report.workbooks.second_reading import FACTS, list_workbook
 from scholarship_audit.report.workbooks.workbook import MONEY, MOST_ROWS, Cell, Sheet, SheetColumn, workbook
 from scholarship_audit.results.document import RoundDocument
@@ -156,7 +156,7 @@ def _summary_sheets(results: RoundDocument, labels: Labels, title: str) -> Itera
         say("Ineligible"): allocation.ineligible,
         say("Withdrawn"): allocation.withdrawn,
         say("Awards"): allocation.funds.awards if allocation.funds else allocation.awarded,
-        say("Recipients"): allocation.funds and allocation.awarded,
+        say("Recipients"): allocation.awarded if allocation.funds else None,
         say("Alternates without an award") if allocation.funds else say("Alternates"): allocation.alternates,
         say("Amount ({currency})", currency=labels.policy.budget.currency): allocation.spent
         and float(allocation.spent),
