@@ -8,7 +8,8 @@ from flask import Blueprint, request, url_for
 from werkzeug.wrappers import Response
 
 from scholarship_audit.award.corrections import correctable
-from scholarship_audit.casework.explanation import NOTIFIED
+from scholarship_audit.award.fund_answers import conditions_on
+from scholarship_audit.casework.explanation import NOTIFIED, Explanation
 from scholarship_audit.policy.labels import is_percentile
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import exact, written
@@ -35,7 +36,7 @@ from scholarship_audit.web.pages import (
 )
 from scholarship_audit.web.review_fields import review_fields
 from scholarship_audit.workflows.appeals import list_appeals, show_appeals
-from scholarship_audit.workflows.browse import programme, unfilled
+from scholarship_audit.workflows.browse import funds_today, programme, unfilled
 from scholarship_audit.workflows.explain import explain, explanation_letter, find_applicants
 from scholarship_audit.workflows.export import export_applicant, export_scope
 from scholarship_audit.workflows.log import read_log
@@ -106,7 +107,9 @@ def applicant(handle: str) -> Response:
         notified=NOTIFIED,
         requests=[one for one in list_requests(**at).requests if one.applicant == who],
         log=read_log(who, **at).lines,
-        unfilled=unfilled(**at) if actual.sealed else None,
+        asked_for=partial(_asked_for, actual),
+        unfilled=unfilled(**at) if actual.sealed and not actual.sheet else None,
+        funds_today=funds_today(**at) if actual.sealed and actual.sheet else (),
         **_WORDING,
     )
 
@@ -135,6 +138,11 @@ def _exported(applicant: str, at: dict[str, Any]) -> list[str]:
     if len(scope.holds) == 1 and not scope.left_out:
         return []
     return list(record_words.export_sentences(scope, words()))
+
+
+def _asked_for(found: Explanation, column: str) -> list[str]:
+    """The answers that funds name, to pick a correction from."""
+    return sorted({value for condition in conditions_on(column, found.sheet) for value in condition.allowed})
 
 
 def _as_typed(policy: Policy, column: str, number: float) -> str:

@@ -10,7 +10,7 @@ from werkzeug import Response
 from scholarship_audit.award.reviews import STRUCK, ReviewKey
 from scholarship_audit.casework.events import Ruling
 from scholarship_audit.errors import refusal
-from scholarship_audit.web.consent import offer_typed, undo_chosen, with_consent
+from scholarship_audit.web.consent import offer_typed, typed_fund, undo_chosen, with_consent
 from scholarship_audit.web.desk import desk
 from scholarship_audit.web.pages import again, required_date, signer, typed, typed_date, words
 from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
@@ -40,6 +40,7 @@ def actions_for(who: str, round_name: str) -> dict[str, Action]:
         if ruling in ("dismissed", "withdrawn"):
             return with_consent(work)
         amount = typed("amount") or None
+        work = partial(work, fund=typed_fund())
         return with_consent(
             partial(work, accepted=typed_values("accept"), amount=amount, allow_larger=bool(typed("allow_larger")))
         )
@@ -64,8 +65,8 @@ def actions_for(who: str, round_name: str) -> dict[str, Action]:
         "redate": correct_date,
         "request": ask,
         "answered": answer,
-        "decline": lambda: with_consent(partial(decline, who, offer_to=typed("offer_to") or None, **at)),
-        "revoke": lambda: with_consent(partial(revoke, who, reason=typed("reason"), **at)),
+        "decline": lambda: with_consent(partial(decline, who, fund=typed_fund(), offer_to=typed("offer_to") or None, **at)),
+        "revoke": lambda: with_consent(partial(revoke, who, fund=typed_fund(), reason=typed("reason"), **at)),
         "offer": partial(offer_typed, round_name, who),
         "undo": partial(undo_chosen, round_name),
     }

@@ -52,5 +52,10 @@ def undo_chosen(round_name: str) -> Response | None:
 
 def offer_typed(round_name: str, applicant: str | None) -> Response | None:
     """The action of a form that offers an award."""
-    work = partial(offer, applicant, home=desk().home, round_name=round_name, reason=typed("reason"))
+    work = partial(offer, applicant, home=desk().home, round_name=round_name, fund=typed_fund(), reason=typed("reason"))
     return with_consent(partial(work, amount=typed("amount") or None, allow_larger=bool(typed("allow_larger"))))
+
+
+def typed_fund() -> str | None:
+    """The one of many funds that a form is about; None for all of them."""
+    return typed("fund") or None

@@ -6,6 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from scholarship_audit.casework.explanation import Decision
+from scholarship_audit.casework.fund_board import FundBoard, FundToday
 from scholarship_audit.casework.offers import Unfilled, unfilled_in
 from scholarship_audit.casework.totals import request_totals
 from scholarship_audit.errors import InputError
@@ -131,6 +132,12 @@ def unfilled(home: Path, round_name: str) -> Unfilled:
     """What a sealed round has left to offer."""
     with at_round(home, round_name, sealed=True) as (record, round_):
         return unfilled_in(standings_in(record, round_))
+
+
+def funds_today(home: Path, round_name: str) -> list[FundToday]:
+    """Each of a sealed round's many funds, with its holders, its waiting list and what it has left."""
+    with at_round(home, round_name, sealed=True) as (record, round_):
+        return FundBoard(standings_in(record, round_)).today()
 
 
 def language_of(home: Path) -> str:

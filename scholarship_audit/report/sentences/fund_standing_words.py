@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Literal
 
-from scholarship_audit.award.funds import outside_aid
+from scholarship_audit.award.funds import cap_in_the_way, outside_aid
 from scholarship_audit.casework.explanation import Explanation, FundStanding, FundStatus
 from scholarship_audit.policy.funds import GENERAL
 from scholarship_audit.policy.labels import Labels
@@ -17,12 +18,15 @@ from scholarship_audit.wording.words import message
 # With the same outcome. Past this, the nearest misses are named and the others are counted.
 MOST_NAMED = 50
 
-_TITLES: dict[FundStatus, str] = {
+# Somebody who gave up or lost everything had "left" before a fund came down to them.
+_Outcome = FundStatus | Literal["left"]
+_TITLES: dict[_Outcome, str] = {
     "awarded": message("Awarded ({n:count})"),
     "revoked": message("Revoked ({n:count})"),
     "declined": message("Declined ({n:count})"),
     "alternate": message("On the waiting list ({n:count})"),
     "at_cap": message("No room under the limit for one applicant ({n:count})"),
+    "left": message("Not offered, since the application had left the round ({n:count})"),
     "below_line": message("Eligible, but not selected ({n:count})"),
     "not_chosen": message("Eligible, but not chosen by the committee ({n:count})"),
     "ineligible": message("Not eligible ({n:count})"),
@@ -45,12 +49,13 @@ class FundPart:
 
 def fund_parts(found: Explanation, labels: Labels, *, every_fund: bool = False) -> Iterator[FundPart]:
     """A part for each outcome, the best first; then the points under each rule that gave a score."""
-    if not any(fund.status != "ineligible" or fund.failed or fund.missing for fund in found.funds):
-        return
     teller = _Teller(found, labels, most=len(found.funds) if every_fund else MOST_NAMED)
     for status in _TITLES:
-        if funds := [fund for fund in found.funds if fund.status == status]:
+        if funds := [fund for fund in found.funds if _outcome(fund, found) == status]:
             yield teller.ineligible(funds) if status == "ineligible" else teller.table(status, funds)
+    listed = {fund.fund for fund in found.funds}
+    if found.score is not None and (resting := [name for name in teller.terms if name not in listed]):
+        yield teller.resting(resting)
     for name, rule in rules_that_scored(found).items():
         yield teller.points(name, rule)
 
@@ -74,7 +79,7 @@ class _Teller:
         self.has_several_rules = len({terms.rule for terms in self.terms.values()}) > 1
         self.by_rule = found.policy.decided_by == "rule"
 
-    def table(self, status: FundStatus, funds: list[FundStanding]) -> FundPart:
+    def table(self, status: _Outcome, funds: list[FundStanding]) -> FundPart:
         """A line is given only to somebody who fell below it, since it is another applicant's score."""
         say = self.words.say
         has_line = self.by_rule and status in ("alternate", "below_line")
@@ -92,7 +97,7 @@ class _Teller:
             cells[say("Place on the list")] = lambda fund: self.words.number(fund.waiting)
         numbers = tuple(range(1, len(cells)))
         if self.has_several_rules:
-            cells[say("Rule")] = lambda fund: fund.rule or say("general")
+            cells[say("Rule")] = lambda fund: self._rule(fund.rule) or say("general")
         if any(map(self._note, named)):
             cells[say("Remark")] = self._note
         return FundPart(
@@ -123,12 +128,19 @@ class _Teller:
             rest=" ".join((self._rest(len(others)), *obstacles)),
         )
 
+    def resting(self, funds: list[str]) -> FundPart:
+        return FundPart(
+            title=self.words.say("No award to give this round ({n:count})", n=len(funds)),
+            lead=self.words.join(funds[: self.most]),
+            rest=self._rest(len(funds[self.most :])),
+        )
+
     def points(self, name: str, rule: Rule) -> FundPart:
         say = self.words.say
         title = say("How the score was reached")
         if self.has_several_rules:
             title = (
-                say("The score under the rule “{rule}”", rule=name) if name else say("The score under the general rule")
+                say("The score under the rule “{rule}”", rule=self._rule(name)) if name else say("The score under the general rule")
             )
         rows = (points_row(one, self.found.values[one.column], self.labels) for one in rule.criteria)
         score = next(fund.score for fund in self.found.funds if fund.rule == name and fund.score is not None)
@@ -143,9 +155,15 @@ class _Teller:
             has_total=True,
         )
 
-    def _lead(self, status: FundStatus, funds: Sequence[FundStanding]) -> Iterator[str]:
+    def _rule(self, name: str) -> str:
+        """Blank for the general one."""
+        return name and (self.labels.text(self.found.policy.rules[name].label) or name)
+
+    def _lead(self, status: _Outcome, funds: Sequence[FundStanding]) -> Iterator[str]:
         say = self.words.say
-        if status == "at_cap":
+        if status == "awarded" and self._outlasts_a_correction(funds):
+            yield say("A correction alone takes away no award, nor any part of one.")
+        elif status == "at_cap":
             yield from self._caps(funds)
         elif status == "not_chosen":
             yield say("The score was a second opinion, and did not decide.")
@@ -154,33 +172,42 @@ class _Teller:
             if any(fund.score == fund.cutoff for fund in funds):
                 yield say("Equal scores are put in order by a lottery.")
 
+    def _outlasts_a_correction(self, funds: Sequence[FundStanding]) -> bool:
+        decision = self.found.decision
+        sealed = {award.fund for award in decision.funds if award.via in ("round", "offer")}
+        short = (one for one in funds if one.score is None or (one.cutoff is not None and one.score < one.cutoff))
+        return bool(decision.corrected) and not self.found.tried and any(one.fund in sealed for one in short)
+
     def _caps(self, funds: Sequence[FundStanding]) -> Iterator[str]:
-        words, money = self.words, self.labels.money
+        """Each limit that was reached, and what the applicant has against it."""
+        say = self.words.say
+        money = self.labels.money
         caps = self.found.policy.funds
         assert caps
         reached = {fund.cap for fund in funds}
         held = [fund.amount for fund in self.found.funds if fund.status == "awarded"]
+        total = sum(held, Decimal(0))
+        aid = outside_aid(self.found.values.get(caps.outside_aid or ""))
         if "awards" in reached and caps.max_awards:
-            yield words.count(
+            yield self.words.count(
                 "Nobody may hold more than {n:count} award, and this application holds {held:count}.",
                 "Nobody may hold more than {n:count} awards, and this application holds {held:count}.",
                 caps.max_awards,
                 held=len(held),
             )
         if "money" in reached:
-            aid = outside_aid(self.found.values.get(caps.outside_aid or ""))
-            sums = {"most": money(caps.max_money), "held": money(sum(held, Decimal(0))), "aid": money(aid)}
+            text = message("Nobody may receive more than {most}, and this application holds {held}.")
             if aid:
                 text = message(
                     "Nobody may receive more than {most}, outside aid included. This application holds {held} from "
                     "the round, and has {aid} of outside aid."
                 )
-            else:
-                text = message("Nobody may receive more than {most}, and this application holds {held}.")
-            yield words.say(text, **sums)
-            yield words.say("An award is given whole or not at all.")
-        if self.by_rule:
-            yield words.say("The funds choose in turn, starting with the largest award.")
+            yield say(text, most=money(caps.max_money), held=money(total), aid=money(aid))
+            yield say("An award is given whole or not at all.")
+        if not all(cap_in_the_way(caps, len(held), total + aid, fund.amount) for fund in funds):
+            yield say("The limit was reached with awards that have since been declined or revoked.")
+        elif held:
+            yield say("The funds choose in turn, starting with the largest award.")
 
     def _note(self, fund: FundStanding) -> str:
         """What the figures beside it do not tell."""
@@ -189,8 +216,6 @@ class _Teller:
             return say("Tie settled by lottery") if fund.lottery else ""
         if fund.status not in ("alternate", "below_line") or not self.by_rule or fund.score is None:
             return ""
-        if not self.terms[fund.fund].awards:
-            return say("No award this round")
         if fund.cutoff is None:
             return say("A place is free")
         if fund.score < fund.cutoff:
@@ -224,6 +249,11 @@ class _Teller:
             "The same goes for {n:count} other funds, which can be named on request.",
             others,
         )
+
+
+def _outcome(fund: FundStanding, found: Explanation) -> _Outcome:
+    was_theirs = fund.fund in (*found.decision.declined, *found.decision.lost)
+    return "left" if fund.status in ("declined", "revoked") and not was_theirs else fund.status
 
 
 def _nearness(fund: FundStanding) -> tuple[int, Decimal]:

@@ -31,6 +31,7 @@ from scholarship_audit.casework.events import (
 )
 from scholarship_audit.casework.log import Logged
 from scholarship_audit.policy.labels import Labels
+from scholarship_audit.report.sentences import fund_log_words
 from scholarship_audit.report.sentences.notice_words import outcome
 from scholarship_audit.report.sentences.record_words import APPEAL_OUTCOMES, NO_OFFER, budget_sentences
 from scholarship_audit.report.sentences.values import settings_shown
@@ -47,6 +48,11 @@ _PLAIN: dict[type, str] = {
     ReviewSampled: message("Files drawn for a blind review"),
     ReviewImported: message("Blind review’s answers recorded"),
     BackupNoted: message("Backup made"),
+}
+_SEVERAL: dict[type, str] = {
+    Declined: message("{n:count} awards declined"),
+    Revoked: message("{n:count} awards revoked"),
+    Kept: message("{n:count} awards kept, although announced by mistake"),
 }
 _COPIES: dict[Handout, str] = {
     "letter": message("Explanation letter written"),
@@ -69,7 +75,11 @@ class Effects:
 
 
 def what_was_done(line: Logged, labels: Labels) -> str:
-    """One event, without whom it is about or why."""
+    """One event, with any funds that it concerns, but without whom it is about or why."""
+    return fund_log_words.with_funds(_plainly(line, labels), line.event, labels.words)
+
+
+def _plainly(line: Logged, labels: Labels) -> str:
     say = labels.words.say
     match event := line.event:
         case NoticesWritten():
@@ -89,6 +99,8 @@ def what_was_done(line: Logged, labels: Labels) -> str:
         case Redated():
             text = message("Date of receipt in event {opening} corrected to {received:date}; answer due by {due:date}")
             return say(text, **vars(event))
+        case Declined() | Revoked() | Kept() if (event.awards or 0) > 1:
+            return say(_SEVERAL[type(event)], n=event.awards)
         case Declined():
             return say("Award declined") if event.award else say("Left the waiting list")
         case Offered():
@@ -114,13 +126,13 @@ def effects(found: Consequence, labels: Labels) -> Effects:
     done = [
         say("Undone: event {number}, {what}", number=line.number, what=_about(line, labels)) for line in found.undone
     ]
-    done += [
-        _about(line, labels)
-        for line in found.added
-        if not isinstance(line.event, Undone | Offered | Declined | Revoked)
-    ]
+    # With one fund, what has moved tells of a decline or a revocation too.
+    implied = (Undone, Offered) if found.policy.funds else (Undone, Offered, Declined, Revoked)
+    done += [_about(line, labels) for line in found.added if not isinstance(line.event, implied)]
     notes = [say(NO_OFFER[found.no_offer])] if found.no_offer else []
-    if found.would_not_win:
+    if found.policy.funds:
+        notes += fund_log_words.notes(found, labels)
+    elif found.would_not_win:
         notes.append(say("With these values the applicant would not have won. The award stays, unless you revoke it."))
     is_corrected = any(isinstance(x.event, AppealResolved) and x.event.outcome == "corrected" for x in found.added)
     if is_corrected and any(shift.after.status == "revoked" for shift in found.shifts):
@@ -154,6 +166,8 @@ def _resolved(event: AppealResolved, labels: Labels) -> str:
 
 
 def _moved(shift: Shift, labels: Labels) -> str:
+    if shift.gained or shift.taken:
+        return fund_log_words.moved(shift, labels)
     before, after = (outcome(one.status, one.amount, labels) for one in (shift.before, shift.after))
     return labels.words.say("{who}: {after} (instead of “{before}”)", who=shift.after.who, before=before, after=after)
 
