@@ -2,9 +2,11 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from scholarship_audit.casework.events import AppealResolved, Declined, Kept, Offered, Revoked
 from scholarship_audit.casework.explanation import Decision, FundAward
+from scholarship_audit.casework.fund_board import FundBoard
 from scholarship_audit.casework.letters import Post
 from scholarship_audit.casework.log import Logged, logged
 from scholarship_audit.casework.plan import NoOffer, Plan
@@ -81,6 +83,7 @@ class Consequence:
     no_offer: NoOffer | None
     would_not_win: bool
     in_doubt: tuple[str, ...] = ()
+    overdrawn: dict[str, Decimal] = field(default_factory=dict)
 
     @property
     def offers(self) -> tuple[Decision, ...]:
@@ -138,4 +141,12 @@ def consequence(before: Standings, plan: Plan) -> Consequence:
         no_offer=plan.no_offer,
         would_not_win=plan.would_not_win,
         in_doubt=plan.in_doubt,
+        overdrawn=_overdrawn(after, shifts),
     )
+
+
+def _overdrawn(after: Standings, shifts: list[Shift]) -> dict[str, Decimal]:
+    """Of the funds that give an award by this, those that are then over their money, and by how much."""
+    if not (giving := {award.fund for shift in shifts for award in shift.gained}):
+        return {}
+    return {fund: over for fund, over in FundBoard(after).overdrawn().items() if fund in giving}

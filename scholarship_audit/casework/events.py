@@ -15,7 +15,7 @@ from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.fund import Terms
 from scholarship_audit.casework.explanation import FundAward, Status, Via
 from scholarship_audit.policy.rule import Exact
-from scholarship_audit.results.current import AppealCounts
+from scholarship_audit.results.current import AppealCounts, FundCounts
 from scholarship_audit.results.review import Review
 from scholarship_audit.serial import OPTIONAL
 
@@ -327,7 +327,7 @@ class BackupNoted:
 class Purged:
     """The fields of `results.purge.Purge`, and the appeals by group. Version 0.1 cleared no other round's `lists`.
 
-    So many applicants were still `untold` of their decision.
+    So many applicants were still `untold` of their decision. A round of many `funds` keeps its last count of people.
     """
 
     applicants: int
@@ -340,6 +340,7 @@ class Purged:
     inputs: tuple[str, ...]
     backups: tuple[str | None, ...]
     untold: Annotated[int, OPTIONAL] = 0
+    funds: Annotated[FundCounts | None, OPTIONAL] = None
 
 
 @dataclass(frozen=True)

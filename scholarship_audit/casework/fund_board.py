@@ -93,6 +93,10 @@ class FundBoard:
         terms = self.terms[fund]
         return (terms.money or terms.total) - sum(award.amount for award in self.holders[fund].values())
 
+    def overdrawn(self) -> dict[str, Decimal]:
+        """By how much any fund's awards exceed its money."""
+        return {name: -left for name in self.funds if (left := self.money_left(name)) < 0}
+
     def purse(self, fund: str) -> Purse:
         full = Purse.full(self.funds[fund].budget, 0)
         return replace(full, places=max(self.places_left(fund), 0), money=self.money_left(fund))

@@ -127,6 +127,7 @@ class Standings:
             funds=now.funds,
             waiting_for=now.waiting_for,
             lost=now.lost,
+            declined=now.declined,
             unranked=unranked,
             stopped_at=applicant.stopped_at,
         )

@@ -2,10 +2,18 @@
 
 from collections import Counter
 
+from scholarship_audit.casework.fund_board import FundBoard
 from scholarship_audit.casework.letters import Owed, Post
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.casework.state import Appeal, RoundState
-from scholarship_audit.results.current import AppealCounts, AppealTotals, GroupAppeals, NoticeTotals, RequestTotals
+from scholarship_audit.results.current import (
+    AppealCounts,
+    AppealTotals,
+    FundCounts,
+    GroupAppeals,
+    NoticeTotals,
+    RequestTotals,
+)
 
 
 def appeal_counts(standings: Standings) -> tuple[AppealCounts, ...]:
@@ -47,6 +55,16 @@ def appeal_totals(standings: Standings) -> AppealTotals:
         groups=tuple(GroupAppeals(**vars(counts), refused=row.refused) for counts, row in groups),
         heard=outcomes["upheld"] + outcomes["corrected"] + outcomes["dismissed"],
     )
+
+
+def fund_counts(standings: Standings) -> FundCounts | None:
+    """None with one fund. A purge keeps the counts, since it destroys who holds what."""
+    if standings.state.purged:
+        return standings.state.purged.event.funds
+    if not standings.policy.funds:
+        return None
+    board = FundBoard(standings)
+    return FundCounts(recipients=len(set().union(*board.holders.values())), overdrawn=len(board.overdrawn()))
 
 
 def request_totals(state: RoundState) -> RequestTotals:

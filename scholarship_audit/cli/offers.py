@@ -39,6 +39,7 @@ def awards(
 ) -> None:
     """Give today's winners and amounts: the list to pay from."""
     from scholarship_audit.policy.labels import labels_of
+    from scholarship_audit.report.sentences.fund_log_words import overdrawn
     from scholarship_audit.report.sentences.record_words import budget_sentences
     from scholarship_audit.workflows.awards import todays_file, todays_list
 
@@ -53,6 +54,14 @@ def awards(
     if not out and found.winners:
         _show_winners(found, labels, by_fund=by_fund)
     paragraph(" ".join(budget_sentences(found.budget, labels)))
+    if found.awards:
+        paragraph(
+            labels.words.count(
+                "They go to {n:count} applicant.", "They go to {n:count} applicants.", len(found.winners)
+            )
+        )
+    for text in overdrawn(found.overdrawn, labels):
+        paragraph(text, "! ")
     if out:
         typer.echo(say("Today’s list: {path}", path=out))
 

@@ -5,11 +5,11 @@ from dataclasses import fields, replace
 
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.casework.state import RoundState
-from scholarship_audit.casework.totals import appeal_totals, notice_totals, request_totals
+from scholarship_audit.casework.totals import appeal_totals, fund_counts, notice_totals, request_totals
 from scholarship_audit.clock import months_after
 from scholarship_audit.monitoring.appeals import appeal_checks
 from scholarship_audit.results.checks import Check, with_checks
-from scholarship_audit.results.current import BudgetTotals, CurrentRound, SealNote
+from scholarship_audit.results.current import BudgetTotals, CurrentRound, FundCounts, SealNote
 from scholarship_audit.results.document import RoundDocument
 from scholarship_audit.results.review import ImportedReview, Review
 
@@ -24,7 +24,8 @@ def current_round(standings: Standings, document: RoundDocument) -> CurrentRound
         upheld = {(row.column, row.group): row.upheld for row in appeals.groups}
         checks = with_checks(checks, "appeals", appeal_checks(document.allocation, upheld, standings.policy))
     if state.budget.has_changed:
-        budget = [_budget_today(check, state.budget) for check in checks if check.check == "budget"]
+        funds = fund_counts(standings)
+        budget = [_budget_today(check, state.budget, funds) for check in checks if check.check == "budget"]
         checks = with_checks(checks, "budget", budget)
     seal = state.sealed
     # A draft may be purged at any time, but is only flagged once it has been kept as long as a sealed round may be.
@@ -46,16 +47,17 @@ def current_round(standings: Standings, document: RoundDocument) -> CurrentRound
     )
 
 
-def _budget_today(sealed: Check, budget: BudgetTotals) -> Check:
+def _budget_today(sealed: Check, budget: BudgetTotals, funds: FundCounts | None) -> Check:
     """Appeals may exceed the budget by design, so that is to be watched. A breach at the seal stays one to act on."""
-    is_over = bool(budget.awards_over or budget.money_over)
+    is_over = bool(budget.awards_over or budget.money_over or (funds and funds.overdrawn))
+    people = funds.recipients if funds else budget.awarded
     return replace(
         sealed,
         status="watch" if is_over and sealed.status == "ok" else sealed.status,
         crossed=is_over or sealed.crossed,
-        now=budget.awarded,
-        value=budget.awarded / sealed.n if sealed.n else None,
-        as_sealed=budget.sealed,
+        now=people,
+        value=people / sealed.n if sealed.n else None,
+        as_sealed=int(sealed.now or 0) if funds else budget.sealed,
     )
 
 

@@ -81,6 +81,14 @@ class BudgetTotals:
         return Decimal(0) if self.money is None or self.spent is None else max(Decimal(0), self.spent - self.money)
 
 
+@dataclass(frozen=True, kw_only=True)
+class FundCounts:
+    """What the sums over many funds do not tell: how many `recipients` hold the awards, and the funds `overdrawn`."""
+
+    recipients: int
+    overdrawn: int
+
+
 @dataclass(frozen=True)
 class RequestTotals:
     """Access requests. The `late` were answered after their due date."""

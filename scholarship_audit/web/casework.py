@@ -65,7 +65,9 @@ def actions_for(who: str, round_name: str) -> dict[str, Action]:
         "redate": correct_date,
         "request": ask,
         "answered": answer,
-        "decline": lambda: with_consent(partial(decline, who, fund=typed_fund(), offer_to=typed("offer_to") or None, **at)),
+        "decline": lambda: with_consent(
+            partial(decline, who, fund=typed_fund(), offer_to=typed("offer_to") or None, **at)
+        ),
         "revoke": lambda: with_consent(partial(revoke, who, fund=typed_fund(), reason=typed("reason"), **at)),
         "offer": partial(offer_typed, round_name, who),
         "undo": partial(undo_chosen, round_name),

@@ -8,6 +8,8 @@ from flask import Blueprint, abort, request
 from markupsafe import Markup
 from werkzeug.wrappers import Response
 
+from scholarship_audit.casework.fund_board import FundToday
+from scholarship_audit.casework.offers import Unfilled
 from scholarship_audit.report.documents.governance import report_context
 from scholarship_audit.report.sentences import notice_words, record_words
 from scholarship_audit.setup.policy_text import policy_text
@@ -17,7 +19,15 @@ from scholarship_audit.web.desk import desk
 from scholarship_audit.web.pages import BOTH, attempted, download, labels_for, last_signer, page, typed, words
 from scholarship_audit.workflows.appeals import list_appeals
 from scholarship_audit.workflows.awards import todays_file
-from scholarship_audit.workflows.browse import RoundView, ranking, round_file, unfilled, view_round, view_rounds
+from scholarship_audit.workflows.browse import (
+    RoundView,
+    funds_today,
+    ranking,
+    round_file,
+    unfilled,
+    view_round,
+    view_rounds,
+)
 from scholarship_audit.workflows.log import read_log
 from scholarship_audit.workflows.reports import Kind, make_report
 from scholarship_audit.workflows.whatif import what_if
@@ -71,7 +81,8 @@ def log(name: str) -> Response:
 
 @pages.get("/rounds/<name>/today.<any(xlsx, csv):suffix>")
 def today(name: str, suffix: str) -> Response:
-    found, content = todays_file(f".{suffix}", home=desk().home, round_name=name, by=last_signer())
+    by_fund = request.args.get("by") == "fund"
+    found, content = todays_file(f".{suffix}", home=desk().home, round_name=name, by_fund=by_fund, by=last_signer())
     return download(f"{found.round} awards {found.date}.{suffix}", content)
 
 
@@ -80,7 +91,9 @@ def awards(name: str) -> Response:
     if done := attempted(offer=partial(offer_typed, name, typed("offer_to") or None)):
         return done
     view = view_round(desk().home, name)
-    left = unfilled(desk().home, name) if view.current.seal else None
+    left: Unfilled | list[FundToday] | None = None
+    if view.current.seal:
+        left = funds_today(desk().home, name) if view.policy.funds else unfilled(desk().home, name)
     stretch = ranking(desk().home, name, request.args.get("pool"), request.args.get("page", 1, int))
     return round_page("awards", view, unfilled=left, stretch=stretch, outcomes=notice_words.OUTCOMES)
 

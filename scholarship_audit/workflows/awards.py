@@ -1,11 +1,15 @@
 """Today's list: who holds an award, and for how much, after all that has happened since the seal."""
 
 import datetime
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from scholarship_audit import clock
+from scholarship_audit.casework.explanation import FundAward
+from scholarship_audit.casework.fund_board import FundBoard
 from scholarship_audit.casework.sealed import Applicant, Offer
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.errors import refusal
@@ -16,7 +20,6 @@ from scholarship_audit.policy.rule import written
 from scholarship_audit.record.access import at_round, standings_in
 from scholarship_audit.record.applicants import table
 from scholarship_audit.record.copies import hand_out
-from scholarship_audit.record.offers import stored_offers
 from scholarship_audit.record.rounds import Round
 from scholarship_audit.record.store import Record
 from scholarship_audit.results.current import BudgetTotals
@@ -30,6 +33,7 @@ class TodaysList:
     """`rows` are every applicant's, in the order of awards.csv, with its columns and a name and an e-mail address.
 
     With many funds, a winner's row has their total and their `funds`, and `awards` has an entry per winner and fund.
+    Some funds may be `overdrawn`, by so much.
     """
 
     policy: Policy
@@ -38,6 +42,7 @@ class TodaysList:
     budget: BudgetTotals
     rows: list[dict[str, Any]]
     awards: tuple[Offer, ...] = ()
+    overdrawn: dict[str, Decimal] = field(default_factory=dict)
 
     @property
     def winners(self) -> list[dict[str, Any]]:
@@ -91,25 +96,27 @@ def _listed(record: Record, round_: Round) -> TodaysList:
     found = TodaysList(
         policy=round_.policy, round=round_.name, date=clock.today(), budget=round_.state.budget, rows=rows
     )
-    return _with_funds(found, standings, stored_offers(record, round_)) if round_.policy.funds else found
+    return _with_funds(found, FundBoard(standings)) if round_.policy.funds else found
 
 
-def _with_funds(found: TodaysList, standings: Standings, sealed: list[Offer]) -> TodaysList:
-    """Add each winner's funds. An award keeps the rank and score that it was sealed with, if it has any."""
-    places = {(offer.applicant, offer.fund): (offer.rank, offer.score) for offer in sealed}
-    awards = []
-    for row in found.rows:
-        held = standings.decision(standings.person(row["id"])).funds if row["awarded"] else ()
-        row["funds"] = "; ".join(award.fund for award in held)
-        for award in held:
-            rank, score = places.get((row["id"], award.fund), (None, None))
-            awards.append(
-                Offer(
-                    applicant=row["id"], fund=award.fund, rank=rank, score=score, status="awarded", amount=award.amount
-                )
-            )
-    awards.sort(key=lambda award: (fold(award.fund), award.fund, award.applicant))
-    return replace(found, awards=tuple(awards))
+def _with_funds(found: TodaysList, board: FundBoard) -> TodaysList:
+    awards = [
+        _as_offer(board, who, award)
+        for fund in sorted(board.funds, key=fold)
+        for who, award in sorted(board.holders[fund].items())
+    ]
+    held: dict[str, list[str]] = defaultdict(list)
+    for award in awards:
+        held[award.applicant].append(award.fund)
+    rows = [row | {"funds": "; ".join(held.get(row["id"], ()))} for row in found.rows]
+    return replace(found, rows=rows, awards=tuple(awards), overdrawn=board.overdrawn())
+
+
+def _as_offer(board: FundBoard, who: str, award: FundAward) -> Offer:
+    """With the rank and score that it was sealed with. Somebody who was on none of the fund's lists has neither."""
+    later = Offer(applicant=who, fund=award.fund, rank=None, score=None, status="awarded", amount=award.amount)
+    sealed = (one for one in board.standings.roll.offers.get(who, ()) if one.fund == award.fund)
+    return replace(next(sealed, later), status="awarded", amount=award.amount)
 
 
 def _as_today(standings: Standings, person: Applicant) -> dict[str, str]:

@@ -12,6 +12,7 @@ from scholarship_audit.casework.explain import explanation
 from scholarship_audit.casework.log import Logged, log_of
 from scholarship_audit.casework.receipts import open_request_of
 from scholarship_audit.casework.sealed import Applicant
+from scholarship_audit.casework.standings import Standings
 from scholarship_audit.casework.state import Request, RoundState
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.record.access import at_applicant, standings_in
@@ -109,6 +110,7 @@ def _readable(record: Record, found: Applications, labels: Labels) -> bytes:
                 x for sampled in _review(standings.state, person.id) for given in sampled["answers"] for x in given
             ),
             configurations=len(one.round.document.comparison),
+            offers=tuple(standings.roll.offers.get(person.id, ())),
         )
         files.append(held)
     return render_export(files, labels, clock.today())
@@ -143,6 +145,7 @@ def _scope(found: Applications) -> ExportScope:
 
 def _application(record: Record, round_: Round, person: Applicant, words: Words) -> dict[str, Any]:
     labels = Labels(round_.policy, words)
+    standings = standings_in(record, round_)
     held = dumped(person)
     del held["picks"]
     misfiled = _misfiled(round_.state, person.id)
@@ -154,9 +157,20 @@ def _application(record: Record, round_: Round, person: Applicant, words: Words)
         "labels": {column: labels.column(column) for column in (*person.values, *person.groups)},
         "held": held,
         "rule": dumped(round_.rule),
-        "explanation": explanation(standings_in(record, round_), person, {}).to_dict(),
+        **_funds(standings, person),
+        "explanation": explanation(standings, person, {}).to_dict(),
         "events": [_event(entry, round_.state, misfiled) for entry in own],
         "blind_review": _review(round_.state, person.id),
+    }
+
+
+def _funds(standings: Standings, person: Applicant) -> dict[str, Any]:
+    """With many funds: their places on the funds' lists as sealed, and the rules that some funds rank by."""
+    if not (funds := standings.allocation.funds):
+        return {}
+    return {
+        "offers": list(map(dumped, standings.roll.offers.get(person.id, ()))),
+        "fund_rules": {name: dumped(rule) for name, rule in funds.rules.items()},
     }
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from scholarship_audit import clock
 from scholarship_audit.casework.events import Purged
 from scholarship_audit.casework.state import CERTIFICATE
-from scholarship_audit.casework.totals import appeal_counts, notice_totals, request_totals
+from scholarship_audit.casework.totals import appeal_counts, fund_counts, notice_totals, request_totals
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.record.access import at_round, standings_in
@@ -58,6 +58,7 @@ def purge(round_name: str, *, home: Path, by: str) -> Certified:
             inputs=shown.inputs,
             backups=shown.backups,
             untold=notice_totals(standings_in(record, round_)).untold,
+            funds=fund_counts(standings_in(record, round_)),
         )
         destroy_personal(record, round_)
         entry = append(record, purged, by=by, round_name=round_.name)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from scholarship_audit.casework.explanation import Decision, Explanation
 from scholarship_audit.casework.log import Logged
-from scholarship_audit.casework.sealed import Applicant
+from scholarship_audit.casework.sealed import Applicant, Offer
 from scholarship_audit.casework.state import Appeal
 from scholarship_audit.cautions import caution
 from scholarship_audit.policy.labels import Labels
@@ -15,7 +15,7 @@ from scholarship_audit.report.documents import pdf
 from scholarship_audit.report.documents.unprintable import lacking, remedies
 from scholarship_audit.report.sentences.explanation_words import account
 from scholarship_audit.report.sentences.log_words import what_was_done
-from scholarship_audit.report.sentences.notice_words import contact_line, rights
+from scholarship_audit.report.sentences.notice_words import OUTCOMES, contact_line, rights
 from scholarship_audit.report.sentences.record_words import appeal_sentences, purge_account
 from scholarship_audit.report.sentences.review_score_words import on_file
 from scholarship_audit.report.sentences.values import shown
@@ -34,6 +34,7 @@ class HeldFile:
     log: tuple[Logged, ...]
     answers: tuple[int, ...]
     configurations: int
+    offers: tuple[Offer, ...]
 
 
 def render_explanation(found: Explanation, labels: Labels, today: datetime.date) -> bytes:
@@ -67,9 +68,10 @@ def render_export(files: Sequence[HeldFile], labels: Labels, today: datetime.dat
         labels,
         styles=STYLES,
         date=today.isoformat(),
-        files=[(held, own, account(held.explanation, own)) for held, own in labelled],
+        files=[(held, own, account(held.explanation, own, every_fund=True)) for held, own in labelled],
         contact=contact_line(labels, files[0].explanation.contact),
         shown=shown,
+        outcomes=OUTCOMES,
         on_file=on_file,
         appeal_sentences=appeal_sentences,
         what_was_done=what_was_done,

@@ -35,8 +35,8 @@ def news(decision: Decision, words: Words) -> Iterator[str]:
         yield words.count("You hold {n:count} award.", "You hold {n:count} awards.", len(decision.funds))
     elif decision.funds:
         yield words.count(
-            "We are pleased to offer you an award.",
-            "We are pleased to offer you {n:count} awards.",
+            "We are pleased to offer you this award.",
+            "We are pleased to offer you these {n:count} awards.",
             len(decision.funds),
         )
     elif decision.waiting_for and not (decision.lost or decision.declined):
@@ -78,5 +78,9 @@ def since_the_round(decision: Decision, words: Words) -> Iterator[str]:
             yield words.say(text, funds=funds)
     if decision.lost:
         yield words.say("Revoked by a person, after the round: {funds:list}.", funds=decision.lost)
-        if decision.reason:
-            yield words.say("Reason: {text}", text=decision.reason)
+        yield words.count(
+            "Reason for revoking it: {text}",
+            "Reason for the latest revocation: {text}",
+            len(decision.lost),
+            text=decision.reason,
+        )

@@ -112,7 +112,7 @@ class _Teller:
     def ineligible(self, funds: list[FundStanding]) -> FundPart:
         """Those with the fewest obstacles come first, and those with the same ones together."""
         say = self.words.say
-        funds = sorted(funds, key=lambda fund: len(fund.failed) + len(fund.missing))
+        funds = sorted(funds, key=lambda fund: (len(fund.failed + fund.missing), fund.failed, fund.fund))
         alike: dict[str, list[str]] = defaultdict(list)
         for fund in funds[: self.most]:
             alike[" ".join(self._obstacles(fund))].append(fund.fund)
@@ -140,7 +140,9 @@ class _Teller:
         title = say("How the score was reached")
         if self.has_several_rules:
             title = (
-                say("The score under the rule “{rule}”", rule=self._rule(name)) if name else say("The score under the general rule")
+                say("The score under the rule “{rule}”", rule=self._rule(name))
+                if name
+                else say("The score under the general rule")
             )
         rows = (points_row(one, self.found.values[one.column], self.labels) for one in rule.criteria)
         score = next(fund.score for fund in self.found.funds if fund.rule == name and fund.score is not None)
@@ -233,6 +235,8 @@ class _Teller:
             asked = wanted(column, conditions[column], self.labels)
             if column in fund.missing:
                 yield say("{column} must be {wanted}, and was left blank.", wanted=asked, **fields)
+            elif conditions[column].ticked:
+                yield say("{column} must include {wanted}, and is {value}.", wanted=asked, **fields)
             else:
                 yield say("{column} must be {wanted}, not {value}.", wanted=asked, **fields)
 

@@ -124,7 +124,7 @@ class MonitoringChapter:
 
 def award_counts(rounds: Sequence[MonitoredRound], words: Words) -> list[tuple[str, list[int]]]:
     """A row of awards by round; or, once any has changed, one as sealed and one of today."""
-    sealed = [one.awarded for one in rounds]
+    sealed = [one.budget.sealed for one in rounds]
     if not any(one.budget.has_changed for one in rounds):
         return [(words.say("Awards"), sealed)]
     return [

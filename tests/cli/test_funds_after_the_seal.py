@@ -1,0 +1,192 @@
+"""What the commands say and write after the seal of a round with many funds. See `varied` for who gets what."""
+
+import csv
+import json
+import re
+import sqlite3
+from contextlib import closing
+
+import openpyxl
+import pytest
+
+from scholarship_audit.workflows.browse import view_round
+from tests.award.foundations import Foundation
+from tests.casework.funded import seal, small, varied
+from tests.cli.test_commands import call
+from tests.record.searching import places_of
+
+
+@pytest.fixture
+def said(home):
+    return lambda *words, code=0: " ".join(call(*words, "--home", home, code=code).split())
+
+
+@pytest.fixture
+def sealed(home, clock):
+    seal(home, varied(), top='jurisdiction = "quebec-private"')
+
+
+def rows_of(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def merged(folder):
+    head, *rows = openpyxl.load_workbook(folder / "mail-merge.xlsx").active.values
+    return {row[0]: dict(zip(head, row, strict=True)) for row in rows}
+
+
+def test_each_funds_outcome_is_given_with_its_reason(sealed, said):
+    first = said("explain", "A1")
+    assert "2 awards granted, $3,000 in all" in first and "Arts Fund $2,500 90 general Open Fund $500 90" in first
+    assert "Nobody may receive more than $3,000, and this application holds $3,000." in first
+    assert "Need Fund. Its rule needs a usable value for Need." in first
+    assert "No award to give this round (1) Resting Fund" in first
+    assert "holds $1,000 from the round, and has $2,000 of outside aid" in said("explain", "A2")
+    third = said("explain", "A3")
+    assert "North Fund. Gpa must be more than 3, and was left blank." in third
+    assert "Arts Fund. Field must be “Music”, not “Law”." in third
+    assert "Need Fund $500 42 53 need 11 short" in third
+    assert "under the rule “need” Criterion Value How it counts Points Score 80 80 × 0.5 40 Need 1 1 × 2 2" in third
+    fourth = said("explain", "A4")
+    assert "Open Fund $500 75 80 1 general 5 short" in fourth and "Need Fund $500 43.5 53 3 need" in fourth
+    assert "Gpa : il faut plus de 3, et le dossier indique 2,5." in said("explain", "A4", "--language", "fr")
+    for text in (first, third, fourth):
+        assert not re.search(r"ranks \d|The cut-off is|on the waiting list\.|Only the criteria", text)
+        assert text.endswith("No fund’s conditions or rule use any of these: Gender.")
+
+
+def test_a_trial_and_a_departure_are_not_taken_for_what_was_decided(sealed, said):
+    tried = said("explain", "A3", "--set", "gpa=3.5", "--set", "score=88")
+    assert "The actual decision: Award of $500 granted. 2 awards granted, $1,500 in all" in tried
+    said("decline", "A1")
+    gone = said("explain", "A1")
+    assert "Declined (2)" in gone and "awards that have since been declined or revoked" in gone
+    said("decline", "A5", "--fund", "Need Fund")
+    said("decline", "A7")
+    said("decline", "A6", "--fund", "Need Fund")
+    assert "Declined (1) Fund Amount Score Rule Need Fund" in said("explain", "A7")
+
+
+def test_an_explanation_stays_short_among_very_many_funds_and_accounts_for_each(home, said):
+    foundation = Foundation.drawn(3, people=40, funds=400)
+    seal(home, foundation)
+    short, full = said("explain", "A007"), said("explain", "A007", "--every-fund")
+    assert sum(map(int, re.findall(r"\((\d+)\)", short))) == 400
+    assert sorted(re.findall(r"Fund \d{3}", full)) == [fund["Fund"] for fund in foundation.funds]
+    others = sum(map(int, re.findall(r"The same goes for (\d+) other", short)))
+    assert others > 150 and len(re.findall(r"Fund \d{3}", short)) == 400 - others
+
+
+def test_a_notice_has_its_own_funds_and_no_trace_of_those_that_shared_its_layout(home, clock, said, pdf_text):
+    foundation = small([("Birch Fund", 900, 1, ""), ("Cedar Fund", 700, 1, ""), ("Elm Fund", 300, 1, "")], max_awards=1)
+    seal(home, foundation)
+    said("notices")
+    own = {"A": ("Birch Fund", "$900"), "B": ("Cedar Fund", "$700"), "C": ("Elm Fund", "$300")}
+    for who, (fund, amount) in own.items():
+        text = pdf_text((home / "round" / "notices" / f"{who}.pdf").read_bytes())
+        assert f"We are pleased to offer you this award. {fund} {amount}" in text
+        assert re.findall(r"\w+ Fund|\$\d+|Applicant \w", text) == [f"Applicant {who}", fund, amount]
+
+
+def test_letters_follow_a_decline_a_revocation_and_an_appeal(sealed, said, home, pdf_text):
+    said("notices", "--no-pdf")
+    first = merged(home / "round" / "notices")
+    assert (first["A1"]["Amount"], first["A1"]["Funds awarded"]) == (3000, "Arts Fund; Open Fund")
+    assert "• Arts Fund: $2,500\n• Open Fund: $500\n• Total: $3,000" in first["A1"]["Message"]
+    assert first["A4"]["Waiting lists"] == "Arts Fund; Open Fund; Need Fund"
+    assert all("exclusively on automated" in row["Message"] and "12.1" in row["Message"] for row in first.values())
+    said("notices", "--sent", "today")
+
+    revoked = said("revoke", "A1", "--fund", "arts fund", "--reason", "Not enrolled in music")
+    assert "A1 (Candidate Nº1): Award revoked — Arts Fund" in revoked
+    assert "no longer holds Arts Fund ($2,500). Total: $500, instead of $3,000." in revoked
+    assert "A4 (Candidate Nº4): gets Arts Fund ($2,500)." in revoked
+    said("decline", "A5", "--fund", "Open Fund")
+    said("appeal", "open", "A8", "--grounds", "Hardship")
+    upheld = said(
+        "appeal", "resolve", "A8", "--outcome", "upheld", "--fund", "Open Fund", "--reason", "So", "--by", "R"
+    )
+    assert "Appeal 1: Upheld — Open Fund" in upheld and "Open Fund: its awards exceed its budget by $500." in upheld
+    said("notices")
+    letters = {path.stem: pdf_text(path.read_bytes()) for path in (home / "round" / "notices-2").glob("*.pdf")}
+    assert "You hold 1 award." in letters["A1"] and "Arts Fund Award revoked" in letters["A1"]
+    assert "Reason for revoking it: Not enrolled in music" in letters["A1"] and "withdrawn" not in letters["A1"]
+    assert "Became available after the round: Arts Fund." in letters["A4"]
+    assert "Need Fund $500 Open Fund Declined by you" in letters["A5"]
+    assert "is upheld" in letters["A8"] and "who reviewed the application: Open Fund." in letters["A8"]
+    for who, text in letters.items():
+        assert set(re.findall(r"\bA\d\b", text)) == {who} and "Your rights" in text
+
+
+def test_todays_list_has_totals_by_applicant_and_awards_by_fund(sealed, said, tmp_path, home):
+    assert "A1 (Candidate Nº1) leaves the round" in said("decline", "A1")
+    today = {("A4", "Arts Fund", "2500"), ("A2", "North Fund", "1000"), ("A5", "Need Fund", "500")}
+    today |= {("A3", "Open Fund", "500"), ("A4", "Open Fund", "500")}
+    assert "2 awards declined — Arts Fund and Open Fund" in said("log")
+    listed = said("awards")
+    assert "A4 (Candidate Nº4) $3,000 Arts Fund; Open Fund" in listed and "They go to 4 applicants." in listed
+    said("awards", "--out", tmp_path / "people.csv")
+    said("awards", "--out", tmp_path / "funds.csv", "--by-fund")
+    said("awards", "--out", tmp_path / "both.xlsx")
+    totals = {row["id"]: row["amount"] for row in rows_of(tmp_path / "people.csv") if row["awarded"] == "1"}
+    assert totals == {"A2": "1000", "A3": "500", "A4": "3000", "A5": "500"}
+    assert {(row["id"], row["fund"], row["amount"]) for row in rows_of(tmp_path / "funds.csv")} == today
+    people, funds, _ = (list(sheet.values)[1:] for sheet in openpyxl.load_workbook(tmp_path / "both.xlsx"))
+    assert {row[0]: f"{row[2]:g}" for row in people} == totals
+    assert {(row[1], row[0], f"{row[3]:g}") for row in funds} == today
+
+
+def test_an_export_has_the_offers_as_sealed_and_nobody_elses(sealed, said, tmp_path, pdf_text):
+    said("decline", "A1", "--fund", "Arts Fund")
+    said("export", "A4", "--out", tmp_path / "A4.json")
+    content = (tmp_path / "A4.json").read_text("utf-8")
+    (application,) = json.loads(content)["applications"]
+    offers = [(one["fund"], one["rank"], one["status"]) for one in application["offers"]]
+    assert offers == [("Arts Fund", 2, "alternate"), ("Open Fund", 4, "alternate"), ("Need Fund", 4, "alternate")]
+    assert set(application["fund_rules"]) == {"need"}
+    readable = pdf_text((tmp_path / "A4.pdf").read_bytes())
+    assert "Arts Fund 2 75 $2,500 On the waiting list" in readable and "Award of $2,500 offered — Arts Fund" in readable
+    assert set(re.findall(r"\bA\d\b", content + readable)) == {"A4"}
+
+
+def test_a_backup_restores_the_offers_and_verify_finds_one_that_was_altered(sealed, said, home, tmp_path):
+    said("decline", "A1", "--fund", "Arts Fund")
+    said("backup", tmp_path / "copy.sqlite")
+    elsewhere = tmp_path / "elsewhere"
+    call("restore", tmp_path / "copy.sqlite", "--home", elsewhere)
+    assert "No fault" in call("verify", "--home", elsewhere)
+    assert call("awards", "--home", elsewhere) == call("awards", "--home", home)
+    assert (elsewhere / "round" / "offers.csv").read_bytes() == (home / "round" / "offers.csv").read_bytes()
+    with closing(sqlite3.connect(home / "record.sqlite")) as db, db:
+        db.execute("UPDATE offers SET status = 'awarded' WHERE applicant = 'A7'")
+    assert "1 fault was found" in said("verify", code=3)
+
+
+def test_a_purge_leaves_no_offer_and_keeps_the_count_of_people(home, clock, said):
+    foundation = varied()
+    for person in foundation.applicants:
+        person["id"] = "ZQX-" + person["id"]
+    seal(home, foundation)
+    said("revoke", "ZQX-A1", "--reason", "Forged transcript")
+    said("appeal", "open", "ZQX-A8", "--grounds", "Hardship")
+    said("appeal", "resolve", "ZQX-A8", "--outcome", "upheld", "--fund", "Open Fund", "--reason", "So", "--by", "R")
+    said("notices")
+    said("export", "ZQX-A4", "--out", home / "export.json")
+    said("awards", "--out", home / "today.xlsx")
+    said("awards", "--out", home / "round" / "today.csv", "--by-fund")
+    assert {"record.sqlite", "round/offers.csv", "round/today.csv", "today.xlsx"} <= set(places_of("ZQX", home))
+
+    def budget():
+        current = view_round(home, "round").current
+        (check,) = (one for one in current.checks if one.check == "budget")
+        return current.budget.awarded, check.now, check.as_sealed, check.status
+
+    assert budget() == (6, 5, 4, "watch")
+    clock("2040-01-31")
+    said("purge", "--round", "round", "--by", "Officer")
+    assert [places_of(text, home) for text in ("ZQX", "Candidate N", "Forged")] == [[], [], []]
+    with closing(sqlite3.connect(home / "record.sqlite")) as db:
+        assert db.execute("SELECT count(*) FROM offers").fetchone() == (0,)
+    assert budget() == (6, 5, 4, "watch") and "No fault" in said("verify")
+    assert "2 awards revoked" in said("log") and "Fund" not in said("log")
