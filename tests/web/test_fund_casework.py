@@ -18,8 +18,8 @@ def visit(home):
 
 
 def page_of(visit, letter):
-    """One letter is in every name, so the search gives a list."""
-    row = visit.look_up(letter).page.main.find(string=f"Applicant {letter}").find_parent("tr")
+    """A search for a letter that is in every name gives a list."""
+    row = visit.look_up("Applicant").page.main.find(string=f"Applicant {letter}").find_parent("tr")
     return visit.open(row.find("a")["href"])
 
 
