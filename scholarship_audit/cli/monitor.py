@@ -108,15 +108,17 @@ def _show(overview: "Overview") -> None:
     from scholarship_audit.report.sentences.duty_words import before_purge
     from scholarship_audit.report.sentences.monitoring import award_counts, topics
     from scholarship_audit.report.sentences.record_words import budget_sentences
+    from scholarship_audit.wording.words import UNDEFINED
 
     labels, words, rounds = overview.labels, overview.labels.words, overview.rounds[-_ROUNDS_SHOWN:]
-    found = [{topic.check: topic for topic in topics(one.checks, labels)} for one in rounds]
+    found = [{topic.check: topic.status_name for topic in topics(one.checks, labels)} for one in rounds]
+    checked = [name for name in NAMES if any(name in own for own in found)]
     rows = [
         ["", *(one.round for one in rounds)],
         ["", *(words.say("Sealed") if one.seal else words.say("Draft") for one in rounds)],
         [words.say("Applicants"), *(words.number(one.eligible, "count") for one in rounds)],
         *([title, *(words.number(n, "count") for n in counts)] for title, counts in award_counts(rounds, words)),
-        *([words.say(title), *(own[name].status_name for own in found)] for name, title in NAMES.items()),
+        *([words.say(NAMES[name]), *(own.get(name, UNDEFINED) for own in found)] for name in checked),
     ]
     columns([tuple(row) for row in rows])
     if len(overview.rounds) > len(rounds):
