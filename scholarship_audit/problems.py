@@ -73,6 +73,7 @@ Code = Literal[
     "received_after_answer", "sent_before_export", "which_batch",
     # Many funds after the seal
     "fails_fund", "fund_by_rule", "fund_full", "fund_needed", "fund_of_award", "holds_fund", "nobody_has_room",
+    "not_a_recipient",
     "not_in_line_for", "not_their_fund", "one_fund_only", "over_award_cap", "over_money_cap", "typed_fund_answer",
     # Reviews, duties and reports
     "attest_note", "font_missing", "history_by_rule", "name_left_out", "no_pango", "not_a_letter", "not_attestable",

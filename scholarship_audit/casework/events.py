@@ -23,7 +23,7 @@ from scholarship_audit.serial import OPTIONAL
 Outcome = Literal["upheld", "corrected", "dismissed", "withdrawn"]
 # What the reviewer decides. Under "corrected" they accept the values, and the rule says whether these win.
 Ruling = Literal["corrected", "upheld", "accommodation", "dismissed", "withdrawn"]
-Handout = Literal["letter", "export", "review", "list", "notices"]
+Handout = Literal["letter", "export", "review", "list", "notices", "donors"]
 # With many funds, one event may be about several awards, and says how many.
 _WITH_FUNDS = Field(exclude_if=lambda awards: awards is None)
 

@@ -9,6 +9,7 @@ import typer
 
 from scholarship_audit.cli import (
     appeals,
+    donors,
     files,
     lookup,
     monitor,
@@ -45,7 +46,7 @@ PANELS = {
     "Audit and decide": (readers, round, stress),
     "Answer applicants": (lookup, notices, appeals, requests),
     "Pay, and put right": (offers, put_right),
-    "Oversee": (monitor, reports),
+    "Oversee": (monitor, reports, donors),
     "Keep the record": (record,),
 }
 for panel, modules in PANELS.items():

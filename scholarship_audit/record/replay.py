@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scholarship_audit.award.allocate import allocate
+from scholarship_audit.award.allocate import Awards, allocate
 from scholarship_audit.award.fund import Fund
 from scholarship_audit.casework.sealed import Offer
 from scholarship_audit.intake.cohort import Cohort
@@ -32,10 +32,8 @@ def replay(record: Record, round_: Round) -> list[str]:
     Raises ValueError if totals differ.
     """
     stored = table(record, round_, *_INPUTS, *_DECIDED)
-    fund = Fund.of(round_.policy, round_.rule, round_.drafted.event.terms)
     offers = stored_offers(record, round_)
-    cohort = _with_funds(_cohort(stored, fund), round_, offers)
-    awards = allocate(cohort, fund, round_.policy, round_.name)
+    cohort, awards = _decided(stored, offers, round_)
     again = decision_columns(awards.decisions, cohort, round_.rule)
     pairs = [(stored[name], again[name]) for name in _DECIDED if name != "points"]
     pairs += [(stored["points"][column], points) for column, points in again["points"].items()]
@@ -49,6 +47,17 @@ def replay(record: Record, round_: Round) -> list[str]:
     if not differing and (len(cohort), awards.awarded.sum()) != (totals.applicants, totals.awarded):
         raise ValueError("the applicants are not those of the results")
     return [stored["id"][row] for row in sorted(differing)]
+
+
+def decided_again(record: Record, round_: Round) -> Awards:
+    """A round as it was decided, with all that the record leaves to be worked out."""
+    return _decided(table(record, round_, *_INPUTS, *_DECIDED), stored_offers(record, round_), round_)[1]
+
+
+def _decided(stored: dict[str, Any], offers: list[Offer], round_: Round) -> tuple[Cohort, Awards]:
+    fund = Fund.of(round_.policy, round_.rule, round_.drafted.event.terms)
+    cohort = _with_funds(_cohort(stored, fund), round_, offers)
+    return cohort, allocate(cohort, fund, round_.policy, round_.name)
 
 
 def _unlike_their_reviews(stored: dict[str, Any]) -> Iterator[int]:

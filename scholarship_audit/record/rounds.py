@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -134,6 +135,18 @@ class Round:
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def file_names(texts: Iterable[str]) -> dict[str, str]:
+    """An id or a fund's name may hold anything. Its PDF has a name that every system takes, and that no other has."""
+    names = {}
+    used = Counter[str]()
+    for text in texts:
+        stem = re.sub(r"[^\w@-]+", "_", text)[:60]
+        stem = f"_{stem}" if RESERVED.fullmatch(stem) else stem
+        used[stem.casefold()] += 1
+        names[text] = f"{stem}.pdf" if used[stem.casefold()] == 1 else f"{stem} ({used[stem.casefold()]}).pdf"
+    return names
 
 
 def checked_name(name: str) -> str:

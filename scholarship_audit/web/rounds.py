@@ -111,7 +111,7 @@ def file(name: str, file: str) -> Response:
     if file == "policy.toml":
         return download(file, policy_text(settings_of(view_round(desk().home, name).policy)).encode())
     content = round_file(desk().home, name, file, by=last_signer()) or abort(404)
-    if file.startswith("awards.") and view_round(desk().home, name).current.seal:
+    if file.startswith(("awards.", "offers.")) and view_round(desk().home, name).current.seal:
         file = file.replace(".", f" ({words().say('as sealed')}).")
     return download(f"{name} {file}", content)
 

@@ -113,7 +113,7 @@ def ranking(home: Path, round_name: str, pool: str | None = None, page: int = 1)
             for one in people
             if one
         )
-    line = totals.awarded if round_.policy.decided_by == "rule" else 0
+    line = totals.awarded if round_.policy.decided_by == "rule" and not round_.policy.funds else 0
     return Stretch(pool=pool, page=page, pages=pages, line=line, line_page=max(1, -(-line // PAGE)), rows=rows)
 
 

@@ -36,7 +36,7 @@ from scholarship_audit.record.access import at_applicant, at_round, standings_in
 from scholarship_audit.record.applicants import all_applicants
 from scholarship_audit.record.copies import hand_out
 from scholarship_audit.record.events import actor, append
-from scholarship_audit.record.rounds import RESERVED, Round
+from scholarship_audit.record.rounds import file_names, Round
 from scholarship_audit.report.sentences.notice_words import Notice, notice
 from scholarship_audit.wording.words import Words, message
 
@@ -111,7 +111,7 @@ def write_notices(
         folder += f"-{len(state.batches) + 1}"
     unsent = [one.event.folder for one in state.batches if one.event.all and one.number not in state.sendings]
     is_repeated = is_for_all and bool(post.owed(None)) and bool(unsent) and unsent[-1] != folder
-    names = _file_names(decisions) if letters and len(decisions) <= MOST_LETTERS else {}
+    names = file_names([decision.id for decision in decisions]) if letters and len(decisions) <= MOST_LETTERS else {}
     if decisions:
         worded = _worded([(one, own.get(one.id, general)) for one in decisions], round_, contact)
         files = _files(worded, names, round_, progress)
@@ -230,15 +230,3 @@ def _keep(home: Path, read: Round, event: NoticesWritten, files: dict[str, bytes
                 record.changes.remove.update(f"{event.folder}/{name}" for name in replaced.personal.files)
         record.changes.write.update({f"{event.folder}/{name}": content for name, content in files.items()})
         append(record, event, by=by, round_name=round_.name)
-
-
-def _file_names(decisions: list[Decision]) -> dict[str, str]:
-    """An id may hold anything. Its file has a name that every system takes, and that no other file has."""
-    names = {}
-    used = Counter[str]()
-    for decision in decisions:
-        stem = re.sub(r"[^\w@-]+", "_", decision.id)[:60]
-        stem = f"_{stem}" if RESERVED.fullmatch(stem) else stem
-        used[stem.casefold()] += 1
-        names[decision.id] = f"{stem}.pdf" if used[stem.casefold()] == 1 else f"{stem} ({used[stem.casefold()]}).pdf"
-    return names

@@ -60,6 +60,7 @@ _COPIES: dict[Handout, str] = {
     "notices": message("Letters downloaded"),
     "review": message("Blind-review workbook handed out"),
     "list": message("Award list handed out"),
+    "donors": message("Pages for donors handed out"),
 }
 
 

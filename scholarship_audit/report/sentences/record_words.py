@@ -54,6 +54,7 @@ _COPIES = {
     "notices": message("Sets of notices"),
     "review": message("Blind-review workbooks"),
     "list": message("Award lists"),
+    "donors": message("Pages for donors"),
 }
 
 

@@ -1,0 +1,57 @@
+"""`donors`: a page for the donor of each fund."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scholarship_audit.cli.console import DEFAULT_HOME, HomeOption, LanguageOption, progress_bar, refusing
+from scholarship_audit.cli.typed import ByOption, LastSealed, paragraph
+
+app = typer.Typer()
+
+
+@app.command()
+def donors(
+    fund: Annotated[str | None, typer.Argument(help="Without one, a ZIP with a page for each.")] = None,
+    names: Annotated[
+        bool, typer.Option("--names", help="All have agreed: name them, where a name reveals nothing private.")
+    ] = False,
+    agreed: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Has agreed to be named, whatever it reveals. Repeat it.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Instead of the round's folder.")] = None,
+    round_name: LastSealed = None,
+    home: HomeOption = DEFAULT_HOME,
+    by: ByOption = None,
+    language: LanguageOption = None,
+) -> None:
+    """Among many funds: tell each donor what their fund gives today, and nothing of those refused."""
+    from scholarship_audit.workflows.browse import language_of
+    from scholarship_audit.workflows.donors import donor_pages
+
+    with refusing(language), progress_bar(language or language_of(home)) as progress:
+        made = donor_pages(
+            fund,
+            home=home,
+            round_name=round_name,
+            names=names,
+            agreed=agreed or (),
+            to=out,
+            language=language and language.value,
+            by=by,
+            progress=progress,
+        )
+    words = made.labels.words
+    typer.echo(words.count("{n:count} donor’s page: {path}", "{n:count} donors’ pages: {path}", len(made.pages), path=made.path))
+    named = sum(len(page.named) for page in made.pages)
+    awards = sum(page.awards for page in made.pages)
+    paragraph(words.say("Awards whose recipient is named: {named:count} of {awards:count}.", named=named, awards=awards))
+    if made.withheld:
+        paragraph(
+            words.say(
+                "Names were left out where they would reveal need, a group or a private figure: {funds:list}. Give "
+                "--agreed ID for each recipient who accepts that.",
+                funds=made.withheld,
+            )
+        )
