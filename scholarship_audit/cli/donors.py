@@ -43,10 +43,16 @@ def donors(
             progress=progress,
         )
     words = made.labels.words
-    typer.echo(words.count("{n:count} donor’s page: {path}", "{n:count} donors’ pages: {path}", len(made.pages), path=made.path))
+    typer.echo(
+        words.count(
+            "{n:count} donor’s page: {path}", "{n:count} donors’ pages: {path}", len(made.pages), path=made.path
+        )
+    )
     named = sum(len(page.named) for page in made.pages)
     awards = sum(page.awards for page in made.pages)
-    paragraph(words.say("Awards whose recipient is named: {named:count} of {awards:count}.", named=named, awards=awards))
+    paragraph(
+        words.say("Awards whose recipient is named: {named:count} of {awards:count}.", named=named, awards=awards)
+    )
     if made.withheld:
         paragraph(
             words.say(

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from scholarship_audit.law.differencing import PublishedTable, safe_together
-from scholarship_audit.results.allocation import GroupAwards
+from scholarship_audit.results.allocation import Allocation, GroupAwards
 from scholarship_audit.results.audit import Audit
 from scholarship_audit.results.document import RoundDocument
 from scholarship_audit.stats.rates import wilson
@@ -45,6 +46,19 @@ class PastGap:
 
 
 @dataclass(frozen=True)
+class PublishedFunds:
+    """So many `funds` offered so much `money`, as their sheet says. What they `spent` is rounded down.
+
+    No fund has figures of its own, and the awards are not counted apart from the people: in a narrow fund, or among
+    the few who hold several, either would be about one person.
+    """
+
+    funds: int
+    money: Decimal
+    spent: Decimal | None
+
+
+@dataclass(frozen=True)
 class Publication:
     """A count is None where it, or what it leaves of the total, is under `smallest`."""
 
@@ -54,6 +68,7 @@ class Publication:
     breakdowns: tuple[Breakdown, ...]
     past_gaps: tuple[PastGap, ...]
     gaps_withheld: bool
+    funds: PublishedFunds | None = None
 
 
 def publish(document: RoundDocument, smallest: int) -> Publication:
@@ -63,6 +78,7 @@ def publish(document: RoundDocument, smallest: int) -> Publication:
     lines = {column: _lines(rows, smallest) for column, rows in _by_column(allocation.groups).items()}
     tables = [_table(column, own) for column, own in lines.items() if own]
     safe = safe_together(tables, document, smallest)
+    safe = {column for column in safe if _safe_beside_funds(column, lines[column], document, smallest)}
     audit = document.audit
     past_gaps = tuple(_past_gaps(audit, smallest)) if audit else ()
     return Publication(
@@ -72,7 +88,42 @@ def publish(document: RoundDocument, smallest: int) -> Publication:
         breakdowns=tuple(Breakdown(column, own if column in safe else ()) for column, own in lines.items()),
         past_gaps=past_gaps,
         gaps_withheld=audit is not None and sum(gap.controls == "merit" for gap in audit.gaps) > len(past_gaps),
+        funds=_funds(allocation, smallest),
     )
+
+
+def _funds(allocation: Allocation, smallest: int) -> PublishedFunds | None:
+    """An exact total, taken from what was offered, could point to the one fund that found nobody.
+
+    So it is given in steps larger than any award.
+    """
+    if (funds := allocation.funds) is None:
+        return None
+    spent = None
+    if allocation.spent and _safe(allocation.eligible, allocation.awarded, smallest):
+        largest = max(fund.terms.amount for fund in funds.funds if fund.terms.awards or fund.awarded)
+        step = 10 ** len(str(int(largest)))
+        spent = allocation.spent // step * step or None
+    return PublishedFunds(funds=len(funds.funds), money=funds.money, spent=spent)
+
+
+def _safe_beside_funds(column: str, lines: Sequence[PublishedLine], document: RoundDocument, smallest: int) -> bool:
+    """Whether each line has enough recipients besides those of the funds that are restricted to its groups.
+
+    Such funds' awards are often announced. Taken from a line, they would tell how the rest of the group fared.
+    """
+    funds = document.allocation.funds
+    restricted = [fund for fund in (funds.funds if funds else ()) if column in fund.terms.restricted]
+    members = document.policy.groups[column].members if restricted else {}
+    shown = {line.group for line in lines}
+    merged = [row.group for row in document.allocation.groups if row.column == column and row.group not in shown]
+    for line in lines:
+        groups = merged if line.group is None else [line.group]
+        values = [value for group in groups for value in (group, *members.get(group, ()))]
+        known = sum(fund.awarded for fund in restricted if any(map(fund.terms.conditions[column].admits, values)))
+        if line.awarded - known < smallest:
+            return False
+    return True
 
 
 def split(rows: Sequence[GroupAwards], smallest: int) -> tuple[list[GroupAwards], list[GroupAwards]]:

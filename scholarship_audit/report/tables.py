@@ -5,13 +5,23 @@ from typing import Any
 
 import pandas as pd
 
+from scholarship_audit.award.breaches import breaches_in
 from scholarship_audit.award.funded import Funded
 from scholarship_audit.findings.readers import Studied
 from scholarship_audit.intake.cohort import Cohort
+from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.report.sentences.breach_words import detail
+from scholarship_audit.report.workbooks.lists import OFFER_COLUMNS
 from scholarship_audit.report.workbooks.scores import scores_table
 from scholarship_audit.results.document import Document, RoundDocument
+from scholarship_audit.results.funds import FundResult
 from scholarship_audit.serial import dumped
+
+_FUND_COLUMNS = [
+    *("fund", "amount", "places", "rule", "eligible", "blank", "awarded", "alternates", "cutoff", "spent", "unspent"),
+    *("why", "at_cap", "narrowest", "shut_out"),
+]
 
 
 @dataclass(frozen=True)
@@ -126,6 +136,29 @@ class RoundResults(AuditResults):
         numbers = {name: pd.to_numeric(table[name]).astype(float) for name in ("score", "amount")}
         return table.assign(**numbers).reset_index(drop=True)
 
+    @property
+    def offers(self) -> pd.DataFrame:
+        """The rows of offers.csv, with scores and amounts as floats; empty without many funds."""
+        table = self.funded.offers[OFFER_COLUMNS] if self.funded else pd.DataFrame(columns=OFFER_COLUMNS)
+        return table.astype({"id": str, "fund": str, "rank": "Int64", "score": float, "status": str, "amount": float})
+
+    @property
+    def funds(self) -> pd.DataFrame:
+        """A row per fund, in the order in which they chose; empty without many funds."""
+        funds = self.document.allocation.funds
+        table = pd.DataFrame(map(_fund_row, funds.funds if funds else ()), columns=_FUND_COLUMNS)
+        return table.astype(dict.fromkeys(("amount", "cutoff", "spent", "unspent"), float))
+
+    @property
+    def breaches(self) -> pd.DataFrame:
+        """A row for each breach of a fund's terms by a committee, and for each applicant whom it passed over."""
+        funds = self.document.allocation.funds
+        found = breaches_in(self.funded) if self.funded and funds and funds.breaches else ()
+        ids = self.applicants.facts["id"][self.applicants.active].tolist()
+        labels = labels_of(self.policy)
+        rows = [(one.kind, None if one.who is None else ids[one.who], one.funds, detail(one, labels)) for one in found]
+        return pd.DataFrame(rows, columns=["kind", "id", "funds", "detail"])
+
     def ranked(self) -> pd.DataFrame:
         """`decisions` by pool and rank, still indexed by row of `applicants`."""
         order = self.decisions.assign(apart=self.decisions["rank"].isna()).sort_values(["apart", "pool", "rank"])
@@ -138,3 +171,9 @@ class RoundResults(AuditResults):
     @property
     def monitoring(self) -> pd.DataFrame:
         return pd.DataFrame(self.to_dict()["monitoring"])
+
+
+def _fund_row(fund: FundResult) -> dict[str, Any]:
+    terms, left = fund.terms, fund.unspent
+    own = {"fund": terms.name, "amount": terms.amount, "places": terms.awards, "rule": terms.rule}
+    return vars(fund) | (vars(left) if left else {}) | own | {"unspent": left.money if left else 0}

@@ -52,7 +52,9 @@ def donor_pages(
     with at_round(home, round_name, sealed=True) as (record, round_):
         board = FundBoard(standings_in(record, round_))
         funds = list(board.funds) if fund is None else [board.named(fund)]
-        private = [name for name in funds if revealed_by_a_name(board.terms[name], board.funds[name].rule, round_.policy)]
+        private = [
+            name for name in funds if revealed_by_a_name(board.terms[name], board.funds[name].rule, round_.policy)
+        ]
         pages = _pages(board, funds, agreed, set(funds) - set(private) if names else set())
         files = file_names(board.funds)
         file = "donors.zip" if fund is None else files[funds[0]]

@@ -1,8 +1,6 @@
 """Write applicants their notices of decision, and the answers to their appeals."""
 
 import datetime
-import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,7 +34,7 @@ from scholarship_audit.record.access import at_applicant, at_round, standings_in
 from scholarship_audit.record.applicants import all_applicants
 from scholarship_audit.record.copies import hand_out
 from scholarship_audit.record.events import actor, append
-from scholarship_audit.record.rounds import file_names, Round
+from scholarship_audit.record.rounds import Round, file_names
 from scholarship_audit.report.sentences.notice_words import Notice, notice
 from scholarship_audit.wording.words import Words, message
 

@@ -5,7 +5,7 @@ from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.charts.canvas import Chart
 from scholarship_audit.report.charts.shapes import Row, rows_chart
 from scholarship_audit.report.documents import pdf
-from scholarship_audit.report.sentences import check_words, round_words, share_words
+from scholarship_audit.report.sentences import check_words, fund_round_words, round_words, share_words
 from scholarship_audit.results.current import CurrentRound
 from scholarship_audit.results.document import RoundDocument
 
@@ -15,6 +15,7 @@ MOST_CHARTED = 12
 def render_public(document: RoundDocument, current: CurrentRound, labels: Labels) -> bytes:
     words, policy = labels.words, labels.policy
     public = publish(document, policy.privacy.small_cell)
+    rules = document.allocation.rules.values()
     tables = []
     for breakdown in public.breakdowns:
         together = words.say("Other groups together")
@@ -32,8 +33,10 @@ def render_public(document: RoundDocument, current: CurrentRound, labels: Labels
         round_name=document.round,
         public=public,
         tables=tables,
-        formula=round_words.formula(document.allocation.rule, labels),
-        method=list(share_words.method(document.allocation.rule, labels.words)),
+        formulas=round_words.formulas(document.allocation, labels),
+        method=dict.fromkeys(text for rule in rules for text in share_words.method(rule, words)),
+        steps=fund_round_words.by_hand(labels),
+        caps=list(fund_round_words.caps(labels)),
         agreement=current.review.agreement.estimate if current.review and public.total else None,
         who=check_words.who,
     )
