@@ -111,14 +111,15 @@ def _show(overview: "Overview") -> None:
     from scholarship_audit.wording.words import UNDEFINED
 
     labels, words, rounds = overview.labels, overview.labels.words, overview.rounds[-_ROUNDS_SHOWN:]
-    found = [{topic.check: topic.status_name for topic in topics(one.checks, labels)} for one in rounds]
+    found = [{topic.check: topic for topic in topics(one.checks, labels)} for one in rounds]
+    statuses = [{name: topic.status_name for name, topic in own.items()} for own in found]
     checked = [name for name in NAMES if any(name in own for own in found)]
     rows = [
         ["", *(one.round for one in rounds)],
         ["", *(words.say("Sealed") if one.seal else words.say("Draft") for one in rounds)],
         [words.say("Applicants"), *(words.number(one.eligible, "count") for one in rounds)],
         *([title, *(words.number(n, "count") for n in counts)] for title, counts in award_counts(rounds, words)),
-        *([words.say(NAMES[name]), *(own.get(name, UNDEFINED) for own in found)] for name in checked),
+        *([words.say(NAMES[name]), *(own.get(name, UNDEFINED) for own in statuses)] for name in checked),
     ]
     columns([tuple(row) for row in rows])
     if len(overview.rounds) > len(rounds):
