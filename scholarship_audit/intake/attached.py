@@ -17,6 +17,10 @@ class AttachedTables:
     choices: Table | None = None
     early: bool = False
 
+    @property
+    def tables(self) -> list[Table]:
+        return [table for table in (self.scores, self.conflicts, self.funds, self.choices) if table is not None]
+
 
 def missing_columns(table: Table, names: list[str]) -> list[Problem]:
     """A problem for each of these columns that a table lacks, or has twice."""

@@ -12,6 +12,8 @@ ANYONE = (
     *("any", "all", "anyone", "open", "no restriction", "unrestricted", "n/a", "na", "-", "*", "none"),
     *("tous", "toutes", "tout", "aucune", "aucune restriction", "s.o.", "s/o"),
 )
+# How a sheet marks that a yes is required.
+TICKS = ("x", "✓", "✔", "required", "requis", "obligatoire")
 _NUMBER = r"([-$€£]?\s?\d[\d\s.,']*?\s?[k%$€£]?)"
 _AT_LEAST = rf"(?:>=|=>|≥|at least|min(?:imum)?\.?(?: of| de)?:?|au moins) ?{_NUMBER}"
 _OR_MORE = rf"{_NUMBER} ?(?:\+|(?:or|and) (?:more|higher|above|over|up|better|older)|(?:et|ou) plus|min(?:imum)?\.?)"

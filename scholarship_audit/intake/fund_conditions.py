@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import cached_property, partial
 from typing import Any
 
 from scholarship_audit.intake.columns import Columns, Mask
-from scholarship_audit.intake.fund_cells import ANYONE, limit_number, named_in, read_limits, read_list, slip_for
-from scholarship_audit.policy.funds import FundCondition
+from scholarship_audit.intake.fund_cells import ANYONE, TICKS, limit_number, named_in, read_limits, read_list, slip_for
+from scholarship_audit.policy.funds import FundCondition, FundTerms
 from scholarship_audit.policy.model import Funds, Policy
 from scholarship_audit.policy.names import answers_in, level_key
 from scholarship_audit.problems import Code
@@ -21,8 +21,6 @@ _MOST_CODES = 12
 _CODE = re.compile(r"\d\d?")
 # A value that is so many times rarer than one like it may be a slip.
 _RARER = 5
-# How a sheet marks that a yes is required.
-_TICKS = ("x", "✓", "✔", "required", "requis", "obligatoire")
 
 
 class UnclearError(Exception):
@@ -165,7 +163,7 @@ class ConditionColumn:
             key = level_key(value)
             if key in NO and not key.isdigit() and key not in self.known and self.answers.keys() & YES:
                 raise UnclearError("condition_or_anyone")
-            is_tick = key in _TICKS and key not in self.answers and bool(self.answers.keys() & YES)
+            is_tick = key in TICKS and key not in self.answers and bool(self.answers.keys() & YES)
             same = YES if key in YES or is_tick else NO if key in NO else {key}
             held = [self.spelt.get(answer, value) for answer in sorted(self.answers.keys() & same)]
             if not held and key not in {*self.known, *members}:
@@ -189,6 +187,16 @@ class ConditionColumn:
             for written, meant in self.funds.same.items()
             if level_key(written) in given and key in map(level_key, meant.split(";"))
         ]
+
+
+def not_given(funds: Iterable[FundTerms], column: str, cells: Iterable[str], policy: Policy) -> dict[str, list[str]]:
+    """By fund, the values that it lists for a column and that are in none of the applicants' `cells`."""
+    group = policy.groups.get(column)
+    given = {key for text in cells for key in (level_key(text), *answers_in(text))}
+    given.update(map(level_key, group.members if group else ()))
+    listed = {fund.name: fund.conditions[column].allowed for fund in funds if column in fund.conditions}
+    found = {name: [value for value in values if level_key(value) not in given] for name, values in listed.items()}
+    return {name: values for name, values in found.items() if values}
 
 
 def _spelt_in(text: str, key: str) -> str:

@@ -14,6 +14,8 @@ from scholarship_audit.policy.shares import TOTAL, held, scale_of
 from scholarship_audit.problems import Code, Problem
 
 # Of a budget's keys: those of which one at most may be given, and those that need one of some others.
+# The funds sheet is the rest of the budget.
+BUDGET_BESIDE_FUNDS = {"currency", "alternates", "min_rate", "max_rate"}
 _RIVALS = (
     ("rate", "awards", "places"),
     ("amount", "amount_column", "tiers"),
@@ -311,7 +313,7 @@ def _funds(policy: Policy) -> Iterator[Problem]:
         if policy.rules:
             yield _problem("policy_needs", "[rules]", other="[funds]")
         return
-    for key in sorted(policy.budget.model_fields_set - {"currency", "alternates", "min_rate", "max_rate"}):
+    for key in sorted(policy.budget.model_fields_set - BUDGET_BESIDE_FUNDS):
         if getattr(policy.budget, key) not in (None, (), {}):
             yield _problem("policy_excludes", f"budget.{key}", other="[funds]")
     if policy.rule.cutoff is not None:

@@ -13,10 +13,11 @@ from typing import Any
 from scholarship_audit.errors import InputError
 from scholarship_audit.policy.model import UNDECIDED
 from scholarship_audit.problems import Problem
-from scholarship_audit.setup import scores, stages, values
+from scholarship_audit.setup import funds, scores, stages, values
 from scholarship_audit.setup.brackets import in_order, order_of, points_in_order
 from scholarship_audit.setup.changes import rescale, say_what_it_became
 from scholarship_audit.setup.finish import scale_of
+from scholarship_audit.setup.fund_doubts import fund_doubts, give_mend, mend_of
 from scholarship_audit.setup.guessing import guess_again
 from scholarship_audit.setup.roles import declare, entries, give_roles, named_columns
 from scholarship_audit.setup.settings import Settings, criteria_with, get, is_category, put, tidy
@@ -36,7 +37,9 @@ _RIVALS = {
     "weighing": ("rule", ("shares", "weights")),
 }
 # The kinds whose answer may leave no trace in the settings.
-_REMEMBERED = (*_RIVALS, "twin", "declare", "rescale", "use", "within")
+_REMEMBERED = (*_RIVALS, "twin", "declare", "rescale", "use", "fund_use", "mend", "within")
+# The kinds that other answers may depend on.
+_GIVEN_FIRST = ("role", "use", "fund_use", *_RIVALS)
 # The kinds that are about one value of a column, and are applied a column at a time.
 _OF_VALUES = {"member": values.gather, "admission": values.admit, "passes": stages.give_passes}
 
@@ -64,6 +67,12 @@ def shown(setup: Setup, question: Question, language: str) -> str:
             return values.admission_of(settings, *key)
         case "use":
             return scores.use_of(setup, question)
+        case "fund_use":
+            return funds.fund_use_of(setup, question)
+        case "ranking":
+            return funds.ranking_of(settings, key[1])
+        case "mend" | "slip" | "either":
+            return mend_of(setup, question)
         case "counts":
             return scores.status_of(settings, key[0])
         case "adjust" if not value and (criteria_with(setup.base, "scored") or criteria_with(setup.base, "readers")):
@@ -99,7 +108,7 @@ def answer(setup: Setup, answers: Mapping[Question, str], language: str) -> Setu
     """Raises InputError with every answer that cannot be read; each problem's `question` detail says which."""
     choices = (LIMIT, WORTH, WEIGHING, DECIDER)
     chosen = {"", *(answers.get(choice, shown(setup, choice, language)) for choice in choices)}
-    asked = {question: text.strip() for question, text in answers.items() if question.when in chosen}
+    asked = {question: text.strip() for question, text in answers.items() if _applies(question, answers, chosen)}
     before = setup
     setup = replace(setup, settings=copy.deepcopy(setup.settings))
 
@@ -108,6 +117,8 @@ def answer(setup: Setup, answers: Mapping[Question, str], language: str) -> Setu
     give_roles(setup, setup.settings, roles)
     if uses := {str(question.key[0]): text for question, text in asked.items() if question.kind == "use" and text}:
         scores.give_uses(setup, uses)
+    if uses := {str(question.key[0]): text for question, text in asked.items() if question.kind == "fund_use" and text}:
+        funds.give_fund_uses(setup, uses)
     replies = {question: text for question, text in asked.items() if question.kind in _REMEMBERED and text}
     for question in (LIMIT, WORTH, WEIGHING):
         if replies.get(question, shown(before, question, language)) != shown(before, question, language):
@@ -119,10 +130,13 @@ def answer(setup: Setup, answers: Mapping[Question, str], language: str) -> Setu
     by_column = defaultdict[tuple[str, str], dict[str, str]](dict)
     places = {}
     for question, text in asked.items():
-        if question.kind in ("role", "use", *_RIVALS) or text.split() == shown(unchanged, question, language).split():
+        if question.kind in _GIVEN_FIRST or text.split() == shown(unchanged, question, language).split():
             continue
         if question.kind == "round":
             setup = replace(setup, round_name=text)
+        elif question.kind in ("mend", "slip", "either"):
+            if doubt := fund_doubts(before).doubts.get(question):
+                give_mend(setup, question, text, doubt)
         elif question.kind == "place":
             places[str(question.key[0])] = text
         elif question.kind in _OF_VALUES:
@@ -150,8 +164,16 @@ def answer(setup: Setup, answers: Mapping[Question, str], language: str) -> Setu
     return setup
 
 
+def _applies(question: Question, answers: Mapping[Question, str], chosen: set[str]) -> bool:
+    """Whether the choice that a question belongs to is taken. A rule or a cell of the funds sheet has its own."""
+    if question.when and question.key[0] in ("rules", "funds"):
+        own = (Question("ranking", question.key[:2]), Question("mend", question.key))
+        return all(answers.get(choice, question.when) == question.when for choice in own)
+    return question.when in chosen
+
+
 def _sheets_read(setup: Setup) -> list[int]:
-    return list(map(id, (*setup.current, *setup.past, *setup.score_sheets)))
+    return list(map(id, (*setup.current, *setup.past, *setup.score_sheets, setup.funds)))
 
 
 def _count_as_percentiles(before: Setup, after: Setup) -> None:
@@ -215,6 +237,8 @@ def _apply(setup: Setup, question: Question, text: str, language: str) -> None:
             pass
         case "counts":
             scores.give_status(setup, str(key[0]), text)
+        case "ranking":
+            funds.give_ranking(settings, str(key[1]), text)
         case "part":
             get(settings, *key[:-1])[key[-1]] = value
         case "within":

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from scholarship_audit.law.jurisdiction import jurisdiction_labels
 from scholarship_audit.setup.answers import DECIDER, LIMIT, WORTH
+from scholarship_audit.setup.ask_funds import caps_card
 from scholarship_audit.setup.form import Ask, Block, Card, ask, bounds
 from scholarship_audit.setup.policy_text import DECIDERS
 from scholarship_audit.setup.roles import ColumnUse, entries
@@ -18,9 +19,14 @@ _FEWEST_TIERS = 3
 
 def budget_cards(setup: Setup, words: Words) -> Iterator[Card]:
     say = words.say
-    settings = setup.settings
     yield Card(say("The programme and the round"), [Block("", list(_programme(setup, words)))])
+    yield caps_card(setup, words) if "funds" in setup.settings else _budget(setup, words)
+    yield _contact(words)
 
+
+def _budget(setup: Setup, words: Words) -> Card:
+    say = words.say
+    settings = setup.settings
     money = ask(
         "money",
         ("budget", "money"),
@@ -37,8 +43,11 @@ def budget_cards(setup: Setup, words: Words) -> Iterator[Card]:
     ]
     is_limited = any(get(settings, *one.question.key) is not None for one in limits[:-1])
     folded = Block(say("Fixed cut-off, waiting list and limits"), limits, folded=True, in_use=is_limited)
-    yield Card(say("The budget"), [Block("", [_how_many(setup, words), _worth(setup, words), money]), folded])
+    return Card(say("The budget"), [Block("", [_how_many(setup, words), _worth(setup, words), money]), folded])
 
+
+def _contact(words: Words) -> Card:
+    say = words.say
     contact = [
         ask("text", ("contact", "name"), say("Office or role")),
         ask("text", ("contact", "email"), say("E-mail")),
@@ -51,7 +60,7 @@ def budget_cards(setup: Setup, words: Words) -> Iterator[Card]:
         ask("whole", ("privacy", "retention_months"), say("Months to keep the data"), placeholder="12"),
     ]
     blocks = [Block("", contact), Block(say("Address, deadline and privacy"), more, folded=True)]
-    yield Card(
+    return Card(
         say("Whom applicants write to"), blocks, say("Notices and letters show this, for an explanation or an appeal.")
     )
 
@@ -63,7 +72,7 @@ def _programme(setup: Setup, words: Words) -> Iterator[Ask]:
         yield ask("round", (), say("Name of this round"), required=True)
     yield ask("text", ("language",), say("Language of reports"), choices={"en": "English", "fr": "Français"})
     follow = {}
-    if not get(setup.settings, "applicants", "decision"):
+    if not get(setup.settings, "applicants", "decision") and "funds" not in setup.settings:
         hint = say("Add a column for the committee’s decisions to the file, with yes or no in each row.")
         follow["committee"] = [
             ask(

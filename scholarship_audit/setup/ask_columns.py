@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from scholarship_audit.setup.changes import place_of
 from scholarship_audit.setup.form import Ask, Block, Card, ask, yes_or_no
+from scholarship_audit.setup.fund_uses import fund_columns
 from scholarship_audit.setup.panels import suggested_panel
 from scholarship_audit.setup.roles import ColumnUse, entries, named_columns
 from scholarship_audit.setup.settings import SECTIONS, get
@@ -81,6 +82,10 @@ def _role(setup: Setup, entry: ColumnUse, words: Words) -> Ask:
     }
     if entry.role == "panel":
         choices["panel"] = words.say("The panel that gave a rank")
+    if entry.name in fund_columns(setup.settings) and not entry.is_reviewed:
+        # Not to read it would lift the donors' conditions, so that is said of the funds sheet's own column.
+        del choices["unused"]
+        choices = {"fund": words.say("Only for the funds’ conditions or cap"), **choices}
     headings = {role: words.say(text) for role, text in _HEADINGS.items()}
     return ask(
         "role",

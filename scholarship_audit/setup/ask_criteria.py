@@ -8,11 +8,13 @@ from scholarship_audit.setup.brackets import in_order
 from scholarship_audit.setup.form import Ask, Block, Card, ask, bounds
 from scholarship_audit.setup.panels import possible_panels, suggested_panel
 from scholarship_audit.setup.roles import ColumnUse, entries
-from scholarship_audit.setup.settings import get, is_category
+from scholarship_audit.setup.settings import get, is_category, rules_in
 from scholarship_audit.setup.state import Question, Setup
 from scholarship_audit.setup.values import each_once
 from scholarship_audit.setup.vocabulary import speaks_of
 from scholarship_audit.wording.words import Words
+
+_WAYS = ("weights", "shares")
 
 
 def criteria_cards(setup: Setup, words: Words) -> Iterator[Card]:
@@ -21,7 +23,7 @@ def criteria_cards(setup: Setup, words: Words) -> Iterator[Card]:
     text = "" if merit else say("No column is marked as merit. Say which ones ought to count.")
     blocks = [block for entry in merit for block in _criterion(setup, entry, words)]
     yield Card(say("How does each criterion count?"), blocks, text)
-    if len(merit) > 1 or (merit and any(get(setup.settings, "rule", key) for key in ("weights", "shares"))):
+    if len(merit) > 1 or (merit and any(rule.get(key) for rule in rules_in(setup.settings) for key in _WAYS)):
         yield Card(say("How much does each criterion weigh?"), [Block("", [_weighing(setup, merit, words)])])
 
 
@@ -134,7 +136,7 @@ def _share(setup: Setup, name: str, words: Words) -> Iterator[Ask]:
         ("rule", "shares", name),
         say("{column}: share of 100", column=name),
         when="shares",
-        required=True,
+        required=_must_count(setup),
         look="row",
     )
     if not is_category(setup.settings["merit"][name]):
@@ -153,4 +155,9 @@ def _weight(setup: Setup, name: str, words: Words) -> Iterator[Ask]:
     hint = words.say("Points per doubling") if column.get("transform") else words.say("Points per unit")
     if column.get("within"):
         hint = words.say("Points per percentile")
-    yield ask("size", key, name, hint, when="weights", required=True)
+    yield ask("size", key, name, hint, when="weights", required=_must_count(setup))
+
+
+def _must_count(setup: Setup) -> bool:
+    """Where funds name other rules, the general one may leave a criterion to those."""
+    return not get(setup.settings, "funds", "rule")

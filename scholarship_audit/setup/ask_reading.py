@@ -56,6 +56,11 @@ def _sheet_questions(setup: Setup, words: Words) -> Iterator[Ask]:
             names = {str(sheet.table.sheet): str(sheet.table.sheet) for sheet in book.of_reviews}
             label = words.say("The readers’ scores")
             yield ask("text", ("scores", "sheet"), label, book.name, choices=names, required=True, look="radio")
+    for book in setup.attached.get("funds", ()):
+        if len(book.of_funds) > 1:
+            names = {str(sheet.table.sheet): str(sheet.table.sheet) for sheet in book.of_funds}
+            label = words.say("The funds sheet")
+            yield ask("text", ("funds", "sheet"), label, book.name, choices=names, required=True, look="radio")
 
 
 def _became(missing: Missing, words: Words) -> Ask:

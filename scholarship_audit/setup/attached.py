@@ -7,11 +7,15 @@ from scholarship_audit.wording.words import message
 
 @dataclass(frozen=True)
 class Attachment:
-    """How an upload is offered. One that goes `with_history` is a file for each part of the past decisions."""
+    """How an upload is offered. One that goes `with_history` is a file for each part of the past decisions.
+
+    Those of one `topic` are folded away together.
+    """
 
     label: str
     hint: str
     with_history: bool = False
+    topic: str = "scores"
 
 
 ATTACHMENTS = {
@@ -21,5 +25,13 @@ ATTACHMENTS = {
         message("Scores behind past decisions"),
         message("One file for each file of past decisions, in the same order."),
         with_history=True,
+    ),
+    "funds": Attachment(
+        message("The funds sheet"), message("One row for each fund: its amount and its conditions."), topic="funds"
+    ),
+    "awards": Attachment(
+        message("The committee’s awards"),
+        message("Only where the committee chooses. One row for each applicant and fund."),
+        topic="funds",
     ),
 }

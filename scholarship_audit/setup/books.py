@@ -9,6 +9,7 @@ from pathlib import Path
 
 from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.policy.names import fold
+from scholarship_audit.setup.fund_guess import holds_funds
 from scholarship_audit.setup.guess import Survey, survey
 from scholarship_audit.setup.review_guess import holds_reviews
 from scholarship_audit.tables.table import read_table
@@ -32,10 +33,21 @@ class Book:
         """The sheets that have a row per review."""
         return [sheet for sheet in self.sheets if holds_reviews(sheet)]
 
+    @cached_property
+    def of_funds(self) -> list[Survey]:
+        """The visible sheets that have a row per fund."""
+        return [sheet for sheet in self.sheets if not sheet.table.hidden and holds_funds(sheet)]
+
     def reviews(self, name: str | None) -> Survey:
         """The sheet of a scores file: the one that is named, or else the first that has reviews."""
-        named = [sheet for sheet in self.sheets if name and fold(sheet.table.sheet or "") == fold(name)]
-        return (named or self.of_reviews or [self.best(())])[0]
+        return (self._named(name) or self.of_reviews or [self.best(())])[0]
+
+    def funds(self, name: str | None) -> Survey:
+        """The same for funds."""
+        return (self._named(name) or self.of_funds or [self.best(())])[0]
+
+    def _named(self, name: str | None) -> list[Survey]:
+        return [sheet for sheet in self.sheets if name and fold(sheet.table.sheet or "") == fold(name)]
 
     def best(self, wanted: Collection[str]) -> Survey:
         """The visible sheet with most of the `wanted` columns, and then the largest. Reviews come last."""

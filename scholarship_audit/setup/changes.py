@@ -14,7 +14,7 @@ from scholarship_audit.setup.guess import Survey
 from scholarship_audit.setup.roles import give_roles, named_columns
 from scholarship_audit.setup.scores import file_heading, give_uses, uses
 from scholarship_audit.setup.seen import Seen
-from scholarship_audit.setup.settings import SECTIONS, Settings, criteria_with, get, is_category, put
+from scholarship_audit.setup.settings import SECTIONS, Settings, criteria_with, get, is_category, put, rules_in
 from scholarship_audit.setup.state import Question, Setup
 from scholarship_audit.setup.values import each_once
 from scholarship_audit.setup.vocabulary import speaks_of
@@ -61,7 +61,9 @@ def missing_columns(setup: Setup) -> Iterator[Missing]:
         # Without their reviews, past years may have kept each file's mean.
         is_past_only = is_scored or role == "round" or name == get(setup.settings, "outcome", "column")
         is_past_only |= role == "decision" and (setup.settings.get("decided_by") != "committee" or name not in expected)
-        sheets = [] if is_past_only or (is_history and role == "aside") else setup.lacking(name, setup.current)
+        sheets = (
+            [] if is_past_only or (is_history and role in ("aside", "fund")) else setup.lacking(name, setup.current)
+        )
         is_past = not sheets
         if is_past and role in _NEEDED_OF_THE_PAST and name not in (get(setup.settings, "file", "lacking") or ()):
             sheets = setup.lacking(name, setup.past)
@@ -166,8 +168,9 @@ def rescale(setup: Setup, section: str, name: str, top: Decimal) -> None:
             holder[key] = [_short(end * factor) for end in holder[key]]
         for key in holder.keys() & {"cap", "min", "max"}:
             holder[key] = _short(holder[key] * factor)
-    if (weight := get(settings, "rule", "weights", name)) and not column.get("transform"):
-        put(settings, ("rule", "weights", name), _short(weight / factor))
+    for rule in rules_in(settings):
+        if (weight := get(rule, "weights", name)) and not column.get("transform"):
+            rule["weights"][name] = _short(weight / factor)
 
 
 def _as_declared(rule: Rule, settings: Settings) -> Settings:

@@ -8,11 +8,12 @@ from pathlib import Path
 from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.policy.load import load_policy, parse_policy
 from scholarship_audit.policy.model import PERCENTILES, Policy
+from scholarship_audit.setup.fund_uses import finish_funds, fund_uses
 from scholarship_audit.setup.policy_text import policy_text
 from scholarship_audit.setup.roles import entries, named_columns
 from scholarship_audit.setup.scores import uses
 from scholarship_audit.setup.seen import widest
-from scholarship_audit.setup.settings import Settings, criteria_with, get, is_category, put
+from scholarship_audit.setup.settings import Settings, criteria_with, get, has_share, is_category, put
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.setup.values import each_once
 
@@ -27,6 +28,7 @@ def finished(setup: Setup) -> Settings:
     if is_from_the_past and settings["decided_by"] != "committee" and get(settings, "file", "sheets"):
         # The policy was drafted from past decisions, so the sheets that were chosen are theirs.
         put(settings, ("file", "history_sheets"), settings["file"].pop("sheets"))
+    finish_funds(settings)
     if not setup.has_readers:
         put(settings, ("scores", "adjust"), None)
     merit = settings.get("merit", {})
@@ -44,7 +46,7 @@ def finished(setup: Setup) -> Settings:
         merit[name]["scale"] = span if span and (span[0] > 0 or not merit[name].get("transform")) else None
     for name, column in merit.items():
         ends = column.pop("scale", None)
-        if name in (get(settings, "rule", "shares") or {}) and not is_category(column):
+        if has_share(settings, name) and not is_category(column):
             ends = ends if ends and None not in ends else scale_of(setup, name)
             if ends and column.keys() & {"scored", "within"} and sorted(ends) == _bounds(column):
                 # The share then goes on following the range, should the rubric change.
@@ -90,7 +92,7 @@ def scale_of(setup: Setup, name: str) -> tuple[Decimal, Decimal] | None:
     if column.keys() & {"scored", "within"}:
         ends = [own if own is not None else end for own, end in zip(given, _bounds(column) or given, strict=False)]
         return (min(ends), max(ends)) if len(ends) == 2 and None not in ends else None
-    if name in setup.wanted and name in (get(setup.base, "rule", "shares") or {}):
+    if name in setup.wanted and has_share(setup.base, name):
         return None
     scores = [setup.seen(one, setup.current) for one in column.get("readers") or [name]]
     if not (usual := widest(seen.usual for seen in scores if seen)) or usual[0] == usual[1]:
@@ -119,6 +121,7 @@ def _reads_better_out_of_100(setup: Setup) -> bool:
 def _forget_unused(settings: Settings) -> None:
     """Other headings, and years without it, are said only of a column that the policy still reads."""
     used = [*named_columns(settings), *filter(None, [get(settings, "scores", "id")])]
+    used += fund_uses(settings)
     if rubrics := criteria_with(settings, "scored"):
         used += [*uses(settings), *(own["within"] for own in rubrics.values() if "within" in own)]
     headings = {name: own for name, own in settings.get("headings", {}).items() if name in used}

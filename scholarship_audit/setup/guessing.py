@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from scholarship_audit.policy.names import heading_key
+from scholarship_audit.setup.funds import guess_funds
 from scholarship_audit.setup.roles import ONE_COLUMN, entries, facts_of, give_roles, give_usual_meanings
 from scholarship_audit.setup.scores import guess_scores
 from scholarship_audit.setup.seen import Seen
@@ -21,6 +22,7 @@ def guess_again(before: Setup | None, after: Setup) -> None:
                 _guess_facts(column, before.seen(name), seen)
     if before is None or after.reviews is not before.reviews:
         guess_scores(after)
+    guess_funds(before, after)
     for entry in entries(after):
         if entry.role in ("decision", "status"):
             give_usual_meanings(settings, entry.values, entry.role)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -71,6 +71,7 @@ class Inspection:
     unread_marks: tuple[str, ...] = ()
     otherwise: Cohort | None = None
     doubts: tuple[str, ...] = ()
+    funds: Table | None = None
 
     def notes(self, words: Words) -> list[list[str]]:
         """What is worth a look though it stops nothing: for each kind, the advice and then the cases."""
@@ -113,11 +114,11 @@ def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
         found = found + in_history
     cohorts, unmatched = harmonise(cohorts, policy)
     if problems := [*problems, *unopened, *found, *unmatched]:
-        attached = [table for own in (*files, *past_files) for table in (own.scores, own.conflicts) if table]
+        attached = [table for own in (*files, *past_files) for table in own.tables]
         return _beside_rows(problems, [*current, *attached, *tables], policy)
     columns = summarise_columns(current[0], cohorts[-1], policy, "applicants")
     scores = files[0].scores
-    read = [table.sheet for table in (*current, *filter(None, [scores])) if table.sha256 == current[0].sha256]
+    read = [table.sheet for table in (*current, *files[0].tables) if table.sha256 == current[0].sha256]
     return Inspection(
         policy=policy,
         replaces=replaces,
@@ -128,14 +129,15 @@ def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
         unread_sheets=tuple(name for name in current[0].sheets if name not in read),
         reviews=summarise_reviews(cohorts[-1]),
         unread_marks=tuple(unused_headings(scores)) if scores else (),
+        funds=files[0].funds,
         otherwise=read_otherwise(current, policy, files),
         doubts=tuple(counted_twice(setup.reviews, policy, words)) if setup.reviews else (),
     )
 
 
 def past_score_files(tables: Sequence[Table], policy: Policy, attached: Attached) -> list[AttachedTables]:
-    """What goes with a round's history, if it has one. The declared conflicts are this round's."""
-    return open_attached(tables, policy, "history", replace(attached, conflicts=None)) if tables else []
+    """What goes with a round's history, if it has one. The other files are this round's."""
+    return open_attached(tables, policy, "history", Attached(history_scores=attached.history_scores)) if tables else []
 
 
 def _unfinished(setup: Setup, words: Words) -> Iterator[Problem]:
@@ -179,7 +181,7 @@ def _is_in(table: Table, problem: Problem, tables: Sequence[Table]) -> bool:
 
 
 def _extract(table: Table, by_row: dict[int, list[Problem]], policy: Policy) -> Extract:
-    keys = [policy.applicants.id, file_column(policy), policy.scores.reader]
+    keys = [policy.applicants.id, file_column(policy), policy.scores.reader, policy.funds and policy.funds.name]
     names = [*keys, *(problem.column for problems in by_row.values() for problem in problems)]
     places = list(dict.fromkeys(place for name in names if name for place in table.places(name)))[:MOST_COLUMNS]
     rows = []

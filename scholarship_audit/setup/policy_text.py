@@ -20,8 +20,8 @@ DECIDERS = {
     "committee": message("The committee: the round’s file holds its decisions, and the rule is a second opinion"),
 }
 # The sections that have a table for each column or check.
-_NESTED = ("groups", "merit", "undecided", "context", "screen", "eligibility", "stages", "monitoring")
-_ORDER = ("file", "headings", "applicants", *_NESTED[:-1], "scores", "budget", "rule", "contact")
+_NESTED = ("groups", "merit", "undecided", "context", "screen", "eligibility", "stages", "rules", "monitoring")
+_ORDER = ("file", "headings", "applicants", *_NESTED[:-2], "scores", "budget", "rule", "rules", "funds", "contact")
 _ABOUT = {
     "headings": message("Other names under which each of the policy’s columns has been exported."),
     "groups": message(
@@ -36,10 +36,11 @@ _ABOUT = {
     "context": message("context: it may have swayed the committee, and ought not to count."),
     "screen": message("screen: it is only tested as a proxy for a group, as a postal code would be."),
     "scores": message('How readers’ scores are read. With adjust = "severity", each reader’s severity is taken out.'),
+    "funds": message("The headings of the funds sheet, and the most that one applicant may receive."),
     "contact": message("Whom an applicant writes to. Letters show this."),
 }
 _TOP = ("name", "language", "jurisdiction", "decided_by", "paper", "seed")
-_BESIDE = ("eligibility", "stages")
+_BESIDE = ("eligibility", "stages", "rules")
 _SHOWN = 8
 
 
@@ -113,7 +114,7 @@ def _hints(section: str, settings: Settings, columns: Sequence[ColumnUse], words
             if unsaid := [value for value in column.values if not meaning_of(settings, value, column.role)]:
                 text = message("Still undecided: list each of {values} under {keys:or}.")
                 yield _comment(say(text, values=_value(unsaid), keys=MEANINGS[column.role]))
-    elif section == "budget" and not table:
+    elif section == "budget" and not table and "funds" not in settings:
         yield _comment(say("Still undecided: give a number of awards, or the share of eligible applicants."))
         yield "# awards = 20\n# rate = 0.25"
         yield _comment(say("What each award is worth. The policy reference has tiers, money and places per pool."))
@@ -125,6 +126,8 @@ def _hints(section: str, settings: Settings, columns: Sequence[ColumnUse], words
     ):
         yield _comment(say("Each criterion’s share of 100. Without them, weights are learned from past decisions."))
         yield f"# shares = {_value(dict.fromkeys(names, 0))}"
+    elif section == "funds" and table and not table.keys() & {"max_money", "max_awards"}:
+        yield "# max_money = 6000\n# max_awards = 2"
     elif section == "contact" and not table:
         yield '# name = ""\n# email = ""'
 

@@ -7,6 +7,7 @@ from scholarship_audit.errors import InputError
 from scholarship_audit.policy.model import Column, Group, Merit
 from scholarship_audit.policy.names import heading_key
 from scholarship_audit.problems import Problem
+from scholarship_audit.setup.fund_uses import fund_columns, stop_asking
 from scholarship_audit.setup.seen import Seen
 from scholarship_audit.setup.settings import SECTIONS, Settings, criteria_with, get, put
 from scholarship_audit.setup.stages import add_stage, stage_columns, stages_in
@@ -24,8 +25,8 @@ _READERS = "readers"
 class ColumnUse:
     """A column of the files or of the policy. One with `readers` is their mean; a `scored` one, that of its reviews.
 
-    `role` is a section, a key under [applicants], "reader", "stage", "panel", "unused", or "aside" for a condition, a
-    pool or an amount.
+    `role` is a section, a key under [applicants], "reader", "stage", "panel", "fund", "unused", or "aside" for a
+    condition, a pool or an amount.
     """
 
     name: str
@@ -107,6 +108,7 @@ def named_columns(settings: Settings) -> dict[str, str]:
     pairs += [(name, "stage") for name in stage_columns(settings)]
     pairs += [(name, "aside") for name in (*settings.get("eligibility", {}), *(get(settings, *key) for key in _USES))]
     pairs += [(own["within"], "panel") for own in criteria_with(settings, "within").values() if not own.get("scored")]
+    pairs += [(name, "fund") for name in fund_columns(settings)]
     roles: dict[str, str] = {}
     for name, role in pairs:
         if name:
@@ -142,6 +144,7 @@ def _leave(settings: Settings, entry: ColumnUse, *, for_good: bool) -> Settings:
         for criterion in criteria_with(settings, "within").values():
             if criterion["within"] == name and not criterion.get("scored"):
                 del criterion["within"]
+        stop_asking(settings, name)
         put(settings, ("eligibility", name), None)
         put(settings, ("headings", name), None)
         for key, gone in zip(_USES, (("budget", "places"), _USES[1], ("outcome",)), strict=True):

@@ -71,12 +71,7 @@ def uses(settings: Settings) -> dict[str, str]:
 
 def columns_of(setup: Setup) -> dict[str, str]:
     """The use of each column of the scores file, under the policy's name for it."""
-    if (sheet := setup.reviews) is None:
-        return {}
-    used = uses(setup.settings)
-    known = {column.name: name for name in used if (column := sheet.under(*setup.names(name)))}
-    names = (known.get(column.name, column.name) for column in sheet.as_in_file)
-    return {name: used.get(name, "unused") for name in names}
+    return setup.uses_in(setup.reviews, uses(setup.settings))
 
 
 def use_of(setup: Setup, question: Question) -> str:

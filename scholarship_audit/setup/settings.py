@@ -62,11 +62,22 @@ def criteria_with(settings: Settings, key: str) -> dict[str, Settings]:
     return {name: criterion for name, criterion in criteria.items() if criterion.get(key)}
 
 
+def rules_in(settings: Settings) -> list[Settings]:
+    """The general rule, and those that only some funds rank by."""
+    return [settings.get("rule", {}), *settings.get("rules", {}).values()]
+
+
+def has_share(settings: Settings, name: str) -> bool:
+    """Whether any rule gives a criterion a share of 100."""
+    return any(name in rule.get("shares", {}) for rule in rules_in(settings))
+
+
 def ranges(settings: Settings) -> list[tuple[str, Key]]:
     """Each range that is set, even in part: its column, and its key."""
     found: list[tuple[str, Key]] = [(get(settings, "budget", "amount_column"), ("budget", "amount_range"))]
     for section in (*SECTIONS, "eligibility"):
         found += [(name, (section, name, "range")) for name in settings.get(section, {})]
+    found += [(name, ("funds", "ranges", name)) for name in get(settings, "funds", "ranges") or ()]
     return [(name, key) for name, key in found if get(settings, *key) is not None]
 
 
@@ -88,15 +99,20 @@ def tidy(settings: Settings) -> None:
     if not get(settings, "applicants", "status"):
         for key in ("active",) if get(settings, "applicants", "decision") else ("active", "withdrawn", "ineligible"):
             put(settings, ("applicants", key), None)
+    for rule in rules_in(settings):
+        _tidy_rule(rule, settings.get("merit", {}) | settings.get("undecided", {}))
+    for way in ("weights", "shares"):
+        put(settings, ("rule", way), get(settings, "rule", way) or None)
+
+
+def _tidy_rule(rule: Settings, scored: Settings) -> None:
     weights = {}
-    scored = settings.get("merit", {}) | settings.get("undecided", {})
-    for name, weight in (get(settings, "rule", "weights") or {}).items():
+    for name, weight in rule.get("weights", {}).items():
         if name in scored and weight != {}:
             lower = scored[name].get("better") == "lower"
             weights[name] = weight if isinstance(weight, dict) else -abs(weight) if lower else abs(weight)
-    put(settings, ("rule", "weights"), weights or None)
-    shares = {name: share for name, share in (get(settings, "rule", "shares") or {}).items() if name in scored}
-    put(settings, ("rule", "shares"), shares or None)
+    shares = {name: share for name, share in rule.get("shares", {}).items() if name in scored}
+    rule |= {way: own for way, own in (("weights", weights), ("shares", shares)) if way in rule}
 
 
 def _editable(value: Any) -> Any:

@@ -14,6 +14,7 @@ from scholarship_audit.record import store
 from scholarship_audit.record.rounds import Round, all_rounds, rule_in_force
 from scholarship_audit.setup.attached import ATTACHMENTS
 from scholarship_audit.setup.books import Book, Source, open_book
+from scholarship_audit.setup.funds import guess_funds
 from scholarship_audit.setup.guessing import guess_again
 from scholarship_audit.setup.misplaced import misplaced_reviews
 from scholarship_audit.setup.scores import give_uses, guess_scores, uses
@@ -57,11 +58,13 @@ def start_setup(
     )
     _require_applicants(setup, language or settings.get("language"))
     put(setup.settings, ("scores", "sheet"), None)
+    put(setup.settings, ("funds", "sheet"), None)
     _forget_sheets(setup, applicants=True, history=bool(history))
     if sheet:
         put(setup.settings, ("file", "sheet"), read_table(applicants, sheet=sheet).sheet)
     if policy:
         guess_scores(setup)
+        guess_funds(None, setup)
     else:
         setup.settings.update(name="", language=language or setup.current[0].language)
         setup.settings.update(jurisdiction=UNDECIDED, decided_by=UNDECIDED)
@@ -86,6 +89,12 @@ def with_files(
     _require_applicants(changed, language)
     if setup.reviews and not changed.reviews and not criteria_with(setup.base, "scored"):
         give_uses(changed, dict.fromkeys(uses(changed.settings), "unused"))
+
+    if "funds" in given:
+        put(changed.settings, ("funds", "sheet"), None)
+    if "funds" in given and not changed.funds:
+        put(changed.settings, ("funds",), None)
+        put(changed.settings, ("rules",), None)
 
     def sheets(books: Sequence[Book]) -> list[str | None]:
         return [sheet.table.sheet for book in books for sheet in book.sheets]

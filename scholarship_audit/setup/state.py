@@ -91,6 +91,16 @@ class Setup:
         return next((book.best(()) for book in self.attached.get("conflicts", ())), None)
 
     @property
+    def funds(self) -> Survey | None:
+        """The sheet with a row per fund."""
+        return next((book.funds(get(self.settings, "funds", "sheet")) for book in self.attached.get("funds", ())), None)
+
+    @property
+    def choices(self) -> Survey | None:
+        """The sheet of the committee's awards from those funds."""
+        return next((book.best(()) for book in self.attached.get("awards", ())), None)
+
+    @property
     def wanted(self) -> list[str]:
         """The columns by which a sheet is known."""
         return [name for section in ("groups", *SECTIONS) for name in self.base.get(section, {})]
@@ -120,6 +130,14 @@ class Setup:
             sheets = self.current if is_rescaled else [*self.current, *self.past]
         found = [column for sheet in sheets if (column := sheet.under(*self.names(name)))]
         return merged(found) if found else None
+
+    def uses_in(self, sheet: Survey | None, used: Mapping[str, str]) -> dict[str, str]:
+        """The use of each column of an attached sheet, under the policy's name for it."""
+        if sheet is None:
+            return {}
+        known = {column.name: name for name in used if (column := sheet.under(*self.names(name)))}
+        names = (known.get(column.name, column.name) for column in sheet.as_in_file)
+        return {name: used.get(name, "unused") for name in names}
 
     def lacking(self, name: str, sheets: Sequence[Survey]) -> list[Survey]:
         return [sheet for sheet in sheets if not sheet.under(*self.names(name))]

@@ -9,12 +9,14 @@ from scholarship_audit.setup.answers import shown
 from scholarship_audit.setup.ask_budget import budget_cards
 from scholarship_audit.setup.ask_columns import column_cards
 from scholarship_audit.setup.ask_criteria import criteria_cards
+from scholarship_audit.setup.ask_funds import doubt_cards, fund_column_cards, rule_cards
 from scholarship_audit.setup.ask_readers import reader_cards
 from scholarship_audit.setup.ask_reading import reading_cards
 from scholarship_audit.setup.ask_scores import score_column_cards, status_cards
 from scholarship_audit.setup.ask_stages import stage_cards
 from scholarship_audit.setup.ask_values import value_cards
 from scholarship_audit.setup.form import Ask, Block, Card
+from scholarship_audit.setup.fund_doubts import fund_doubts, place_in_file
 from scholarship_audit.setup.guess import Survey
 from scholarship_audit.setup.roles import named_columns
 from scholarship_audit.setup.scores import uses
@@ -26,13 +28,15 @@ STEPS = {
     "reading": message("Sheets and headings"),
     "columns": message("Columns"),
     "criteria": message("Criteria"),
+    "funds": message("Funds"),
     "budget": message("Budget"),
     "readers": message("Readers"),
 }
 _CARDS: dict[str, tuple[Callable[[Setup, Words], Iterator[Card]], ...]] = {
     "reading": (reading_cards,),
-    "columns": (column_cards, score_column_cards),
-    "criteria": (criteria_cards, status_cards, stage_cards, value_cards),
+    "columns": (column_cards, score_column_cards, fund_column_cards),
+    "criteria": (criteria_cards, rule_cards, status_cards, stage_cards, value_cards),
+    "funds": (doubt_cards,),
     "budget": (budget_cards,),
     "readers": (reader_cards,),
 }
@@ -40,6 +44,9 @@ _CARDS: dict[str, tuple[Callable[[Setup, Words], Iterator[Card]], ...]] = {
 # or the criterion that this is a mark of; ? is the column itself; = is its value; + is any scored criterion.
 _SETTLED_BY: dict[tuple[str, ...], tuple[Code, ...]] = {
     ("*", "range"): ("total_out_of_range", "out_of_range", "stands_apart", "half_a_range"),
+    ("*", "ranges"): ("out_of_range", "stands_apart", "half_a_range"),
+    ("fund_use", "?"): ("limit_unclear", "limit_on_text", "condition_unmatched", "conditions_clash"),
+    ("ranking", "="): ("unknown_rule",),
     ("kind", "*"): ("not_a_number",),
     ("counts", "="): ("unknown_review_status", "not_a_number"),
     ("scores", "zero"): ("zero_unread",),
@@ -62,7 +69,15 @@ _SETTLED_BY: dict[tuple[str, ...], tuple[Code, ...]] = {
     ("eligibility",): ("nobody_competes",),
     ("meaning", "decision"): ("unknown_decision", "blank_decision", "blank_refusals", "ignored_in_round"),
     ("meaning", "status"): ("unknown_status",),
-    ("weighing",): ("no_rule", "rule_not_learned", "rule_not_a_sum", "sealed_rule_differs", "policy_weight_missing"),
+    ("weighing",): (
+        "no_rule",
+        "rule_needed",
+        "rule_not_learned",
+        "rule_not_a_sum",
+        "sealed_rule_differs",
+        "policy_weight_missing",
+    ),
+    ("decided_by",): ("choices_needed", "choices_unused"),
     ("points",): ("no_rule",),
     ("kind", "merit"): ("no_rule",),
     ("limit",): ("no_budget", "unknown_pool", "nobody_wins"),
@@ -132,6 +147,8 @@ def unanswered(setup: Setup, words: Words) -> list[Asked]:
 def where_to_settle(problem: Problem, fields: list[Asked], setup: Setup) -> list[Asked]:
     """The question whose answer settles a problem, if one does; or both of two whose answers clash."""
     found = [_settling(problem, fields, setup)]
+    if setup.funds and (own := fund_doubts(setup).at.get(place_in_file(problem))):
+        found.insert(0, next((one for one in fields if one.ask.question == own), None))
     if problem.code in ("policy_needs", "policy_excludes"):
         found.append(_for_setting(problem.details["other"], fields))
     return [one for place, one in enumerate(found) if one and one not in found[:place]]
@@ -168,6 +185,8 @@ def _files(sheets: list[Survey]) -> list[str]:
 
 
 def _for_setting(key: str, fields: list[Asked]) -> Asked | None:
+    if key in ("funds.name", "funds.amount"):
+        return next((one for one in fields if one.ask.question.kind == "fund_use"), None)
     key = key.partition("/")[0]
     while key:
         for one in fields:

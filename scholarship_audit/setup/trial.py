@@ -13,6 +13,7 @@ from scholarship_audit.errors import InputError
 from scholarship_audit.intake.attached import AttachedTables
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.fields import under_headings
+from scholarship_audit.intake.fund_corrections import as_meant
 from scholarship_audit.intake.read import accepted, examine
 from scholarship_audit.policy.load import parse_policy
 from scholarship_audit.policy.model import Policy
@@ -109,6 +110,8 @@ def this_year() -> str:
 
 def _read(setup: Setup, policy: Policy) -> tuple[Cohort, list[Problem]]:
     files = AttachedTables(scores=_table(setup.reviews, policy), conflicts=_table(setup.conflicts, policy))
+    if policy.funds and (funds := _table(setup.funds, policy)):
+        files = replace(files, funds=as_meant(funds, policy.funds), choices=_table(setup.choices, policy))
     return examine([sheet.table for sheet in setup.current], policy, "applicants", [files])
 
 

@@ -40,6 +40,32 @@ _HEADINGS = {
     "rank": r"rang|rank|ranking|classement",
     "income": r"income|revenus?|salary|salaire",
     "quantity": r"income|revenus?|salary|salaire|amount|montant|hours|heures",
+    "average": r"gpa|cgpa|average|avg|moyenne",
+    "age": r"age",
+    "outside_aid": r"(other|outside|external|existing|additional|prior) (\w+ )?(aid|awards?|scholarships?|funding)"
+    r"|autres? (aides?|bourses?)|aides? externes?|aid received",
+    # The headings of a funds sheet.
+    "fund": r"funds?|fonds|scholarships?|bursary|bursaries|awards?|bourses?|prize|prix|endowment|programm?e?",
+    "fund_name": r"name|nom|title|titre",
+    "sum": r"amount|amt|value|montant|valeur|award|bourse|stipend|size|worth",
+    "each": r"per|each|par|unitaire|unit|chaque|chacune?|individual",
+    "whole_fund": r"total|totale|available|disponibles?|budget|spendable|payout|distribut\w+|enveloppe|allocation",
+    "not_given": r"balance|solde|principal|capital|market|corpus|last|previous|prior|requested|demande|min\w*|max\w*",
+    "how_many": r"number|no|num|nb|nbre|nombre|count|qty|quantity|quantite|many|awards|recipients|places|slots|bourses"
+    r"|laureats|recipiendaires|winners|scholarships",
+    "duration": r"years?|ans|annees?|renew\w*|renouvel\w*|terms?|semesters?|id|code|account|fund|credits?|hours",
+    "rule": r"rule|regle|ranked|ranking|rank|classement|classee?s?|(selection|award) (basis|method)|based on"
+    r"|(basis|mode|critere) (of|for|de) selection",
+    "general": r"generale?|default|defaut|standard",
+    "basis": r"(legal|restriction) basis|basis (of|for) (the )?restriction|^basis$|fondement|deed|justification|clause",
+    "office_note": r"notes?$|comments?|commentaires?|remarques?|donors?|donat(eur|rice)s?|sponsor|contact|e ?mail"
+    r"|courriel|phone|telephone|established|founded|creation|date|deadline|account|compte|(fund|gl) (id|no|number|code)"
+    r"|^(id|no|code)$|url|website",
+    "no_requirement": r"prefer\w*|priorit\w*|exclu\w*|except\w*|not|sauf|ineligible|inadmissibles?",
+    "at_least": r"min|minimum|minimale?|least|lowest|floor|plancher",
+    "at_most": r"max|maximum|maximale?|most|highest|ceiling|cap|plafond",
+    "qualifier": r"min\w*|max\w*|least|most|lowest|highest|ceiling|cap|plafond|limit|requi\w+|eligible|admissibles?"
+    r"|only|seulement|restrict\w*|criteri\w+|must|the|des|les|applicant|student|exigee?s?",
     "french": r"nom|prenom|courriel|dossier|cote|moyenne|revenu|sexe|annee|heures|numero|candidat|etudes|statut"
     r"|matricule|lecteur|bourse|de|du",
 }
@@ -80,8 +106,12 @@ def _are_alike(one: str, other: str) -> bool:
 
 
 def speaks_of(heading: str, topic: str) -> bool:
+    return bool(re.search(rf"\b(?:{_HEADINGS[topic]})\b", " ".join(words_in(heading))))
+
+
+def words_in(heading: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", heading).replace("°", "o ").replace("#", " no ")
-    return bool(re.search(rf"\b(?:{_HEADINGS[topic]})\b", re.sub(r"[\W_]+", " ", level_key(spaced))))
+    return re.sub(r"[\W_]+", " ", level_key(spaced)).split()
 
 
 def usual_meaning(value: str) -> Meaning | None:

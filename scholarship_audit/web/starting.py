@@ -69,7 +69,7 @@ def files() -> Response:
     return attempted(read=read, replace=_replace_files, discard=discard) or _step("files", "files", here.setup)
 
 
-@pages.route("/new/<any(reading, columns, criteria, budget, readers):step>", methods=BOTH)
+@pages.route("/new/<any(reading, columns, criteria, funds, budget, readers):step>", methods=BOTH)
 def questions(step: str) -> Response:
     form = Form(setup := _setup())
 
@@ -84,12 +84,15 @@ def questions(step: str) -> Response:
         # An answer about the files may raise another question, and everything else depends on it.
         if step == "reading" and _reading_is_open(answered):
             return again()
+        if (step, to) == ("criteria", "budget") and cards_of(answered, "funds", words()):
+            to = "funds"
         return go(url_for(".check") if to == "check" else url_for(".questions", step=to if to in STEPS else step))
 
     if done := attempted(save=save):
         return done
     if not (cards := cards_of(setup, step, words())):
-        return go(url_for(".questions", step="columns") if step == "reading" else url_for(".check"))
+        following = {"reading": "columns", "funds": "budget"}.get(step)
+        return go(url_for(".questions", step=following) if following else url_for(".check"))
     return _step("questions", step, setup, form=form, cards=cards)
 
 
@@ -194,8 +197,9 @@ def _reading_is_open(setup: Setup) -> bool:
 
 
 def _step(template: str, step: str, setup: Setup | None, **context: Any) -> Response:
-    """The pages about sheets and about readers are there only for files that raise such a question."""
-    is_needed = {"reading": setup and cards_of(setup, "reading", words()), "readers": setup and setup.has_readers}
+    """The pages about sheets, funds and readers are there only for files that raise such a question."""
+    is_needed: dict[str, object] = {name: setup and cards_of(setup, name, words()) for name in ("reading", "funds")}
+    is_needed["readers"] = setup and setup.has_readers
     asked = {name: words().say(title) for name, title in STEPS.items() if is_needed.get(name, True)}
     steps = {"files": words().say("Spreadsheets"), **asked, "check": words().say("Check and run")}
     return page(

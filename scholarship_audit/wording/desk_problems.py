@@ -191,6 +191,26 @@ _INSTEAD: dict[str, str] = {
     "review_not_drawn": message("No blind sample of “{value}” is on record. Download the workbook first."),
     "review_outdated": message("The round “{value}” has changed too much since this sample was drawn. Draw a new one."),
     "attest_note": message("Say what was done and where it is filed, in up to {longest:count} characters."),
+    "funds_needed": message("This programme has many funds. Add the sheet with a row for each fund."),
+    "funds_unused": message("The committee’s awards need the funds sheet. Add it too, or go on without them."),
+    "choices_needed": message(
+        "The committee chooses who gets each fund. Add its awards, with a row for each applicant and fund."
+    ),
+    "choices_unused": message(
+        "The rule decides this round, so these awards would be ignored. Go on without the file, or say that the "
+        "committee decides."
+    ),
+    "unknown_rule": message("Nothing says how “{value}” ranks the applicants."),
+    "rule_needed": message("This fund ranks by the general rule, whose weights must be given and cannot be learned."),
+    "fund_amount": message("An award needs an amount above zero."),
+    "condition_misspelt": message("“{value}” has a value that no applicant gave, though some gave “{like}”."),
+    "condition_unmatched": message("No applicant gave “{value}” under “{about}”, nor any other value of this column."),
+    "condition_or_anyone": message(
+        "“{value}” could mean that anyone may have this fund, or only those who gave that answer."
+    ),
+    "limit_unclear": message("“{value}” is not a clear limit. Write it as >= 3, <= 40 000, 18 to 25 or = 3."),
+    "answer_misspelt": message("A fund asks for “{like}”, which “{value}” would miss."),
+    "answer_unclear": message("“{value}” could be one answer or several."),
     "scores_needed": message(
         "A criterion comes from readers’ scores. Add the file with a row for each review, or mark the criterion as "
         "not read."
@@ -227,6 +247,8 @@ _INSTEAD: dict[str, str] = {
 _MISSING_KEYS = {
     "applicants.id": message("No column is marked as the applicant’s id."),
     "applicants.decision": message("No column is marked as the decision."),
+    "funds.name": message("No column of the funds sheet is marked as the fund’s name."),
+    "funds.amount": message("No column of the funds sheet is marked as the amount of one award."),
 }
 # For a setting that was given by answering a question. A policy that is typed or uploaded keeps its keys.
 _ANSWERS = {

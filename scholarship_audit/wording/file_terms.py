@@ -1,6 +1,6 @@
 """What the roles of columns, and the meanings of their values, are called."""
 
-from scholarship_audit.wording.words import message
+from scholarship_audit.wording.words import Words, message
 
 ROLES = {
     "id": message("Applicant id"),
@@ -32,6 +32,20 @@ ROLES_OF_SCORES = {
     "reader": message("Who read the file"),
     "status": message("Whether the review is finished"),
 }
+ROLES_OF_FUNDS = {
+    "unused": ROLES["unused"],
+    "name": message("The fund’s name"),
+    "amount": message("The amount of one award"),
+    "awards": message("The number of awards"),
+    "money": message("All the money that the fund has"),
+    "rule": message("The rule that it ranks by"),
+    "basis": message("Why it may be restricted to a group"),
+}
+_CONDITIONS = {
+    "conditions": message("A condition on “{column}”"),
+    "at_least": message("The lowest “{column}” that will do"),
+    "at_most": message("The highest “{column}” that will do"),
+}
 TERMS = {
     "awarded": message("Awarded"),
     "refused": message("Refused"),
@@ -43,3 +57,9 @@ TERMS = {
     "success": message("Success"),
     "failure": message("Failure"),
 }
+
+
+def fund_role(use: str, words: Words) -> str:
+    """What a column of the funds sheet is: a key of ROLES_OF_FUNDS, or a condition such as "at_least:GPA"."""
+    way, _, column = use.partition(":")
+    return words.say(_CONDITIONS[way], column=column) if column else words.say(ROLES_OF_FUNDS[use])

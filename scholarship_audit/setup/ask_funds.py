@@ -1,0 +1,198 @@
+"""The questions about many funds: the sheet's columns, its doubtful cells, the rules that it names, and the caps."""
+
+from collections.abc import Iterable, Iterator
+
+from scholarship_audit.intake.columns import Columns
+from scholarship_audit.policy.names import level_key
+from scholarship_audit.setup.form import Ask, Block, Card, ask, bounds
+from scholarship_audit.setup.fund_doubts import ANYONE, KNOWN, LEFT_OUT, MEANT, TYPED, Doubt, fund_doubts
+from scholarship_audit.setup.fund_uses import condition_use, fund_columns, fund_uses
+from scholarship_audit.setup.funds import GENERAL, askable, fund_names, headings_of, rule_names
+from scholarship_audit.setup.guess import Survey
+from scholarship_audit.setup.roles import entries
+from scholarship_audit.setup.settings import get
+from scholarship_audit.setup.state import Question, Setup
+from scholarship_audit.setup.values import each_once
+from scholarship_audit.setup.vocabulary import speaks_of
+from scholarship_audit.wording.desk_problems import reworded
+from scholarship_audit.wording.file_terms import ROLES_OF_FUNDS, fund_role
+from scholarship_audit.wording.problems import advice
+from scholarship_audit.wording.words import Words, message
+
+_CHOSEN = {
+    "id": message("Applicant id"),
+    "fund": message("The fund’s name"),
+    "amount": message("Amount"),
+    "decision": message("Decision"),
+}
+_OF_CONDITIONS = ("condition_misspelt", "condition_unmatched")
+_LONGEST_HINT = 110
+
+
+def fund_column_cards(setup: Setup, words: Words) -> Iterator[Card]:
+    """What each column of the funds sheet is, and of the committee's awards."""
+    say = words.say
+    if (sheet := setup.funds) is None:
+        return
+    conditions = []
+    for entry in askable(setup):
+        ways = ("conditions", "at_least", "at_most") if entry.is_number else ("conditions",)
+        conditions += [condition_use(way, entry.name) for way in ways]
+    uses = dict.fromkeys([*ROLES_OF_FUNDS, *conditions, *fund_uses(setup.settings).values()])
+    choices = {use: fund_role(use, words) for use in uses}
+    headings = {"name": say("About the fund")} | dict.fromkeys(conditions[:1], say("Who may have it"))
+    asks = []
+    for name in headings_of(setup):
+        hint = _cells_in_words(sheet, setup.names(name), words)
+        if speaks_of(name, "no_requirement"):
+            hint = say("A condition lets in only those that it lists. It cannot be a preference or an exclusion.")
+        asks.append(ask("fund_use", (name,), name, hint, choices=choices, required=True, look="row", headings=headings))
+    lines = [
+        say("An applicant must meet all of a fund’s conditions. A column that is not read shuts nobody out."),
+        say("Without a number of awards, a fund gives as many as its money pays for; without that either, one."),
+    ]
+    yield Card(say("What is each column of {file}?", file=sheet.table.file), [Block("", asks)], "\n".join(lines))
+    if setup.choices:
+        yield _chosen(setup.choices, words)
+
+
+def _cells_in_words(sheet: Survey, names: list[str], words: Words) -> str:
+    seen = sheet.under(*names)
+    texts = each_once(filter(None, Columns(sheet.table, None).cells(seen.name).texts)) if seen else []
+    text = words.say("In the file: {values}", values=" · ".join(texts)) if texts else ""
+    return text if len(text) <= _LONGEST_HINT else text[:_LONGEST_HINT] + "…"
+
+
+def _chosen(sheet: Survey, words: Words) -> Card:
+    say = words.say
+    columns = {column.name: column.name for column in sheet.as_in_file}
+    without = {"amount": say("None: each is the fund’s amount"), "decision": say("None: every row is an award")}
+    asks = []
+    for key, label in _CHOSEN.items():
+        choices = ({"": without[key]} if key in without else {}) | columns
+        asks.append(ask("text", ("funds", "chosen", key), say(label), choices=choices, required=key not in without))
+    return Card(say("Which column of {file} holds each of these?", file=sheet.table.file), [Block("", asks)])
+
+
+def rule_cards(setup: Setup, words: Words) -> Iterator[Card]:
+    """How each rule that the sheet names weighs the criteria."""
+    say = words.say
+    merit = [entry.name for entry in entries(setup) if entry.role == "merit"]
+    choices = {
+        GENERAL: say("By the general rule"),
+        "shares": say("By its own shares of 100"),
+        "weights": say("By its own points for each unit"),
+    }
+    asks = []
+    for name in rule_names(setup):
+        follow = {
+            way: [
+                ask(kind, ("rules", name, way, column), column, when=way, placeholder="0")
+                for column in merit
+                if not isinstance(get(setup.settings, "rules", name, way, column), dict)
+            ]
+            for way, kind in (("shares", "share"), ("weights", "size"))
+        }
+        label = say("How does “{rule}” rank the applicants?", rule=name)
+        asks.append(ask("ranking", ("rules", name), label, choices=choices, required=True, follow=follow, look="radio"))
+    if asks:
+        text = say(
+            "The weights above are the general rule, for the funds that name no other. Any rule may leave a criterion "
+            "blank. To count another column, mark it as merit under “Columns”."
+        )
+        yield Card(say("The rules that the funds name"), [Block("", asks)], text)
+
+
+def doubt_cards(setup: Setup, words: Words) -> Iterator[Card]:
+    """The cells that could be read more than one way, and the funds that are restricted to a group."""
+    say = words.say
+    if setup.funds is None:
+        return
+    found = fund_doubts(setup)
+    blocks = [Block("", [_settling(question, doubt, words)]) for question, doubt in found.doubts.items()]
+    if blocks:
+        text = say("The answers go into the policy, and your files stay as they are.")
+        yield Card(say("What do these cells mean?"), blocks, text)
+    hint = message("No applicant gave {values:or}.")
+    asks = [
+        ask(
+            "text",
+            key,
+            f"{key[2]} · {key[3]}",
+            say(hint, values=_quoted(values, words)),
+            look="long",
+            placeholder=key[4],
+        )
+        for key, values in found.unheld.items()
+    ]
+    if asks:
+        text = say(
+            "If nobody like that applied, leave it. If the applicants write it otherwise, type the cell their way."
+        )
+        yield Card(say("Values that no applicant gave"), [Block("", asks)], text)
+    stated = {level_key(name): name for name in get(setup.settings, "funds", "bases") or ()}
+    asks = [
+        ask("text", ("funds", "bases", stated.get(level_key(fund.name), fund.name)), fund.name, hint, look="wide")
+        for fund in found.read.funds
+        if fund.restricted and not fund.basis
+        for hint in [say("It asks about {columns:list}.", columns=_quoted(fund.restricted, words))]
+    ]
+    if asks:
+        text = say("Give the clause of the deed, or the law, that allows each. The audit keeps these funds apart.")
+        yield Card(say("On what basis are these funds restricted to a group?"), [Block("", asks)], text)
+
+
+def _quoted(texts: Iterable[str], words: Words) -> list[str]:
+    return [words.say("“{text}”", text=text) for text in texts]
+
+
+def _settling(question: Question, doubt: Doubt, words: Words) -> Ask:
+    say = words.say
+    problem = doubt.problem
+    value = str(question.key[-1])
+    choices = {MEANT: say("Read it as “{value}”", value=doubt.meant)} if doubt.meant else {}
+    follow = {}
+    if question.kind == "either":
+        label = say("“{value}”, in the funds sheet", value=value)
+        choices = {ANYONE: say("Anyone may have the fund"), KNOWN: say("Only those who gave that answer")}
+    elif question.kind == "slip":
+        label = say("“{value}”, in an application", value=value)
+        choices[KNOWN] = say("It is right as it stands")
+    else:
+        label = f"{question.key[2]} · {question.key[3]}"
+        choices |= {KNOWN: say("It is right as it stands")} if problem.code in _OF_CONDITIONS else {}
+        choices[TYPED] = say("Read it as I type it")
+        follow[TYPED] = [ask("text", question.key, say("The cell should say"), when=TYPED, required=True, look="long")]
+        choices |= {ANYONE: say("Anyone may have the fund")} if "about" in problem.details else {}
+        choices[LEFT_OUT] = say("Leave this row out of the round")
+    hint = advice(reworded(doubt.still or problem, words), words.language)
+    return Ask(question, label, hint, choices, required=bool(doubt.still), follow=follow, look="radio")
+
+
+def caps_card(setup: Setup, words: Words) -> Card:
+    """In place of the budget, which the sheet is."""
+    say = words.say
+    settings = setup.settings
+    aid = get(settings, "funds", "outside_aid")
+    numbers = [one.name for one in askable(setup) if one.name == aid or (one.is_number and not one.is_reviewed)]
+    columns = {"": say("None")} | {name: name for name in numbers}
+    blank = say("Leave it blank for no cap")
+    caps = [
+        ask("money", ("funds", "max_money"), say("Most money for one applicant"), blank),
+        ask("whole", ("funds", "max_awards"), say("Most awards for one applicant"), blank),
+        ask("text", ("funds", "outside_aid"), say("Outside aid"), say("It counts towards that money"), choices=columns),
+    ]
+    more = [
+        ask("whole", ("budget", "alternates"), say("Length of each fund’s waiting list")),
+        ask("text", ("budget", "currency"), say("Currency"), placeholder="CAD"),
+    ]
+    blocks = [Block("", caps), Block(say("Waiting lists and currency"), more, folded=True)]
+    left_out = get(settings, "funds", "left_out") or ()
+    if names := {name: name for name in each_once(left_out, fund_names(setup))}:
+        boxes = ask("list", ("funds", "left_out"), say("Leave out"), choices=names, look="boxes")
+        blocks.append(Block(say("Funds that give nothing this round"), [boxes], folded=True, in_use=bool(left_out)))
+    for entry in entries(setup):
+        if entry.name in fund_columns(settings) and entry.role == "fund" and entry.is_number:
+            ends = bounds(("funds", "ranges", entry.name), words, say("Rules nobody out"))
+            blocks.append(Block(say("{column}: possible values", column=entry.name), ends, folded=True))
+    return Card(say("How much may one applicant receive?"), blocks)
