@@ -11,7 +11,9 @@ import typer
 from scholarship_audit.cli.console import (
     BAD_INPUT,
     DEFAULT_HOME,
+    AwardsOption,
     ConflictsOption,
+    FundsOption,
     HistoryScoresOption,
     HomeOption,
     JsonOption,
@@ -22,7 +24,7 @@ from scholarship_audit.cli.console import (
     print_json,
     refusing,
 )
-from scholarship_audit.wording.file_terms import ROLES, ROLES_OF_SCORES, TERMS
+from scholarship_audit.wording.file_terms import ROLES, ROLES_OF_SCORES, TERMS, fund_role
 from scholarship_audit.wording.words import Words, message
 
 if TYPE_CHECKING:
@@ -37,7 +39,22 @@ HistoryOption = Annotated[
 ]
 _LEVELS_SHOWN = 6
 # The kinds of question of which a drafted policy shows no trace.
-_OPEN_QUESTIONS = ("twin", "declare", "use", "part", "counts", "within", "passes", "adjust")
+_OPEN_QUESTIONS = (
+    "twin",
+    "declare",
+    "use",
+    "part",
+    "counts",
+    "within",
+    "passes",
+    "adjust",
+    "fund_use",
+    "ranking",
+    "mend",
+    "slip",
+    "either",
+)
+_OF_THE_ROUND = ("scores", "conflicts", "funds", "awards")
 _OTHER_ROLES = {"aside": message("Only a condition, a pool or an amount"), "reader": message("A reader’s score")}
 
 
@@ -53,6 +70,8 @@ def init(
     scores: ScoresOption = None,
     conflicts: ConflictsOption = None,
     history_scores: HistoryScoresOption = None,
+    funds: FundsOption = None,
+    awards: AwardsOption = None,
     base: Annotated[
         Path | None, typer.Option("--from", metavar="FILE", help="Last year's policy, to carry over to this file.")
     ] = None,
@@ -62,6 +81,7 @@ def init(
     from scholarship_audit.cli.interview import interview
     from scholarship_audit.policy.consistency import left_open
     from scholarship_audit.setup.finish import require_free, save_policy
+    from scholarship_audit.setup.funds import headings_of
     from scholarship_audit.setup.roles import entries
     from scholarship_audit.setup.scores import PART, columns_of
     from scholarship_audit.setup.start import start_setup
@@ -73,6 +93,8 @@ def init(
         "scores": [scores],
         "conflicts": [conflicts],
         "history_scores": history_scores or [],
+        "funds": [funds],
+        "awards": [awards],
     }
     attached = {name: [path for path in paths if path] for name, paths in given.items()}
     with refusing(language):
@@ -95,6 +117,10 @@ def init(
             for name, use in uses.items()
         ]
         _print_table((setup.attached["scores"][0].name, words.say("Role")), rows)
+    if uses := headings_of(setup):
+        print()
+        rows = [(name, fund_role(use, words)) for name, use in uses.items()]
+        _print_table((setup.attached["funds"][0].name, words.say("Role")), rows)
     meanings = [
         f"{value} = {words.say(TERMS[meaning])}"
         for column in columns
@@ -110,7 +136,7 @@ def init(
     for one in still:
         if one.step == "reading" or one.ask.question.kind in _OPEN_QUESTIONS:
             print(words.say("Still open: {question}", question=one.name))
-    options = [word for name in ("scores", "conflicts") for path in attached[name] for word in (f"--{name}", str(path))]
+    options = [word for name in _OF_THE_ROUND for path in attached[name] for word in (f"--{name}", str(path))]
     command = shlex.join(["scholarship-audit", "check", str(file), *options, "--policy", str(policy)]).replace("'", '"')
     print(words.say("Next: {command}", command=command))
 
@@ -126,6 +152,8 @@ def check(
     scores: ScoresOption = None,
     conflicts: ConflictsOption = None,
     history_scores: HistoryScoresOption = None,
+    funds: FundsOption = None,
+    awards: AwardsOption = None,
     round_name: Annotated[
         str | None, typer.Option("--round", metavar="NAME", help="The round's name, which settles ties.")
     ] = None,
@@ -147,6 +175,8 @@ def check(
         scores=scores,
         conflicts=conflicts,
         history_scores=history_scores,
+        funds=funds,
+        awards=awards,
         home=home,
         round_name=round_name,
     )
@@ -158,7 +188,7 @@ def check(
             _print_reading(found, words)
             _print_notes(found, words)
         if found.outlook:
-            _print_outlook(found.outlook)
+            _print_outlook(found.outlook, words)
         sys.stdout.flush()
         for problem in found.problems:
             print(describe(problem, found.language), file=sys.stderr)
@@ -208,9 +238,12 @@ def _print_reading(found: "FileCheck", words: Words) -> None:
         print(words.say("Columns that are not read: {names}", names=", ".join(unused)))
     if found.scores:
         print("\n".join(found.scores.sentences))
-        for layout in (layout for layout in found.scores.layouts if layout.unused_columns):
-            names = ", ".join(layout.unused_columns)
+    for layout in (*(found.scores.layouts if found.scores else ()), *found.funds):
+        if names := ", ".join(layout.unused_columns):
             print(words.say("Columns of {file} that are not read: {names}", file=layout.file, names=names))
+    for layout in (layout for layout in found.funds if layout.skipped_rows):
+        rows = ", ".join(map(str, layout.skipped_rows))
+        print(layout.file, "·", words.say("Rows left out as totals, notes or repeated headings: {rows}", rows=rows))
     if found.to_decide:
         print(
             words.say("Before an audit or a round, the policy must decide: {names}.", names=", ".join(found.to_decide))
@@ -227,7 +260,7 @@ def _print_notes(found: "FileCheck", words: Words) -> None:
         print(note)
 
 
-def _print_outlook(outlook: "Outlook") -> None:
+def _print_outlook(outlook: "Outlook", words: Words) -> None:
     for title, lines in outlook.parts.items():
         print("\n  ".join([f"\n{title}", *lines]))
     if outlook.headline:
@@ -235,6 +268,16 @@ def _print_outlook(outlook: "Outlook") -> None:
     for title, rows in outlook.people.items():
         print(f"\n{title}")
         _print_table(outlook.head, rows)
+    if outlook.funds:
+        print()
+        head = (words.say("Fund"), words.say("Awards"), words.say("Conditions, as they were read"))
+        _print_table(
+            (*head, words.say("Eligible applicants"), words.say("Out on a blank")),
+            [
+                (one.name, one.awards, one.terms, f"{one.eligible} {one.warning.upper()}", str(one.blank or ""))
+                for one in outlook.funds
+            ],
+        )
     print("\n".join(["", *outlook.cautions]))
 
 

@@ -1,6 +1,7 @@
 """How each column of a file was read, in enough detail that a misreading would show."""
 
 import hashlib
+import json
 import math
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -13,8 +14,10 @@ from scholarship_audit.intake.columns import UNKNOWN, Columns
 from scholarship_audit.intake.fields import FileKind, fields_of, under_headings
 from scholarship_audit.intake.reviews import UNCOUNTED
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.policy.names import answers_key, nearest
+from scholarship_audit.policy.names import answers_key, fold, nearest
+from scholarship_audit.policy.rule import written
 from scholarship_audit.results.preview import ReviewsRead
+from scholarship_audit.serial import dumped
 from scholarship_audit.tables.numbers import NO, YES
 from scholarship_audit.tables.table import Table
 
@@ -119,6 +122,10 @@ def content_digest(cohort: Cohort) -> str:
     for reviews in cohort.reviews.values():
         digest.update(reviews.file.astype("<i8").tobytes() + reviews.total.astype("<f8").tobytes())
         digest.update(reviews.reader.astype("<i8").tobytes())
+    if cohort.funds:
+        chosen = [] if cohort.choices is None else cohort.choices.sort_values(["file", "fund"]).to_numpy().tolist()
+        listed = [(int(file), fund, status, written(amount)) for file, fund, status, amount in chosen]
+        digest.update(fold(json.dumps([list(map(dumped, cohort.funds)), listed], ensure_ascii=False)).encode())
     return digest.hexdigest()
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from scholarship_audit.policy.funds import FundTerms
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.results.allocation import Allocation
@@ -37,16 +38,34 @@ class LastRule:
     round: str
     policy: Policy
     rule: Rule
+    funds: tuple[FundTerms, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class SeverityShift:
-    """Who would `gain` and who would `lose` one of the `awards`, were severity taken out: names by id, best first."""
+    """Who would `gain` and who would `lose` one of the `awards`, were severity taken out: names by id, best first.
+
+    `of_funds`, it is a matter of holding any award, and `awards` counts people.
+    """
 
     measured: bool
     awards: int
     gain: dict[str, str]
     lose: dict[str, str]
+    of_funds: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class FundsAhead:
+    """By column, the values that funds ask for and that were `not_given`; and the columns whose limits are `off_scale`.
+
+    Nobody would get more than `most_money`, or `most_awards`.
+    """
+
+    not_given: dict[str, list[str]]
+    off_scale: tuple[str, ...]
+    most_money: Decimal
+    most_awards: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,3 +89,4 @@ class Preview:
     next: tuple[Example, ...] = ()
     stages: dict[str, int] = field(default_factory=dict)
     shift: SeverityShift | None = None
+    funds: FundsAhead | None = None

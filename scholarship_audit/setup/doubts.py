@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from scholarship_audit.intake.summary import ColumnSummary
+from scholarship_audit.intake.summary import ColumnSummary, unused_headings
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import is_not_stated
 from scholarship_audit.setup.brackets import in_order, order_of
@@ -13,6 +13,7 @@ from scholarship_audit.setup.roles import named_columns
 from scholarship_audit.setup.settings import settings_of
 from scholarship_audit.setup.undeclared import returning_column, year_column
 from scholarship_audit.setup.vocabulary import near_twins, speaks_of
+from scholarship_audit.tables.table import Table
 from scholarship_audit.wording.words import Words
 
 
@@ -71,3 +72,13 @@ def counted_twice(sheet: Survey, policy: Policy, words: Words) -> Iterator[str]:
     counted = [column.name for name in policy.rubric if (column := sheet.under(name, *policy.headings.get(name, ())))]
     for name in totals_among(sheet, counted):
         yield words.say("“{column}” looks like a total of other marks, which then count twice.", column=name)
+
+
+def unread_conditions(funds: Table | None, words: Words) -> Iterator[str]:
+    """The columns of a funds sheet that are not read, other than plain notes. A donor's condition may be in one."""
+    unread = [heading for heading in unused_headings(funds) if not speaks_of(heading, "office_note")] if funds else []
+    if unread:
+        yield words.say(
+            "Not read in the funds sheet: {names:list}. Any condition written there is not applied.",
+            names=[words.say("“{text}”", text=heading) for heading in unread],
+        )

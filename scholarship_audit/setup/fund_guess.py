@@ -70,6 +70,11 @@ def answers_under(sheet: Survey, heading: str) -> set[str]:
     return cells | {answer for cell in cells for answer in answers_in(cell)}
 
 
+def is_on_scale(limit: float, lowest: float, highest: float) -> bool:
+    """Whether a limit could be meant for such values. A lowest GPA of 3 is not meant for marks out of 100."""
+    return min(lowest, lowest / 3) <= limit <= 3 * highest
+
+
 def has_bare_numbers(sheet: Survey, heading: str) -> bool:
     return any(map(is_number, _conditions_in(sheet, heading)))
 
@@ -119,7 +124,7 @@ def _asked_about(heading: str, cells: list[str], applicants: Mapping[str, tuple[
     for name, (seen, answers) in applicants.items():
         likeness = _likeness(heading, name)
         if seen.kind == "number":
-            fits[name] = likeness * _is_on_scale(cells, seen)
+            fits[name] = likeness * _limits_fit(cells, seen)
         elif set(cells) <= {*YES, *NO, *TICKS}:
             fits[name] = likeness * bool(answers & YES or not cells)
         else:
@@ -145,12 +150,11 @@ def _likeness(heading: str, name: str) -> float:
     return share if share >= 0.5 or shared & set(_MEASURES) else 0
 
 
-def _is_on_scale(cells: list[str], seen: Seen) -> bool:
-    """Whether the limits could be meant for these numbers. A lowest GPA of 3 is not meant for marks out of 100."""
+def _limits_fit(cells: list[str], seen: Seen) -> bool:
     limits = list(_figures(figure for cell in cells for figure in re.findall(r"\d+(?:[., ]\d+)*", cell)))
     if not limits or not seen.usual or any("k" in cell for cell in cells):
         return bool(limits) or not cells
-    return float(seen.usual[0]) / 2 <= median(limits) <= 2 * float(seen.usual[1])
+    return is_on_scale(median(limits), *map(float, seen.usual))
 
 
 def _way(heading: str, seen: Seen) -> str:

@@ -24,7 +24,7 @@ from scholarship_audit.record.rounds import checked_name, draft_to_replace
 from scholarship_audit.report.sentences.file_notes import double_notes, stray_notes
 from scholarship_audit.results.preview import ReviewsRead
 from scholarship_audit.setup.changes import place_of
-from scholarship_audit.setup.doubts import counted_twice
+from scholarship_audit.setup.doubts import counted_twice, unread_conditions
 from scholarship_audit.setup.finish import policy_of
 from scholarship_audit.setup.misplaced import misplaced_reviews
 from scholarship_audit.setup.settings import get, ranges
@@ -80,6 +80,10 @@ class Inspection:
         return list(filter(None, (doubles, strays, *([doubt] for doubt in self.doubts))))
 
     @property
+    def unread_of_funds(self) -> list[str]:
+        return unused_headings(self.funds) if self.funds else []
+
+    @property
     def faults(self) -> int:
         return len(self.problems) + sum(len(row.problems) for extract in self.extracts for row in extract.rows)
 
@@ -118,6 +122,7 @@ def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
         return _beside_rows(problems, [*current, *attached, *tables], policy)
     columns = summarise_columns(current[0], cohorts[-1], policy, "applicants")
     scores = files[0].scores
+    funds = files[0].funds
     read = [table.sheet for table in (*current, *files[0].tables) if table.sha256 == current[0].sha256]
     return Inspection(
         policy=policy,
@@ -129,9 +134,12 @@ def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
         unread_sheets=tuple(name for name in current[0].sheets if name not in read),
         reviews=summarise_reviews(cohorts[-1]),
         unread_marks=tuple(unused_headings(scores)) if scores else (),
-        funds=files[0].funds,
+        funds=funds,
         otherwise=read_otherwise(current, policy, files),
-        doubts=tuple(counted_twice(setup.reviews, policy, words)) if setup.reviews else (),
+        doubts=(
+            *(counted_twice(setup.reviews, policy, words) if setup.reviews else ()),
+            *unread_conditions(funds, words),
+        ),
     )
 
 

@@ -77,6 +77,7 @@ def severity_shift(plain: Cohort, adjusted: Cohort, policy: Policy, rule: Rule, 
     return SeverityShift(
         measured=any(reviews.fit is not None for reviews in adjusted.reviews.values()),
         awards=len(before),
+        of_funds=bool(plain.funds),
         gain={who: name for who, name in after.items() if who not in before},
         lose={who: name for who, name in before.items() if who not in after},
     )

@@ -43,7 +43,7 @@ from scholarship_audit.results.document import FORMAT
 from scholarship_audit.results.inputs import Doubles, Stray
 from scholarship_audit.results.preview import ReviewsRead
 from scholarship_audit.serial import dumped
-from scholarship_audit.setup.doubts import counted_twice, history_notes, rank_notes, twin_notes
+from scholarship_audit.setup.doubts import counted_twice, history_notes, rank_notes, twin_notes, unread_conditions
 from scholarship_audit.setup.guess import Survey, survey
 from scholarship_audit.setup.inspection import past_score_files
 from scholarship_audit.setup.misplaced import misplaced_reviews
@@ -83,7 +83,7 @@ class FileCheck:
     """`kind` is None if the policy or the file could not be opened. `to_decide` is what a draft leaves open.
 
     A history's `strays` and a round's likely `doubles` are worth a look, and stop nothing; nor do the `notes`.
-    A round that could be run has its `outlook`.
+    A round that could be run has its `outlook`. `funds` are the layouts of the funds sheet and the committee's awards.
     """
 
     language: str
@@ -100,10 +100,11 @@ class FileCheck:
     notes: tuple[str, ...] = ()
     outlook: Outlook | None = None
     scores: ScoresRead | None = None
+    funds: tuple[FileLayout, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         problems = [dumped(problem) | {"message": describe(problem, self.language)} for problem in self.problems]
-        own = {key: value for key, value in dumped(self).items() if key != "scores" or value}
+        own = {key: value for key, value in dumped(self).items() if key not in ("scores", "funds") or value}
         return {"format": FORMAT, "ok": not problems, **own, "problems": problems}
 
 
@@ -145,6 +146,7 @@ def check_file(
     notes += _doubts(source, tables, cohort, policy, kind, words)
     if files[0].scores:
         notes += counted_twice(survey(files[0].scores), policy, words)
+    notes += unread_conditions(files[0].funds, words)
     ahead = None
     if kind == "applicants" and not problems and _can_run(policy):
         try:
@@ -165,6 +167,7 @@ def check_file(
         kind=kind,
         layouts=tuple(map(_layout, tables)),
         scores=ScoresRead(tuple(map(_layout, marks)), reviews, tuple(sentences)) if reviews else None,
+        funds=tuple(_layout(table) for table in (files[0].funds, files[0].choices) if table),
         rows=len(cohort),
         standing={str(standing): n for standing, n in cohort.facts["standing"].value_counts(sort=False).items()},
         columns=columns,

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from scholarship_audit.award.allocate import Awards, allocate
 from scholarship_audit.award.fund import TERMS, Fund
+from scholarship_audit.award.funded import Funded
 from scholarship_audit.award.rule import declared_rule
 from scholarship_audit.award.summary import summarise_awards
 from scholarship_audit.errors import InputError
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.conditions import failing
+from scholarship_audit.intake.fund_conditions import not_given
 from scholarship_audit.monitoring.past import Past
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import Rule
@@ -19,12 +21,15 @@ from scholarship_audit.problems import Problem
 from scholarship_audit.record import store
 from scholarship_audit.record.past import past_of
 from scholarship_audit.record.repeats import already_sealed
-from scholarship_audit.results.preview import Example, LastRule, Preview
+from scholarship_audit.results.allocation import Allocation
+from scholarship_audit.results.preview import Example, FundsAhead, LastRule, Preview
 from scholarship_audit.setup.doubts import favouring_the_rich
 from scholarship_audit.setup.finish import policy_of
+from scholarship_audit.setup.fund_guess import is_on_scale
 from scholarship_audit.setup.inspection import Inspection, inspect
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.setup.trial import severity_shift
+from scholarship_audit.setup.values import each_once
 from scholarship_audit.wording.words import Words
 from scholarship_audit.workflows.decide import require_competition, rule_for
 
@@ -58,7 +63,7 @@ def preview_round(
         applicants=len(applicants),
         eligible=int(applicants.active.sum()),
         ruled_out={name: int(failing(one, applicants.values[name]).sum()) for name, one in policy.eligibility.items()},
-        last=LastRule(last.round, last.policy, last.allocation.rule) if last else None,
+        last=_last_rule(last.round, last.policy, last.allocation) if last else None,
         favouring_the_rich=tuple(favouring_the_rich(policy)),
         repeats=already_sealed(home, applicants, policy) if home else None,
         stages=_passed(applicants, policy),
@@ -74,9 +79,12 @@ def preview_round(
         both = (otherwise, applicants) if policy.scores.adjust == "severity" else (applicants, otherwise)
         with suppress(InputError):
             preview = replace(preview, shift=severity_shift(*both, policy, rule, round_name))
+    preview = replace(preview, allocation=summarise_awards(awards, applicants, policy))
+    if awards.funded:
+        # No one ranking says who wins, so there are no first and last winners to show.
+        return replace(preview, funds=_funds_ahead(awards.funded, applicants, policy))
     return replace(
         preview,
-        allocation=summarise_awards(awards, applicants, policy),
         first=_people(awards, winners[:_SHOWN]),
         final=_people(awards, winners[_SHOWN:][-_SHOWN:]),
         next=_people(awards, others[:_SHOWN]),
@@ -114,6 +122,30 @@ def readers_so_far(setup: Setup) -> dict[str, bytes]:
         raise InputError([Problem("scores_needed")], policy.language)
     scores = applicants if attached.scores is None else attached.scores
     return reader_files(readers(scores, policy, applicants=applicants, conflicts=attached.conflicts))
+
+
+def _last_rule(name: str, policy: Policy, allocation: Allocation) -> LastRule:
+    funds = tuple(fund.terms for fund in allocation.funds.funds) if allocation.funds else ()
+    return LastRule(round=name, policy=policy, rule=allocation.rule, funds=funds)
+
+
+def _funds_ahead(funded: Funded, applicants: Cohort, policy: Policy) -> FundsAhead:
+    unheld = {}
+    off_scale = []
+    for column in dict.fromkeys(funded.caps.asked.values()):
+        values = applicants.values[column].dropna()
+        by_fund = not_given(applicants.funds, column, map(str, values.unique()), policy)
+        unheld[column] = each_once(*by_fund.values())
+        conditions = [fund.conditions[column] for fund in applicants.funds if column in fund.conditions]
+        limits = [float(end) for one in conditions for end in (one.min, one.max) if end]
+        if len(values) and not all(is_on_scale(limit, values.min(), values.max()) for limit in limits):
+            off_scale.append(column)
+    return FundsAhead(
+        not_given={column: values for column, values in unheld.items() if values},
+        off_scale=tuple(off_scale),
+        most_money=max(funded.totals(), default=Decimal(0)),
+        most_awards=max(funded.holdings.awards.values(), default=0),
+    )
 
 
 def _passed(applicants: Cohort, policy: Policy) -> dict[str, int]:

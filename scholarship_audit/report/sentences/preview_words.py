@@ -2,20 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
+from scholarship_audit.award.rule import named_rules
 from scholarship_audit.casework.explanation import named
+from scholarship_audit.policy.funds import GENERAL, FundTerms, has_general_rule
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.problems import Problem
-from scholarship_audit.report.sentences import round_words
+from scholarship_audit.report.sentences import fund_preview_words, fund_round_words, round_words
+from scholarship_audit.report.sentences.fund_preview_words import FundRow
 from scholarship_audit.report.sentences.values import quoted, shown
 from scholarship_audit.results.allocation import Worth
 from scholarship_audit.results.preview import Example, LastRule, Preview, SeverityShift
+from scholarship_audit.serial import OPTIONAL
 from scholarship_audit.wording.problems import advice
 from scholarship_audit.wording.words import Words, message
 
 _NAMED = 25
+_ON_THE_PLAIN_MEAN = {
+    False: message("Awards on the plain mean: {n:count}. With severity taken out:"),
+    True: message(
+        "Applicants with an award on the plain mean: {n:count}. With severity taken out, some may change funds, and:"
+    ),
+}
 _WITHIN = {
     False: message("“{column}” is a rank within each “{panel}”, from 1 for the best, and counts as a percentile."),
     True: message("“{column}” counts as a percentile within each “{panel}”, and the highest value is the best."),
@@ -24,13 +35,17 @@ _WITHIN = {
 
 @dataclass(frozen=True)
 class Outlook:
-    """`cautions` come first. `people` are rows under `head`, by the title of their part of the ranking."""
+    """`cautions` come first. `people` are rows under `head`, by the title of their part of the ranking.
+
+    Many `funds` have a row each, and no people.
+    """
 
     cautions: tuple[str, ...]
     headline: str
     parts: dict[str, list[str]]
     head: tuple[str, ...]
     people: dict[str, list[tuple[str, ...]]]
+    funds: Annotated[tuple[FundRow, ...], OPTIONAL] = ()
 
 
 def outlook(preview: Preview, words: Words) -> Outlook:
@@ -49,14 +64,19 @@ def outlook(preview: Preview, words: Words) -> Outlook:
         eligible.append(f"{_condition(name, labels)} " + say("Ruled out: {n:count}.", n=ruled_out))
     for name, passed in preview.stages.items():
         eligible.append(say("Passed the stage “{stage}”: {n:count}.", stage=labels.stage(name), n=passed))
+    funds = allocation.funds if allocation else None
+    eligible += fund_preview_words.who_qualifies(funds, labels) if funds else ()
+    terms = [fund.terms for fund in funds.funds] if funds else []
     parts = {
-        **(_differences(preview.last, preview.policy, rule, words) if preview.last else {}),
+        **(_differences(preview.last, preview.policy, rule, terms, words) if preview.last else {}),
         say("The rule"): [*_criteria(labels), *_weights(rule, labels)],
         say("Who is eligible?"): eligible,
         say("The budget"): [*_budget(labels), *(round_words.budget(allocation, labels) if allocation else ())],
     }
-    # A committee's awards do not move with the score.
-    if allocation and len(allocation.worth) > 1 and preview.policy.decided_by == "rule":
+    if preview.policy.funds and (overrides := list(fund_preview_words.read_otherwise(preview.policy.funds, labels))):
+        parts[say("Not read as it is written")] = overrides
+    # A committee's awards do not move with the score, and funds have a ranking each.
+    if allocation and not funds and len(allocation.worth) > 1 and preview.policy.decided_by == "rule":
         parts[say("What each criterion decides")] = [_worth(one, labels) for one in allocation.worth]
     if preview.shift:
         by_committee = preview.policy.decided_by == "committee"
@@ -74,6 +94,7 @@ def outlook(preview: Preview, words: Words) -> Outlook:
         parts=parts,
         head=(say("Rank"), say("Applicant"), *criteria, say("Score"), *([say("Amount")] * paid)),
         people={title: [_row(one, labels, paid) for one in own] for title, own in examples.items() if own},
+        funds=fund_preview_words.fund_rows(funds, labels) if funds else (),
     )
 
 
@@ -86,8 +107,9 @@ def shift_lines(shift: SeverityShift, words: Words, *, by_committee: bool) -> li
     if by_committee:
         lines.append(say("The committee decides, so this only changes whom the rule would pick."))
     if not shift.gain and not shift.lose:
-        return [*lines, say("With or without severity taken out, the same applicants are picked.")]
-    lines.append(say("Awards on the plain mean: {n:count}. With severity taken out:", n=shift.awards))
+        lines.append(say("With or without severity taken out, the same applicants are picked."))
+        return [*lines, say("Their funds and amounts may differ.")] if shift.of_funds else lines
+    lines.append(say(_ON_THE_PLAIN_MEAN[shift.of_funds], n=shift.awards))
     gain = some_of([named(*one) for one in shift.gain.items()], words)
     lose = some_of([named(*one) for one in shift.lose.items()], words)
     if gain:
@@ -117,6 +139,8 @@ def _cautions(preview: Preview, labels: Labels) -> Iterator[str]:
             "More “{column}” earns more points. If the award is for need, less should be better.",
             column=labels.column(name),
         )
+    if preview.allocation and preview.allocation.funds and preview.funds:
+        yield from fund_preview_words.fund_cautions(preview.allocation.funds, preview.funds, labels)
     worths = preview.allocation.worth if preview.allocation else ()
     for one in worths:
         if 0 < one.spread < max(other.spread for other in worths) / 50 and not one.decides:
@@ -142,11 +166,13 @@ def _worth(worth: Worth, labels: Labels) -> str:
     )
 
 
-def _differences(last: LastRule, policy: Policy, rule: Rule | None, words: Words) -> dict[str, list[str]]:
+def _differences(
+    last: LastRule, policy: Policy, rule: Rule | None, funds: Sequence[FundTerms], words: Words
+) -> dict[str, list[str]]:
     """Each rule is put into sentences, and those that only one of them has are shown."""
 
-    def sentences(labels: Labels, rule: Rule | None) -> list[str]:
-        formula = [round_words.formula(rule, labels) + "."] if rule else []
+    def sentences(labels: Labels, rule: Rule | None, funds: Sequence[FundTerms]) -> list[str]:
+        formula = _formulas(rule, labels) if rule else []
         conditions = [_condition(name, labels) for name in labels.policy.eligibility]
         groups = [
             words.say("Award rates are compared by “{column}”.", column=labels.column(name))
@@ -160,12 +186,13 @@ def _differences(last: LastRule, policy: Policy, rule: Rule | None, words: Words
             *formula,
             *conditions,
             *_budget(labels),
+            *(fund_preview_words.fund_in_a_line(terms, labels) for terms in funds),
             *groups,
             deciders[labels.policy.decided_by],
         ]
 
-    then = sentences(Labels(last.policy, words), last.rule if rule else None)
-    now = sentences(Labels(policy, words), rule)
+    then = sentences(Labels(last.policy, words), last.rule if rule else None, last.funds if rule else ())
+    now = sentences(Labels(policy, words), rule, funds)
     changes = [words.say("No longer: {text}", text=text) for text in then if text not in now]
     changes += [words.say("New: {text}", text=text) for text in now if text not in then]
     return {
@@ -203,9 +230,18 @@ def _weights(rule: Rule | None, labels: Labels) -> Iterator[str]:
     if rule is None:
         yield labels.words.say("The weights will be learned from the past decisions, so the winners are not known yet.")
         return
-    yield round_words.formula(rule, labels) + "."
+    yield from _formulas(rule, labels)
     if rule.origin != "declared":
         yield round_words.origin(rule, labels, sealed=False)
+
+
+def _formulas(general: Rule, labels: Labels) -> list[str]:
+    """Each by name, where some funds have their own."""
+    policy = labels.policy
+    if not policy.rules:
+        return [round_words.formula(general, labels) + "."]
+    rules = ({GENERAL: general} if has_general_rule(policy) else {}) | named_rules(policy)
+    return [f"{labels.rule(name)}. {round_words.formula(rule, labels)}." for name, rule in rules.items()]
 
 
 def _condition(name: str, labels: Labels) -> str:
@@ -225,6 +261,7 @@ def _condition(name: str, labels: Labels) -> str:
 def _budget(labels: Labels) -> Iterator[str]:
     say = labels.words.say
     budget = labels.policy.budget
+    yield from fund_round_words.caps(labels)
     if budget.awards is not None:
         yield say("Number of awards: {n:count}.", n=budget.awards)
     if budget.rate is not None:
