@@ -65,7 +65,7 @@ def _cells_in_words(sheet: Survey, names: list[str], words: Words) -> str:
 
 def _chosen(sheet: Survey, words: Words) -> Card:
     say = words.say
-    columns = {column.name: column.name for column in sheet.as_in_file}
+    columns = {heading: heading for heading in sheet.headings}
     without = {"amount": say("None: each is the fund’s amount"), "decision": say("None: every row is an award")}
     asks = []
     for key, label in _CHOSEN.items():
@@ -175,7 +175,7 @@ def caps_card(setup: Setup, words: Words) -> Card:
     settings = setup.settings
     aid = get(settings, "funds", "outside_aid")
     numbers = [one.name for one in askable(setup) if one.name == aid or (one.is_number and not one.is_reviewed)]
-    columns = {"": say("None")} | {name: name for name in numbers}
+    columns = {"": say("No column")} | {name: name for name in numbers}
     blank = say("Leave it blank for no cap")
     caps = [
         ask("money", ("funds", "max_money"), say("Most money for one applicant"), blank),

@@ -28,8 +28,7 @@ def guess_uses(sheet: Survey, applicants: Mapping[str, tuple[Seen, set[str]]]) -
     """The use of each heading, or UNSURE. `applicants` has each column that a fund could ask about, and its answers."""
     keys = _keys(sheet)
     uses = {}
-    for column in sheet.as_in_file:
-        heading = column.name
+    for heading in sheet.headings:
         cells = _conditions_in(sheet, heading)
         same = next((name for name in applicants if heading_key(name) == heading_key(heading)), None)
         if heading in keys:
@@ -52,7 +51,7 @@ def guess_chosen(sheet: Survey, ids: Collection[str], funds: Collection[str]) ->
         shares = {heading: _share(_filled(sheet, heading), fits) for heading in headings}
         return max((heading for heading in shares if shares[heading] > 0.5), key=shares.__getitem__, default=None)
 
-    headings = [column.name for column in sheet.as_in_file]
+    headings = sheet.headings
     sums = [one for one in headings if speaks_of(one, "sum") and not speaks_of(one, "not_given")]
     decisions = [one for one in headings if speaks_of(one, "decision") or speaks_of(one, "status")]
     found = {
@@ -82,9 +81,9 @@ def has_bare_numbers(sheet: Survey, heading: str) -> bool:
 def _keys(sheet: Survey) -> dict[str, str]:
     """A key goes to the only heading that suits it."""
     suited: dict[str, list[str]] = {key: [] for key in KEYS}
-    for column in sheet.as_in_file:
-        if key := _key_for(column.name, _filled(sheet, column.name)):
-            suited[key].append(column.name)
+    for heading in sheet.headings:
+        if key := _key_for(heading, _filled(sheet, heading)):
+            suited[key].append(heading)
     suited["name"] = _names(sheet)[:1]
     return {headings[0]: key for key, headings in suited.items() if len(headings) == 1}
 
@@ -92,11 +91,10 @@ def _keys(sheet: Survey) -> dict[str, str]:
 def _names(sheet: Survey) -> list[str]:
     """The columns of words that tell the rows apart, those first whose heading says that they name a fund."""
     found = {}
-    for column in sheet.as_in_file:
-        heading = column.name
+    for heading in sheet.headings:
         cells = _filled(sheet, heading)
         is_worded = _share(cells, lambda text: bool(re.search(r"[^\W\d]{3}", text))) > 0.5
-        if is_worded and len(set(cells)) >= 0.7 * len(sheet.table):
+        if is_worded and len(set(cells)) >= 0.6 * len(sheet.table):
             is_other = speaks_of(heading, "office_note") or speaks_of(heading, "id")
             found[heading] = speaks_of(heading, "fund") + speaks_of(heading, "fund_name") - 2 * is_other
     return sorted(found, key=found.__getitem__, reverse=True)

@@ -59,6 +59,11 @@ class Survey:
         ]
 
     @property
+    def headings(self) -> list[str]:
+        """From left to right."""
+        return sorted((column.name for column in self.as_in_file), key=self.table.header.index)
+
+    @property
     def has_decisions(self) -> bool:
         return any(column.role == "decision" and len(column.values) > 1 for column in self.columns)
 

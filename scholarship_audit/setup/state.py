@@ -136,7 +136,7 @@ class Setup:
         if sheet is None:
             return {}
         known = {column.name: name for name in used if (column := sheet.under(*self.names(name)))}
-        names = (known.get(column.name, column.name) for column in sheet.as_in_file)
+        names = (known.get(heading, heading) for heading in sheet.headings)
         return {name: used.get(name, "unused") for name in names}
 
     def lacking(self, name: str, sheets: Sequence[Survey]) -> list[Survey]:

@@ -202,7 +202,6 @@ _INSTEAD: dict[str, str] = {
     ),
     "unknown_rule": message("Nothing says how “{value}” ranks the applicants."),
     "rule_needed": message("This fund ranks by the general rule, whose weights must be given and cannot be learned."),
-    "fund_amount": message("An award needs an amount above zero."),
     "condition_misspelt": message("“{value}” has a value that no applicant gave, though some gave “{like}”."),
     "condition_unmatched": message("No applicant gave “{value}” under “{about}”, nor any other value of this column."),
     "condition_or_anyone": message(

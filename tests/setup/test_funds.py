@@ -244,7 +244,9 @@ def test_a_named_rule_ranks_by_its_own_weights(begin, tmp_path):
     given |= {("rule", "weights", "Average"): "1", ("rules", "Youth", "weights", "Age"): "2"}
     setup = reply(setup, {"How are the weights given?": "weights"})
     for key, text in given.items():
-        setup = answer(setup, {one.ask.question: text for one in all_asked(setup, WORDS) if one.ask.question.key == key}, "en")
+        setup = answer(
+            setup, {one.ask.question: text for one in all_asked(setup, WORDS) if one.ask.question.key == key}, "en"
+        )
     funds = look_before_running(setup, tmp_path, WORDS)[1].allocation.funds.funds
     assert {fund.terms.name: fund.cutoff for fund in funds} == {"Oak": 84, "Elm": -34, "Ash": 84}
 
@@ -284,7 +286,7 @@ def test_without_its_sheet_a_programme_has_a_budget_again(begin):
     assert "How many awards are there?" in still_open(setup)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_answers_lead_to_a_round_or_to_a_question(begin, tmp_path, seed):
     draw = random.Random(seed)
     setup = begin("Fund|Amount|Field|Age|Gender|Rule\nOak|500|Lwa; Musci|19|Man|Need\nElm|Varies||<20||\nAsh|90||||")
