@@ -109,7 +109,7 @@ def doubt_cards(setup: Setup, words: Words) -> Iterator[Card]:
     if setup.funds is None:
         return
     found = fund_doubts(setup)
-    blocks = [Block("", [_settling(question, doubt, words)]) for question, doubt in found.doubts.items()]
+    blocks = [_settling(question, doubt, words) for question, doubt in found.doubts.items()]
     if blocks:
         text = say("The answers go into the policy, and your files stay as they are.")
         yield Card(say("What do these cells mean?"), blocks, text)
@@ -146,7 +146,7 @@ def _quoted(texts: Iterable[str], words: Words) -> list[str]:
     return [words.say("“{text}”", text=text) for text in texts]
 
 
-def _settling(question: Question, doubt: Doubt, words: Words) -> Ask:
+def _settling(question: Question, doubt: Doubt, words: Words) -> Block:
     say = words.say
     problem = doubt.problem
     value = str(question.key[-1])
@@ -154,7 +154,7 @@ def _settling(question: Question, doubt: Doubt, words: Words) -> Ask:
     follow = {}
     if question.kind == "either":
         label = say("“{value}”, in the funds sheet", value=value)
-        choices = {ANYONE: say("Anyone may have the fund"), KNOWN: say("Only those who gave that answer")}
+        choices = {ANYONE: say("It is no condition"), KNOWN: say("It lets in only those who gave that answer")}
     elif question.kind == "slip":
         label = say("“{value}”, in an application", value=value)
         choices[KNOWN] = say("It is right as it stands")
@@ -163,10 +163,12 @@ def _settling(question: Question, doubt: Doubt, words: Words) -> Ask:
         choices |= {KNOWN: say("It is right as it stands")} if problem.code in _OF_CONDITIONS else {}
         choices[TYPED] = say("Read it as I type it")
         follow[TYPED] = [ask("text", question.key, say("The cell should say"), when=TYPED, required=True, look="long")]
-        choices |= {ANYONE: say("Anyone may have the fund")} if "about" in problem.details else {}
+        choices |= {ANYONE: say("It is no condition")} if "about" in problem.details else {}
         choices[LEFT_OUT] = say("Leave this row out of the round")
-    hint = advice(reworded(doubt.still or problem, words), words.language)
-    return Ask(question, label, hint, choices, required=bool(doubt.still), follow=follow, look="radio")
+    one = Ask(
+        question, say("How is it to be read?"), choices=choices, required=bool(doubt.still), follow=follow, look="radio"
+    )
+    return Block(label, [one], advice(reworded(doubt.still or problem, words), words.language))
 
 
 def caps_card(setup: Setup, words: Words) -> Card:

@@ -27,7 +27,9 @@ def value_cards(setup: Setup, words: Words) -> Iterator[Card]:
             say("Who is compared with whom?"), [block for entry in groups for block in _group(setup, entry, words)]
         )
     usable = [
-        entry for entry in having("merit", "context", "screen", "group", "aside") if entry.is_number or entry.values
+        entry
+        for entry in having("merit", "context", "screen", "group", "aside", "fund")
+        if entry.is_number or entry.values
     ]
     if usable:
         text = say("An applicant who fails a condition is set apart before the ranking. Open a column to give it one.")

@@ -207,7 +207,7 @@ _INSTEAD: dict[str, str] = {
     "condition_or_anyone": message(
         "“{value}” could mean that anyone may have this fund, or only those who gave that answer."
     ),
-    "limit_unclear": message("“{value}” is not a clear limit. Write it as >= 3, <= 40 000, 18 to 25 or = 3."),
+    "limit_unclear": message("“{value}” is not a clear limit. Write it as “at least 3”, “under 25” or “18 to 25”."),
     "answer_misspelt": message("A fund asks for “{like}”, which “{value}” would miss."),
     "answer_unclear": message("“{value}” could be one answer or several."),
     "scores_needed": message(

@@ -196,7 +196,7 @@ def test_a_correction_lapses_when_its_cell_changes(begin, tmp_path):
 
 def test_a_correction_that_is_no_clearer_links_back_to_its_question(begin, tmp_path):
     setup = settle(begin("Fund|Amount\nElm|500\nAsh|500\nOak|Varies"), "mend", "typed", "plenty")
-    assert remedies(setup, tmp_path) == {"not_a_sum": ["Oak · Amount"]}
+    assert remedies(setup, tmp_path) == {"not_a_sum": ["Oak · Amount · How is it to be read?"]}
 
 
 @pytest.mark.parametrize(("choice", "count"), [("meant", 6), ("known", 5)])

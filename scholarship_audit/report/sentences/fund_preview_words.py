@@ -67,6 +67,8 @@ def fund_cautions(funds: FundsAllocation, ahead: FundsAhead, labels: Labels) -> 
     if unfounded := [fund.terms.name for fund in funds.funds if fund.terms.restricted and not fund.terms.basis]:
         yield say("Restricted to a group, with no basis stated: {names:list}.", names=unfounded)
     caps = labels.policy.funds
+    if caps and caps.left_out:
+        yield say("Left out of this round: {names:list}.", names=caps.left_out)
     if caps and caps.max_money is None and caps.max_awards is None and ahead.most_awards > 1:
         yield say(
             "There is no cap. One applicant would get {money}, and one would hold {n:count} awards.",
@@ -90,8 +92,6 @@ def who_qualifies(funds: FundsAllocation, labels: Labels) -> Iterator[str]:
 def read_otherwise(settings: Funds, labels: Labels) -> Iterator[str]:
     """Where the policy overrides the files."""
     say = labels.words.say
-    if settings.left_out:
-        yield say("Left out of this round: {names:list}.", names=settings.left_out)
     for fund, headings in settings.corrections.items():
         for heading, changes in headings.items():
             for written, meant in changes.items():
