@@ -1,6 +1,5 @@
 """A round of many funds as its users meet it: the workbook, the checks, the desk, the donors' pages and the API."""
 
-import datetime
 import io
 import json
 import zipfile
@@ -86,7 +85,7 @@ def test_the_report_and_the_workbook_say_what_is_left_and_why(sealed):
     report = text_of((sealed / "1" / "report.pdf").read_bytes())
     assert "20 awards go to 20 of 40 applicants, and $2,000 is left unspent" in report
     assert "Only 2 applicants are eligible, and all have won it" in report
-    assert "“Income” shuts out the most: 38 applicants" in report
+    assert "“Income” shuts out 38 applicants" in report
     assert "1 applicant fails only because of a blank" in report
     assert "lowest winning score" not in report
     assert rows_of(sealed, "By fund")[0] == (NORTH, "A00", "Applicant 0000", 3000, 1, 97.25)
@@ -114,8 +113,7 @@ def test_a_donor_learns_of_todays_recipients_alone_and_the_purge_knows_the_copie
     assert "Applicant 0010" in text_of(away.read_bytes()) and "Applicant 0011" not in text_of(away.read_bytes())
     with pytest.raises(InputError, match="A39 holds no award"):
         donor_pages(home=sealed, agreed=["A39"])
-    later = clock.now() + datetime.timedelta(days=4000)
-    monkeypatch.setattr(clock, "now", lambda: later)
+    clock("2040-01-31")
     purged = call(sealed, "purge", "--round", "1", "--by", "Chair", "--yes")
     assert "Pages for donors" in purged.output, purged.output
     assert not list(sealed.rglob("donors/*"))

@@ -88,7 +88,14 @@ def why(fund: FundResult, labels: Labels) -> Iterator[str]:
     yield _cause(fund, left, labels)
     if left.why == "not_chosen":
         return
-    if left.narrowest:
+    if left.narrowest and len(fund.terms.conditions) == 1:
+        yield words.count(
+            "Its condition on “{column}” shuts out {n:count} applicant.",
+            "Its condition on “{column}” shuts out {n:count} applicants.",
+            left.shut_out,
+            column=labels.column(left.narrowest),
+        )
+    elif left.narrowest:
         yield words.count(
             "The condition on “{column}” shuts out the most: {n:count} applicant who meets the others.",
             "The condition on “{column}” shuts out the most: {n:count} applicants who meet the others.",
