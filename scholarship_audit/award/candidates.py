@@ -1,5 +1,6 @@
 """Those who compete for many funds: who meets which conditions, and how each rule ranks them. It needs no numpy."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import reduce
@@ -24,7 +25,7 @@ class Candidates:
         self.tickets = tickets
         self.values = values
         self._in_play = int.from_bytes(bytes(in_play))
-        self._distinct: dict[str, set[Value]] = {}
+        self._distinct: dict[str, list[float | str]] = {}
         self._blanks: dict[str, int] = {}
         self._meeting: dict[tuple[str, Condition], int] = {}
         self._scores: dict[int, tuple[Rule, list[Decimal | None], int]] = {}
@@ -60,8 +61,8 @@ class Candidates:
 
     def _meets(self, column: str, condition: Condition) -> int:
         if (column, condition) not in self._meeting:
-            verdicts = {value: value is not None and condition.admits(value) for value in self._values_of(column)}
-            self._meeting[column, condition] = int.from_bytes(bytes(map(verdicts.__getitem__, self.values[column])))
+            admitted = _admitted(condition, self._values_of(column))
+            self._meeting[column, condition] = int.from_bytes(bytes(map(admitted.__contains__, self.values[column])))
         return self._meeting[column, condition]
 
     def _blank(self, column: str) -> int:
@@ -69,9 +70,10 @@ class Candidates:
             self._blanks[column] = int.from_bytes(bytes(value is None for value in self.values[column]))
         return self._blanks[column]
 
-    def _values_of(self, column: str) -> set[Value]:
+    def _values_of(self, column: str) -> list[float | str]:
+        """Each once and in order, without the blank."""
         if column not in self._distinct:
-            self._distinct[column] = set(self.values[column])
+            self._distinct[column] = sorted({value for value in self.values[column] if value is not None})
         return self._distinct[column]
 
     def _scored(self, rule: Rule) -> tuple[Rule, list[Decimal | None], int]:
@@ -79,10 +81,21 @@ class Candidates:
         if id(rule) not in self._scores:
             scores: list[Decimal | None] = [Decimal(0)] * len(self)
             for criterion in rule.criteria:
-                points = {value: points_for(criterion, value) for value in self._values_of(criterion.column)}
-                scores = list(map(_added, scores, map(points.__getitem__, self.values[criterion.column])))
+                distinct = self._values_of(criterion.column)
+                points: dict[Value, Decimal | None] = {value: points_for(criterion, value) for value in distinct}
+                scores = list(map(_added, scores, map(points.get, self.values[criterion.column])))
             self._scores[id(rule)] = rule, scores, int.from_bytes(bytes(score is not None for score in scores))
         return self._scores[id(rule)]
+
+
+def _admitted(condition: Condition, ordered: list[float | str]) -> set[float | str]:
+    """Limits let a run of the values through, so only its ends are looked for."""
+    if condition.allowed:
+        return set(filter(condition.admits, ordered))
+    floor = condition.model_copy(update={"max": None})
+    start = bisect_left(ordered, True, key=floor.admits)
+    end = bisect_left(ordered, True, start, key=lambda value: not condition.admits(value))
+    return set(ordered[start:end])
 
 
 def _added(score: Decimal | None, points: Decimal | None) -> Decimal | None:
