@@ -9,6 +9,8 @@ import gzip
 import tempfile
 from pathlib import Path
 
+import pandas as pd
+
 from scholarship_audit import clock
 from scholarship_audit.record import store
 from scholarship_audit.simulate.cohort import generate
@@ -22,6 +24,7 @@ from scholarship_audit.workflows.put_right import set_contact, undo
 from scholarship_audit.workflows.requests import open_request
 from scholarship_audit.workflows.round import run_round
 from scholarship_audit.workflows.sending import record_sending
+from tests.casework.funded import small
 from tests.record.programmes import ladder, policy
 
 FIXTURES = Path(__file__).parent / "formats"
@@ -29,6 +32,31 @@ FIXTURES = Path(__file__).parent / "formats"
 
 def on(day):
     clock.now = lambda: datetime.datetime.fromisoformat(f"{day}T09:00:00-05:00")
+
+
+def many_funds(home):
+    """With readers whose severity is taken out, a fund that is declined, and an exchange on appeal."""
+    applicants, sheet = small([("Big", 3000, 1, ""), ("North", 1000, 1, "North High"), ("Open", 500, 2, "")]).tables()
+    marks = [
+        (one.id, f"Reader {reader}", one.score + 4 * reader + place % 2)
+        for place, one in enumerate(applicants.itertuples())
+        for reader in (place % 3, (place + 1) % 3)
+    ]
+    funded = policy(
+        groups={"gender": {}},
+        merit={"score": {"scored": {"mark": 1}}},
+        context={},
+        rule={"weights": {"score": 1}},
+        budget={},
+        scores={"id": "id", "reader": "reader", "adjust": "severity"},
+        funds={"name": "Fund", "amount": "Amount", "awards": "Awards", "conditions": ["school"], "max_awards": 1},
+    )
+    files = {"scores": pd.DataFrame(marks, columns=["id", "reader", "mark"]), "funds": sheet}
+    run_round(applicants.drop(columns="score"), **files, policy=funded, round_name="funds", home=home, by="Secretary")
+    finalize("funds", home=home, by="Chair", reason="A fixture")
+    decline("C", home=home, fund="North", by="Secretary")
+    open_appeal("D", home=home, grounds="The mean was miscopied", claimed={"score": "99"}, by="Secretary")
+    resolve_appeal("D", home=home, ruling="corrected", by="Reviewer")
 
 
 def make(home):
@@ -53,6 +81,7 @@ def make(home):
     undo("ID-02", home=home, reason="Entered on the wrong file", by="Secretary")
     set_contact("The awards office", home=home, reason="The address was wrong", by="Secretary")
     open_request("ID-09", home=home, by="Secretary")
+    many_funds(home)
     run_round(ladder(), policy=declared, round_name="draft", home=home, by="Secretary")
     return download_backup(home=home, by="Secretary")
 
