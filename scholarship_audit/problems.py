@@ -30,6 +30,7 @@ Code = Literal[
     "answer_misspelt", "answer_unclear", "award_twice", "choice_out_of_play", "choices_needed", "choices_unused",
     "condition_misspelt", "condition_or_anyone", "condition_unmatched", "conditions_clash", "fund_amount",
     "fund_awards", "fund_overdrawn", "fund_twice", "fund_unnamed", "funds_needed", "funds_per_year", "funds_unused",
+    "no_choices", "no_funds",
     "limit_on_text", "limit_unclear", "not_a_sum", "rule_needed", "unknown_fund", "unknown_rule",
     # The policy
     "folder_missing", "policy_choice", "policy_encoding", "policy_excludes", "policy_exists", "policy_group_condition",

@@ -10,14 +10,15 @@ from scholarship_audit.tables.numbers import AmbiguousNumberError, parse_number
 
 ANYONE = (
     *("any", "all", "anyone", "open", "no restriction", "unrestricted", "n/a", "na", "-", "*", "none"),
+    *("open to all", "no restrictions", "no preference", "not required", "optional", "either"),
     *("tous", "toutes", "tout", "aucune", "aucune restriction", "s.o.", "s/o"),
 )
 # How a sheet marks that a yes is required.
 TICKS = ("x", "✓", "✔", "required", "requis", "obligatoire")
 _NUMBER = r"([-$€£]?\s?\d[\d\s.,']*?\s?[k%$€£]?)"
-_AT_LEAST = rf"(?:>=|=>|≥|at least|min(?:imum)?\.?(?: of| de)?:?|au moins) ?{_NUMBER}"
+_AT_LEAST = rf"(?:>=|=>|≥|at least|no less than|min(?:imum)?\.?(?: of| de)?:?|au moins) ?{_NUMBER}"
 _OR_MORE = rf"{_NUMBER} ?(?:\+|(?:or|and) (?:more|higher|above|over|up|better|older)|(?:et|ou) plus|min(?:imum)?\.?)"
-_AT_MOST = rf"(?:<=|=<|≤|at most|up to|max(?:imum)?\.?(?: of| de)?:?|au plus|jusqu'a) ?{_NUMBER}"
+_AT_MOST = rf"(?:<=|=<|≤|at most|no more than|up to|max(?:imum)?\.?(?: of| de)?:?|au plus|jusqu'a) ?{_NUMBER}"
 _OR_LESS = rf"{_NUMBER} ?(?:(?:or|and) (?:less|lower|below|under|fewer|younger)|(?:et|ou) moins|max(?:imum)?\.?)"
 _LIMITS = {
     _AT_LEAST: ("min", False),
@@ -49,7 +50,10 @@ def read_limits(text: str, number: Callable[[str], Decimal]) -> FundCondition | 
     """One limit, two, or a span. None for any other text; `number` raises for a limit that is no clear number."""
     key = fold(text)
     if span := _SPAN.fullmatch(key):
-        return FundCondition(min=number(span[1]), max=number(span[2]))
+        low, high = number(span[1]), number(span[2])
+        if 0 < low < 1000 <= high / 10:
+            raise ValueError(text)  # In "20-40k", the thousands may belong to both.
+        return FundCondition(min=low, max=high)
     if just := re.fullmatch(rf"(?:=|exactly|only|exactement) ?{_NUMBER}", key):
         return FundCondition(min=number(just[1]), max=number(just[1]))
     found: dict[str, Decimal | bool] = {}

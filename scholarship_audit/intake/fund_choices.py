@@ -31,6 +31,7 @@ _AWARDED = (
 )
 _ALTERNATE = ("alternate", "waitlist", "waitlisted", "waiting list", "liste d'attente", "en attente")
 _REFUSED = ("refused", "not offered", "not awarded", "not selected", "rejected", "refusée", "non retenue")
+USUAL_DECISIONS = ((*_AWARDED, *sorted(YES)), _ALTERNATE, (*_REFUSED, *sorted(NO)))
 _STATUSES = np.array(["awarded", "alternate", "refused"], dtype=object)
 
 
@@ -54,8 +55,10 @@ def read_choices(
     status = _statuses(columns, policy, settings)
     chosen = status != "refused"
     flag_strangers(columns, who, files, chosen)
-    fund = columns.meanings(name, [[one.name] for one in funds])
+    others = settings.chosen.names.items()
+    fund = columns.meanings(name, [[one.name, *(text for text, own in others if own == one.name)] for one in funds])
     columns.flag_failed(name, chosen)
+    columns.flag("fund_unnamed", name, chosen & columns.blank(name))
     columns.flag("unknown_fund", name, chosen & (fund == UNKNOWN), [one.name for one in funds])
     known = (files >= 0) & (fund != UNKNOWN)
     rows = columns.table.rows
@@ -94,8 +97,7 @@ def _statuses(columns: Columns, policy: Policy, settings: Funds) -> NDArray[np.o
     heading = next(filter(columns.has, (settings.chosen.decision, who.decision, *DECISION_HEADINGS)), None)
     if heading is None:
         return np.full(len(columns.table), "awarded", dtype=object)
-    usual = [(*_AWARDED, *sorted(YES)), _ALTERNATE, (*_REFUSED, *sorted(NO))]
-    found = columns.meanings(heading, [who.awarded, who.alternate, (*who.refused, *who.withdrawn), *usual])
+    found = columns.meanings(heading, [who.awarded, who.alternate, (*who.refused, *who.withdrawn), *USUAL_DECISIONS])
     columns.flag_failed(heading, columns.everyone)
     columns.flag("blank_decision", heading, (found == UNKNOWN) & columns.blank(heading))
     columns.flag("unknown_decision", heading, found == UNKNOWN, (*who.awarded, *who.alternate, *who.refused))

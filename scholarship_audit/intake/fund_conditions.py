@@ -11,7 +11,7 @@ from scholarship_audit.intake.columns import Columns, Mask
 from scholarship_audit.intake.fund_cells import ANYONE, TICKS, limit_number, named_in, read_limits, read_list, slip_for
 from scholarship_audit.policy.funds import FundCondition, FundTerms
 from scholarship_audit.policy.model import Funds, Policy
-from scholarship_audit.policy.names import answers_in, level_key
+from scholarship_audit.policy.names import answers_in, level_key, misspells
 from scholarship_audit.problems import Code
 from scholarship_audit.tables.cells import Cell, text_of
 from scholarship_audit.tables.numbers import NO, YES, AmbiguousNumberError, is_number, means_blank
@@ -142,14 +142,15 @@ class ConditionColumn:
             return limits
         if level_key(text) in YES | NO and self.answers.keys() <= {"0", "1"}:
             return self._of_values(text)
-        parts = [part for part in text.replace("\n", ";").replace(", ", ";").split(";") if part.strip()]
+        # "3" among years of study is the third year, and "1,2" the first two. Among grades, it is hardly ever just 3.
+        are_codes = 0 < len(self.answers) <= _MOST_CODES and all(map(_CODE.fullmatch, self.answers))
+        parts = [part for part in re.split("[;\n,]" if are_codes else "[;\n]|, ", text) if part.strip()]
         numbers = [self.number(part) if isinstance(cell, str) else Decimal(text) for part in parts]
         if len(numbers) == 1 and self.heading in (*self.funds.at_least, *self.funds.at_most):
             is_least = self.heading in self.funds.at_least
             return FundCondition(min=numbers[0]) if is_least else FundCondition(max=numbers[0])
-        # "3" among years of study is the third year. Among grades, it is hardly ever just 3.
-        are_codes = 0 < len(self.answers) <= _MOST_CODES and all(map(_CODE.fullmatch, self.answers))
-        if len(numbers) == 1 and not are_codes and level_key(text) not in self.known:
+        are_whole = all(number % 1 == 0 for number in numbers) and not any("." in key for key in self.answers)
+        if not (are_whole and (are_codes or len(numbers) > 1)) and level_key(text) not in self.known:
             raise UnclearError("limit_unclear")
         return FundCondition(allowed=tuple(f"{number.normalize():f}" for number in numbers))
 
@@ -161,7 +162,8 @@ class ConditionColumn:
         values = read_list(text, {*self.answers, *self.known, *members})
         for value in values:
             key = level_key(value)
-            if key in NO and not key.isdigit() and key not in self.known and self.answers.keys() & YES:
+            is_no = key in NO and (not key.isdigit() or self.answers.keys() <= YES | NO)
+            if is_no and key not in self.known and self.answers.keys() & YES:
                 raise UnclearError("condition_or_anyone")
             is_tick = key in TICKS and key not in self.answers and bool(self.answers.keys() & YES)
             same = YES if key in YES or is_tick else NO if key in NO else {key}
@@ -172,7 +174,10 @@ class ConditionColumn:
                     slips[value] = near
             allowed += [*(held or [value]), *members.get(key, ()), *self._also_written(key)]
         if slips:
-            raise UnclearError("condition_misspelt", slips, "; ".join(slips.get(value, value) for value in values))
+            # "All except Law" holds "Law", and is far from meaning it.
+            are_slips = all(misspells(value, near) for value, near in slips.items())
+            meant = "; ".join(slips.get(value, value) for value in values)
+            raise UnclearError("condition_misspelt", slips, meant if are_slips else "")
         more: dict[str, Any] = {}
         if self.is_ticked:
             whole = [text for key, text in self.spelt.items() if key in self.known and text not in allowed]

@@ -63,7 +63,7 @@ def read_funding(applicants: Columns, policy: Policy, files: AttachedTables, amo
     if not current:
         problems += missing_columns(applicants.table, [name for name in settings.columns if name not in policy.columns])
     if problems or not len(files.funds):
-        return Funding(problems=tuple(problems or [Problem("no_rows", files.funds.file)]))
+        return Funding(problems=tuple(problems or [Problem("no_funds", files.funds.file)]))
     sheet = Columns(files.funds, policy.file.decimal)
     read = read_funds(sheet, applicants, policy, settings, among)
     sources = [Source("funds", files.funds.file, files.funds.sha256, len(files.funds))]
@@ -76,6 +76,8 @@ def read_funding(applicants: Columns, policy: Policy, files: AttachedTables, amo
         problems.append(Problem("choices_unused", files.choices.file))
     elif missing := missing_columns(files.choices, needed_headings(policy, settings)):
         problems += missing
+    elif not len(files.choices):
+        problems.append(Problem("no_choices", files.choices.file))
     else:
         listed = Columns(files.choices, policy.file.decimal)
         choices = read_choices(listed, applicants, policy, settings, read.funds)

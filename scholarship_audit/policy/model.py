@@ -258,13 +258,14 @@ def _as_fund_rule(value: Any) -> Any:
     return {key: value[key] for key in value.keys() - weights.keys()} | {"weights": weights}
 
 
-class ChosenHeadings(Section):
-    """Those of a committee's awards, where they differ from the applicants' and the funds sheet's."""
+class Chosen(Section):
+    """The headings of a committee's awards, and the funds' `names` there, where they differ from the other files'."""
 
     id: str | None = None
     fund: str | None = None
     amount: str | None = None
     decision: str | None = None
+    names: dict[str, Value] = {}
 
 
 class Funds(Section):
@@ -290,7 +291,7 @@ class Funds(Section):
     max_money: Money | None = None
     max_awards: Annotated[int, Field(ge=1), BeforeValidator(_not_a_switch)] | None = None
     outside_aid: str | None = None
-    chosen: ChosenHeadings = Field(default_factory=ChosenHeadings)
+    chosen: Chosen = Field(default_factory=Chosen)
 
     @property
     def asked(self) -> dict[str, str]:

@@ -225,7 +225,9 @@ def _apply(setup: Setup, question: Question, text: str, language: str) -> None:
     match kind:
         case "meaning":
             role = str(key[0])
-            values.give_meaning(settings, _values(setup, settings["applicants"][role]), str(key[1]), text, role)
+            values.give_meaning(
+                settings, _values(setup, get(settings, "applicants", role) or ""), str(key[1]), text, role
+            )
         case "became":
             say_what_it_became(setup, question, text)
         case "rescale" if value:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from scholarship_audit.intake.columns import Columns
 from scholarship_audit.policy.names import level_key
 from scholarship_audit.setup.form import Ask, Block, Card, ask, bounds
 from scholarship_audit.setup.fund_doubts import ANYONE, KNOWN, LEFT_OUT, MEANT, TYPED, Doubt, fund_doubts
 from scholarship_audit.setup.fund_uses import condition_use, fund_columns, fund_uses
-from scholarship_audit.setup.funds import GENERAL, askable, fund_names, headings_of, rule_names
+from scholarship_audit.setup.funds import GENERAL, askable, fund_names, headings_of, rule_names, texts_under
 from scholarship_audit.setup.guess import Survey
 from scholarship_audit.setup.roles import entries
 from scholarship_audit.setup.settings import get
@@ -19,18 +18,12 @@ from scholarship_audit.wording.file_terms import ROLES_OF_FUNDS, fund_role
 from scholarship_audit.wording.problems import advice
 from scholarship_audit.wording.words import Words, message
 
-_CHOSEN = {
-    "id": message("Applicant id"),
-    "fund": message("The fund’s name"),
-    "amount": message("Amount"),
-    "decision": message("Decision"),
-}
 _OF_CONDITIONS = ("condition_misspelt", "condition_unmatched")
 _LONGEST_HINT = 110
 
 
 def fund_column_cards(setup: Setup, words: Words) -> Iterator[Card]:
-    """What each column of the funds sheet is, and of the committee's awards."""
+    """What each column of the funds sheet is."""
     say = words.say
     if (sheet := setup.funds) is None:
         return
@@ -52,26 +45,12 @@ def fund_column_cards(setup: Setup, words: Words) -> Iterator[Card]:
         say("Without a number of awards, a fund gives as many as its money pays for; without that either, one."),
     ]
     yield Card(say("What is each column of {file}?", file=sheet.table.file), [Block("", asks)], "\n".join(lines))
-    if setup.choices:
-        yield _chosen(setup.choices, words)
 
 
 def _cells_in_words(sheet: Survey, names: list[str], words: Words) -> str:
-    seen = sheet.under(*names)
-    texts = each_once(filter(None, Columns(sheet.table, None).cells(seen.name).texts)) if seen else []
+    texts = texts_under(sheet, names)
     text = words.say("In the file: {values}", values=" · ".join(texts)) if texts else ""
     return text if len(text) <= _LONGEST_HINT else text[:_LONGEST_HINT] + "…"
-
-
-def _chosen(sheet: Survey, words: Words) -> Card:
-    say = words.say
-    columns = {heading: heading for heading in sheet.headings}
-    without = {"amount": say("None: each is the fund’s amount"), "decision": say("None: every row is an award")}
-    asks = []
-    for key, label in _CHOSEN.items():
-        choices = ({"": without[key]} if key in without else {}) | columns
-        asks.append(ask("text", ("funds", "chosen", key), say(label), choices=choices, required=key not in without))
-    return Card(say("Which column of {file} holds each of these?", file=sheet.table.file), [Block("", asks)])
 
 
 def rule_cards(setup: Setup, words: Words) -> Iterator[Card]:

@@ -47,7 +47,7 @@ class Doubt:
     def meant(self) -> str:
         if self.problem.code == "answer_unclear":
             return "; ".join(answers_in(self.problem.value or ""))
-        return str(self.problem.details.get("meant") or self.problem.details.get("like") or "")
+        return str(self.problem.details.get("meant", self.problem.details.get("like", "")))
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ UNSURE = ""
 _LEAST_SUM = 50
 # Headings that speak of one of these are about the same thing, whatever their words.
 _MEASURES = ("average", "income", "age")
+_VERDICTS = ("decision", "status", "advice")
 
 
 def holds_funds(sheet: Survey) -> bool:
@@ -53,12 +54,13 @@ def guess_chosen(sheet: Survey, ids: Collection[str], funds: Collection[str]) ->
 
     headings = sheet.headings
     sums = [one for one in headings if speaks_of(one, "sum") and not speaks_of(one, "not_given")]
-    decisions = [one for one in headings if speaks_of(one, "decision") or speaks_of(one, "status")]
+    decisions = [one for one in headings if one not in sums and any(speaks_of(one, topic) for topic in _VERDICTS)]
     found = {
         "id": best(ids.__contains__, headings),
         "fund": best(funds.__contains__, headings),
         "amount": best(is_number, sums),
-        "decision": best(lambda text: not is_number(text) and bool(usual_meaning(text)), [*decisions, *headings]),
+        "decision": best(lambda text: not is_number(text) and bool(usual_meaning(text)), [*decisions, *headings])
+        or next(iter(decisions), None),
     }
     return {key: heading for key, heading in found.items() if heading}
 

@@ -1,6 +1,6 @@
 """The funds sheet in set-up: its guesses in the settings, each heading's use, and the rules that it names."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from scholarship_audit.errors import InputError
 from scholarship_audit.intake.columns import Columns
@@ -10,6 +10,7 @@ from scholarship_audit.policy.names import level_key
 from scholarship_audit.problems import Problem
 from scholarship_audit.setup.fund_guess import UNSURE, answers_under, guess_chosen, guess_uses, has_bare_numbers
 from scholarship_audit.setup.fund_uses import KEYS, column_asked, condition_use, fund_columns, fund_uses, give_fund_use
+from scholarship_audit.setup.guess import Survey
 from scholarship_audit.setup.roles import ONE_COLUMN, ColumnUse, entries, give_roles
 from scholarship_audit.setup.settings import Settings, get, put
 from scholarship_audit.setup.state import Question, Setup
@@ -57,7 +58,8 @@ def guess_funds(before: Setup | None, setup: Setup) -> None:
         ids = _answers(setup, get(setup.settings, "applicants", "id") or "")
         guess = guess_chosen(setup.choices, ids, set(map(level_key, fund_names(setup))))
         said = (get(setup.settings, "funds", "chosen") or {}).items()
-        put(setup.settings, ("funds", "chosen"), guess | {key: own for key, own in said if setup.choices.under(own)})
+        kept = {key: own for key, own in said if key == "names" or setup.choices.under(own)}
+        put(setup.settings, ("funds", "chosen"), guess | kept)
 
 
 def headings_of(setup: Setup) -> dict[str, str]:
@@ -117,6 +119,12 @@ def give_ranking(settings: Settings, name: str, choice: str) -> None:
     put(settings, ("rules", name), label | {choice: {}} if choice in WAYS else None)
 
 
+def texts_under(sheet: Survey | None, names: Sequence[str]) -> list[str]:
+    """The different texts in the column that goes by one of these names."""
+    seen = sheet and sheet.under(*names)
+    return each_once(filter(None, Columns(sheet.table, None).cells(seen.name).texts)) if sheet and seen else []
+
+
 def _guess_headings(setup: Setup, *, is_first: bool) -> None:
     """After the first time, a guess only gives a new heading the use of one that has gone."""
     settings = setup.settings
@@ -160,10 +168,7 @@ def _forget_other_funds(setup: Setup) -> None:
 
 
 def _under(setup: Setup, key: str) -> list[str]:
-    """The different texts in one of the sheet's columns."""
-    sheet = setup.funds
-    seen = sheet and sheet.under(*setup.names(get(setup.settings, "funds", key) or ""))
-    return each_once(filter(None, Columns(sheet.table, None).cells(seen.name).texts)) if sheet and seen else []
+    return texts_under(setup.funds, setup.names(get(setup.settings, "funds", key) or ""))
 
 
 def _answers(setup: Setup, name: str) -> set[str]:

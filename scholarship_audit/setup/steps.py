@@ -7,6 +7,7 @@ from itertools import chain
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.setup.answers import shown
 from scholarship_audit.setup.ask_budget import budget_cards
+from scholarship_audit.setup.ask_choices import choice_column_cards, choice_word_cards
 from scholarship_audit.setup.ask_columns import column_cards
 from scholarship_audit.setup.ask_criteria import criteria_cards
 from scholarship_audit.setup.ask_funds import doubt_cards, fund_column_cards, rule_cards
@@ -34,9 +35,9 @@ STEPS = {
 }
 _CARDS: dict[str, tuple[Callable[[Setup, Words], Iterator[Card]], ...]] = {
     "reading": (reading_cards,),
-    "columns": (column_cards, score_column_cards, fund_column_cards),
+    "columns": (column_cards, score_column_cards, fund_column_cards, choice_column_cards),
     "criteria": (criteria_cards, rule_cards, status_cards, stage_cards, value_cards),
-    "funds": (doubt_cards,),
+    "funds": (doubt_cards, choice_word_cards),
     "budget": (budget_cards,),
     "readers": (reader_cards,),
 }

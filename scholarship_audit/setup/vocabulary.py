@@ -56,6 +56,7 @@ _HEADINGS = {
     "duration": r"years?|ans|annees?|renew\w*|renouvel\w*|terms?|semesters?|id|code|account|fund|credits?|hours",
     "rule": r"rule|regle|ranked|ranking|rank|classement|classee?s?|(selection|award) (basis|method)|based on"
     r"|(basis|mode|critere) (of|for|de) selection",
+    "advice": r"recommend\w*|recommand\w*|vote|avis",
     "general": r"generale?|default|defaut|standard",
     "basis": r"(legal|restriction) basis|basis (of|for) (the )?restriction|^basis$|fondement|deed|justification|clause",
     "office_note": r"notes?$|comments?|commentaires?|remarques?|donors?|donat(eur|rice)s?|sponsor|contact|e ?mail"

@@ -17,6 +17,8 @@ MESSAGES: dict[Code, str] = {
         "A funds sheet describes one round, and these past decisions are of several. Audit one round at a time."
     ),
     "not_a_recipient": message("{value} holds no award from the funds asked for, so no page can name them."),
+    "no_funds": message("There is no fund under the column names. Check that the export is complete."),
+    "no_choices": message("There is no award under the column names. Check that the export is complete."),
     "fund_unnamed": message("This fund has no name. Fill it in, or delete the row."),
     "fund_twice": message("“{value}” is in row {first} too. Delete one row, or give each its own name."),
     "fund_amount": message("An award needs an amount above zero. Fill it in, or delete the row."),

@@ -179,6 +179,8 @@ def test_bare_numbers_wait_for_their_direction(begin, tmp_path):
         ("|||", "mend", ["left_out"], None),
         ("1000|||No", "either", ["anyone"], 24),
         ("1000|||No", "either", ["known"], 18),
+        ("1000|||0", "either", ["anyone"], 24),
+        ("1000||20-40k|", "mend", ["anyone"], 24),
     ],
 )
 def test_a_doubtful_cell_is_settled_by_an_answer(begin, tmp_path, row, kind, texts, count):
@@ -186,6 +188,16 @@ def test_a_doubtful_cell_is_settled_by_an_answer(begin, tmp_path, row, kind, tex
     setup = settle(begin(funds), kind, *texts)
     assert eligible(setup, tmp_path).get("Oak") == count
     assert eligible(begin(funds, base=setup), tmp_path).get("Oak") == count
+
+
+def test_an_exclusion_is_never_offered_as_what_it_excludes(begin):
+    (one,) = unanswered(begin("Fund|Amount|Field\nElm|500|Music\nOak|500|All except Law"), WORDS)
+    assert one.ask.question.kind == "mend" and "meant" not in one.ask.choices
+
+
+def test_codes_may_be_listed_without_spaces(begin, tmp_path):
+    setup = begin("Fund|Amount|Level\nElm|500|1,2\nOak|500|2+", APPLICANTS.assign(Level=[1, 2, 3, 4] * 6))
+    assert eligible(settle(setup, "fund_use", "conditions:Level"), tmp_path) == {"Elm": 12, "Oak": 18}
 
 
 def test_a_correction_lapses_when_its_cell_changes(begin, tmp_path):
@@ -196,7 +208,7 @@ def test_a_correction_lapses_when_its_cell_changes(begin, tmp_path):
 
 def test_a_correction_that_is_no_clearer_links_back_to_its_question(begin, tmp_path):
     setup = settle(begin("Fund|Amount\nElm|500\nAsh|500\nOak|Varies"), "mend", "typed", "plenty")
-    assert remedies(setup, tmp_path) == {"not_a_sum": ["Oak · Amount · How is it to be read?"]}
+    assert remedies(setup, tmp_path) == {"not_a_sum": ["How is it to be read?"]}
 
 
 @pytest.mark.parametrize(("choice", "count"), [("meant", 6), ("known", 5)])
@@ -265,6 +277,20 @@ def test_the_committees_awards_are_read_under_their_own_headings(begin, tmp_path
     assert remedies(setup, tmp_path) == {"choices_unused": ["Who decides?"]}
     setup = reply(setup, {"Who decides?": "committee"})
     assert look_before_running(setup, tmp_path, WORDS)[1].allocation.spent == 450
+
+
+def test_the_committees_own_words_are_asked_about(begin, tmp_path):
+    awards = "ID|Award|Recommendation\nA01|Oak|Fund it\nA02|Elm Fund|Fund it\nA03|Oak|Pass"
+    setup = begin("Fund|Amount\nOak|500\nElm|400", awards=awards, answers=USUAL | {"Who decides?": "committee"})
+    assert still_open(setup) == ["Elm Fund", "Fund it", "Pass"]
+    setup = reply(setup, {"Elm Fund": "Elm", "Fund it": "awarded", "Pass": "refused"})
+    assert look_before_running(setup, tmp_path, WORDS)[1].allocation.spent == 900
+
+
+def test_awards_without_a_row_stop_the_round(begin):
+    policy = policy_of(begin("Fund|Amount\nOak|500\nElm|400", answers=USUAL | {"Who decides?": "committee"}))
+    found = check_file(APPLICANTS, policy, funds=sheet("Fund|Amount\nOak|500"), awards=sheet("ID|Fund\n"))
+    assert [problem.code for problem in found.problems] == ["no_choices"]
 
 
 def test_a_second_year_follows_a_renamed_heading_and_asks_about_a_new_one(begin, tmp_path):
