@@ -7,25 +7,24 @@ from typing import Literal
 import numpy as np
 
 from scholarship_audit.findings.columns import Measured, read_as_recorded, unrecorded_merit, usable_context
-from scholarship_audit.findings.comparable import Likeness, Pair
-from scholarship_audit.findings.parts import Partitions, split
+from scholarship_audit.findings.comparable import Likeness
+from scholarship_audit.findings.fund_gaps import with_funds_equal
+from scholarship_audit.findings.measures import Measures, measure_gaps, measure_money
+from scholarship_audit.findings.open_funds import OpenFunds
 from scholarship_audit.findings.rounds import gaps_by_round
 from scholarship_audit.findings.tallies import paid_amounts, unpriced_winners, with_decisions
 from scholarship_audit.findings.verdicts import Evidence, Measure, headline_p_values, judge
 from scholarship_audit.intake.cohort import Cohort
-from scholarship_audit.intake.groups import Grouping, groupings, people_of
+from scholarship_audit.intake.groups import groupings, people_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.results.audit import Controls, Gap, RoundChange, RoundGap, Uneven
 from scholarship_audit.stats.arrays import Flags, Floats
 from scholarship_audit.stats.shares import Shares
 
-_FEWEST_IN_A_CONTEST = 5
 # With more of a group's winners lacking an amount, those who have one do not show that amounts were equal.
 _MOST_UNPRICED = 0.25
 
 Depth = Literal["raw", "headline", "full"]
-# By group column, and the group's code in it.
-Measures = dict[tuple[str, int], Measure]
 
 
 @dataclass(frozen=True)
@@ -70,10 +69,12 @@ def gather(cohort: Cohort, policy: Policy, *, depth: Depth = "full", without: Co
     cohort = cohort.take(cohort.active)
     held = _held(cohort, policy, depth, without)
     deciding = _deciding(cohort, policy, held)
-    if any(name not in without for name in unrecorded_merit(cohort, policy)):
+    if lacks_funds(cohort, policy) or any(name not in without for name in unrecorded_merit(cohort, policy)):
         evidence = [_unmeasured(own, held) for own in _evidence(cohort, policy, {}, {})]
+    elif cohort.funds and held:
+        evidence = list(_evidence(cohort, policy, *_of_many_funds(OpenFunds(cohort, policy), held, deciding)))
     else:
-        money = _money(cohort, policy, held.get(deciding, [])) if held else {}
+        money = measure_money(cohort, policy, held.get(deciding, []), paid_amounts(cohort)) if held else {}
         evidence = list(_evidence(cohort, policy, _rates(cohort, policy, held), money))
     return Gathered(cohort=cohort, policy=policy, depth=depth, deciding=deciding, evidence=evidence)
 
@@ -105,7 +106,7 @@ class Redrawn:
 
     def gaps(self, awarded: Flags) -> tuple[Gap, ...]:
         outcome = awarded.astype(float)
-        rates = {controls: _measures(likeness, outcome) for controls, likeness in self.likenesses.items()}
+        rates = {controls: measure_gaps(likeness, outcome) for controls, likeness in self.likenesses.items()}
         evidence = list(_evidence(with_decisions(self.cohort, awarded), self.policy, rates, {}))
         gaps, _, _ = judge(evidence, self.deciding, self.policy)
         return tuple(gap for gap in gaps if gap.controls == self.deciding)
@@ -150,6 +151,8 @@ def _deciding(cohort: Cohort, policy: Policy, held: dict[Controls, list[Measured
         return "merit"
     if "all" not in held:
         return "none"
+    if policy.funds:
+        return "all"
     fullest = Likeness(cohort, policy, held["all"])
     return "all" if any(map(fullest.held, fullest.groupings)) else "none"
 
@@ -158,64 +161,32 @@ def _rates(cohort: Cohort, policy: Policy, held: dict[Controls, list[Measured]])
     # A comparison's terms can be far larger than the file, so each is let go before the next is built.
     distinct = {_names(readings): readings for readings in held.values()}
     outcome = cohort.awarded.astype(float)
-    measured = {names: _measures(Likeness(cohort, policy, own), outcome) for names, own in distinct.items()}
+    measured = {names: measure_gaps(Likeness(cohort, policy, own), outcome) for names, own in distinct.items()}
     return {controls: measured[_names(readings)] for controls, readings in held.items()}
+
+
+def lacks_funds(cohort: Cohort, policy: Policy) -> bool:
+    """Whether decisions about many funds came without their sheet, so that nobody knows who could have had which."""
+    return policy.funds is not None and not cohort.funds
+
+
+def _of_many_funds(
+    opened: OpenFunds, held: dict[Controls, list[Measured]], deciding: Controls
+) -> tuple[dict[Controls, Measures], Measures]:
+    rates = {}
+    found = {}
+    for controls in sorted(held, key=lambda controls: controls != deciding):
+        names = _names(held[controls])
+        if names not in found:
+            found[names] = with_funds_equal(opened, held[controls], in_money=controls == deciding)
+        rates[controls] = found[names][0]
+    return {controls: rates[controls] for controls in held}, found[_names(held[deciding])][1]
 
 
 def _unmeasured(raw: Evidence, comparisons: Iterable[Controls]) -> Evidence:
     """The raw gap alone. Holding only part of merit equal could make a gap where there is none, or hide one."""
     nothing = Measure(margin=raw.rates["none"].margin)
     return replace(raw, rates=raw.rates | dict.fromkeys(comparisons, nothing))
-
-
-def _money(cohort: Cohort, policy: Policy, readings: list[Measured]) -> Measures:
-    """The same comparison of what each applicant received, where amounts differ."""
-    paid = paid_amounts(cohort)
-    if paid is None:
-        return {}
-    largest = float(np.nanmax(paid))
-    measures = _measures(Likeness(cohort, policy, readings, ~np.isnan(paid)), paid / largest)
-    return {key: replace(measure, unit=largest) for key, measure in measures.items()}
-
-
-def _measures(likeness: Likeness, outcome: Floats) -> Measures:
-    measures = {}
-    for by, g, pair in likeness.pairs(outcome):
-        margin = likeness.policy.fairness.margin * _mean(outcome[by.codes == by.reference])
-        measure = Measure(margin=margin, held=likeness.held(by))
-        if pair:
-            measure = replace(
-                measure,
-                contrast=pair.contrast,
-                rows=len(pair.overlap.rows),
-                comparable=pair.overlap.comparable,
-                splits=tuple(split(pair, _partitions(likeness, by))),
-                misses_a_contest=_misses_a_contest(likeness, by, g, pair),
-            )
-        measures[by.column, g] = measure
-    return measures
-
-
-def _misses_a_contest(likeness: Likeness, by: Grouping, g: int, pair: Pair) -> bool:
-    for names, codes in likeness.contests.values():
-        members = np.bincount(codes[by.codes == g], minlength=len(names))
-        others = np.bincount(codes[by.codes == by.reference], minlength=len(names))
-        compared = np.bincount(codes[pair.overlap.rows], minlength=len(names))
-        if ((np.minimum(members, others) >= _FEWEST_IN_A_CONTEST) & (2 * compared < members + others)).any():
-            return True
-    return False
-
-
-def _mean(values: Floats) -> float:
-    known = values[~np.isnan(values)]
-    return float(known.mean()) if len(known) else 0
-
-
-def _partitions(likeness: Likeness, by: Grouping) -> Partitions:
-    groups = {other.column: (other.names, other.codes) for other in likeness.others(by)}
-    categories = [reading for reading in likeness.readings if reading.column in likeness.policy.context]
-    context = {reading.column: (reading.levels, reading.values) for reading in categories if reading.levels}
-    return likeness.contests | groups | context
 
 
 def _evidence(

@@ -57,6 +57,8 @@ def audit_stages(cohort: Cohort, policy: Policy, *, by_rule: bool = False) -> St
         with_money = is_final and is_partial and "amount" in cohort.facts
         if (hurdle.selects or with_money) and not (is_final and by_rule):
             own = with_decisions(cohort if with_money else without_amounts(cohort), hurdle.passed)
+            # No fund's name goes with passing a stage.
+            own = own if is_final else replace(own, choices=None)
             gathered[hurdle.stage] = gather(own.take(hurdle.reached), policy, without=hurdle.later)
 
     family = [*gathered.values(), *([] if is_partial else [whole])]

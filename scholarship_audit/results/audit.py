@@ -9,12 +9,15 @@ from typing import Annotated, Literal
 
 from scholarship_audit.policy.model import Role
 from scholarship_audit.policy.rule import Rule
+from scholarship_audit.results.access import Access
 from scholarship_audit.results.inputs import Conversion
 from scholarship_audit.serial import OPTIONAL, Amount, Real
 
 Controls = Literal["none", "records", "merit", "all"]
 Verdict = Literal["gap", "none", "inconclusive"]
 FrameRate = Literal["base_rate", "selection_rate", "tpr", "fpr", "ppv"]
+# In what a gap holds equal: the worth of the funds that are open to an applicant. It is no column.
+OPEN_FUNDS = "[funds]"
 # A group with fewer members is never cleared.
 FEWEST_CLEARED = 30
 Unfitted = Literal["nobody_awarded", "everybody_awarded", "too_few", "merit_unrecorded"]
@@ -408,6 +411,9 @@ class Audit:
 
     Where the policy has stages, `stages` has the gaps at each, and `funnel` the counts.
 
+    With many funds no rule is fitted, and `access` says which are open to whom. Decisions that `lack_funds` came
+    without the sheet that the policy calls for, and have only raw gaps.
+
     An audit by version 0.1 `assumes_rule`: its verdicts came from the fitted rule.
     """
 
@@ -450,3 +456,9 @@ class Audit:
     conversions: Annotated[tuple[Conversion, ...], OPTIONAL] = ()
     stages: Annotated[tuple[StageGap, ...], OPTIONAL] = ()
     funnel: Annotated[Funnel | None, OPTIONAL] = None
+    access: Annotated[Access | None, OPTIONAL] = None
+    lack_funds: Annotated[bool, OPTIONAL] = False
+
+    @property
+    def has_many_funds(self) -> bool:
+        return self.lack_funds or self.access is not None

@@ -1,0 +1,142 @@
+"""Which of many funds are open to whom, and how that falls on the groups."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from scholarship_audit.award.candidates import Candidates
+from scholarship_audit.award.fund import TERMS, Fund
+from scholarship_audit.award.funded import candidates_of
+from scholarship_audit.award.funds import Holdings, choosing_order, share_out
+from scholarship_audit.award.rule import named_rules
+from scholarship_audit.intake.cohort import Cohort
+from scholarship_audit.intake.groups import groupings
+from scholarship_audit.policy.funds import FundTerms
+from scholarship_audit.policy.model import Funds, Policy
+from scholarship_audit.policy.rule import Rule
+from scholarship_audit.results.access import Access, GroupAccess
+from scholarship_audit.stats.arrays import Flags, Floats
+from scholarship_audit.stats.turns import SLACK
+
+_NO_RULE = Rule((), "declared")
+
+
+@dataclass(frozen=True, kw_only=True)
+class OpenFund:
+    """A fund that is `open` to some. It gave so many `awards` of this mean `amount`; or, if that is not known, has."""
+
+    terms: FundTerms
+    open: Flags
+    awards: int
+    amount: float
+
+
+class OpenFunds:
+    """A cohort before its funds sheet. Everyone in `cohort` competed."""
+
+    def __init__(self, cohort: Cohort, policy: Policy) -> None:
+        assert policy.funds is not None
+        self.cohort = cohort
+        self.policy = policy
+        self.most_awards = policy.funds.max_awards or math.inf
+        self.room = room_before_any(cohort, policy.funds)
+
+    @cached_property
+    def funds(self) -> list[OpenFund]:
+        """In the order in which they choose. A fund is open to those who meet its conditions and have room for it."""
+        candidates = _everybody(self.cohort, [""] * len(self.cohort))
+        general = Fund.of(self.policy, _NO_RULE, TERMS)
+        sheet = {terms.name: terms for terms in self.cohort.funds}
+        given = self._given()
+        found = []
+        for fund in choosing_order((general.for_row(terms, {}) for terms in sheet.values()), candidates):
+            terms = sheet[fund.name]
+            awards, amount = (terms.awards, float(terms.amount)) if given is None else given.get(fund.name, (0, 0.0))
+            eligible = np.frombuffer(candidates.eligible(fund), dtype=bool)
+            has_room = self.room + SLACK >= float(terms.amount)
+            found.append(OpenFund(terms=terms, open=eligible & has_room, awards=awards, amount=amount))
+        return found
+
+    def restricted(self, column: str) -> frozenset[str]:
+        """The names of the funds that are for some groups of this column only."""
+        return frozenset(terms.name for terms in self.cohort.funds if column in terms.restricted and terms.awards)
+
+    def received(self, names: frozenset[str]) -> Floats | None:
+        """What each applicant received from these funds; None where it is not known which fund gave what."""
+        choices = self.cohort.choices
+        if choices is None:
+            return None
+        awards = choices[(choices["status"] == "awarded") & choices["fund"].isin(names)]
+        files = awards["file"].to_numpy(dtype=np.intp)
+        return np.bincount(files, awards["amount"].to_numpy(dtype=float), len(self.cohort)).astype(float)
+
+    def _given(self) -> dict[str, tuple[int, float]] | None:
+        choices = self.cohort.choices
+        if choices is None:
+            return None
+        awards = choices[choices["status"] == "awarded"].astype({"amount": float})
+        return {str(name): (len(own), float(own.mean())) for name, own in awards.groupby("fund")["amount"]}
+
+
+def room_before_any(cohort: Cohort, caps: Funds) -> Floats:
+    """The money that each applicant may receive, less their outside aid."""
+    aid = np.nan_to_num(cohort.values[caps.outside_aid].to_numpy(dtype=float)) if caps.outside_aid else 0
+    return np.full(len(cohort), float(caps.max_money or math.inf)) - aid
+
+
+def access_of(cohort: Cohort, policy: Policy) -> Access | None:
+    """What the funds sheet opens to each group, whoever won. None for a programme with one fund."""
+    if not cohort.funds:
+        return None
+    opened = OpenFunds(cohort.take(cohort.active), policy)
+    return Access(
+        funds=sum(terms.awards > 0 for terms in cohort.funds),
+        groups=tuple(_by_group(opened)),
+        restricted=tuple(terms for terms in cohort.funds if terms.restricted and terms.awards),
+    )
+
+
+def _by_group(opened: OpenFunds) -> Iterator[GroupAccess]:
+    cohort = opened.cohort
+    count = np.zeros(len(cohort))
+    share = np.zeros(len(cohort))
+    for fund in opened.funds:
+        if fund.terms.awards and (eligible := int(fund.open.sum())):
+            count += fund.open
+            share += fund.open * float(fund.terms.amount) * min(fund.terms.awards / eligible, 1)
+    for by in groupings(cohort):
+        apart = opened.received(opened.restricted(by.column))
+        for g in (by.reference, *by.others):
+            members = by.codes == g
+            yield GroupAccess(
+                column=by.column,
+                group=by.names[g],
+                n=int(members.sum()),
+                funds=float(count[members].mean()),
+                money=float(share[members].mean()),
+                no_fund=int((count[members] == 0).sum()),
+                restricted_winners=None if apart is None else int((apart[members] > 0).sum()),
+                restricted_money=None if apart is None else float(apart[members].sum()),
+            )
+
+
+def picked_by_funds(cohort: Cohort, rule: Rule, policy: Policy) -> Flags:
+    """Whom the rule would give any fund, of all in the competition. A tie goes to whoever really won."""
+    assert policy.funds is not None
+    competing = cohort.take(cohort.active)
+    candidates = _everybody(competing, np.where(competing.awarded, "0", "1").tolist())
+    general = Fund.of(policy, rule, TERMS)
+    rules = named_rules(policy)
+    funds = choosing_order((general.for_row(terms, rules) for terms in cohort.funds), candidates)
+    chosen = share_out(funds, candidates.line, Holdings.before_any(policy.funds, candidates))
+    picked = np.zeros(len(cohort), dtype=bool)
+    picked[np.flatnonzero(cohort.active)[[who for own in chosen for who in own]]] = True
+    return picked
+
+
+def _everybody(cohort: Cohort, tickets: Sequence[str]) -> Candidates:
+    """With those who stopped at a stage: the funds were open to them too."""
+    return Candidates(tickets, candidates_of(cohort, tickets).values, [True] * len(cohort))
