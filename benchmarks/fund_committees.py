@@ -18,6 +18,7 @@ COMMITTEES = {
     "panels": "a panel for each fund with its own weights and whims; any order; some places are left empty",
     "spreading": "nobody gets a second award; narrowest funds first",
     "strict": "the policy's score to the letter, but in the sheet's order",
+    "apart": "as panels, but no school has both rural and town applicants",
     "restricted first": "as one opinion, with one award each; a fifth of the funds are for the group, and go first",
     "restricted last": "the same, and they go last",
 }
@@ -113,6 +114,7 @@ def _eligible(applicants, fund):
 def _in_order(committee, funds, eligible, rng):
     keys = {
         "panels": lambda fund: rng.random(),
+        "apart": lambda fund: rng.random(),
         "spreading": lambda fund: eligible[fund["Fund"]].sum(),
         "strict": lambda fund: 0,
         "restricted first": lambda fund: (not fund["home"], -fund["Amount"]),
@@ -141,7 +143,7 @@ def choose(applicants, sheet, committee, bias, rng):
     for fund in _in_order(committee, funds, eligible, rng):
         opinion = shared
         places = fund["Awards"]
-        if committee == "panels":
+        if committee in ("panels", "apart"):
             weight = rng.random()
             opinion = 1.4 * (weight * grade + (1 - weight) * need) + rng.gumbel(0, 0.6, people)
             places = rng.binomial(places, 0.9)
@@ -161,5 +163,7 @@ def foundation(people, seed, committee="one opinion", bias="fair", grade_gap=3):
     """The applicants, the funds sheet and the committee's awards."""
     rng = np.random.default_rng([people, seed])
     applicants = applicants_of(people, rng, grade_gap)
+    if committee == "apart":
+        applicants["home"] = np.where(applicants["school"].isin(SCHOOLS[5:]), WATCHED, "Town")
     sheet = sheet_of(people, rng, committee.startswith("restricted"))
     return applicants, sheet, choose(applicants, sheet, committee, bias, rng)

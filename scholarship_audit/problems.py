@@ -32,6 +32,7 @@ Code = Literal[
     "fund_awards", "fund_overdrawn", "fund_twice", "fund_unnamed", "funds_needed", "funds_per_year", "funds_unused",
     "no_choices", "no_funds",
     "limit_on_text", "limit_unclear", "not_a_sum", "rule_needed", "unknown_fund", "unknown_rule",
+    "funds_need_weights", "review_many_funds", "stress_many_funds", "what_if_many_funds",
     # The policy
     "folder_missing", "policy_choice", "policy_encoding", "policy_excludes", "policy_exists", "policy_group_condition",
     "policy_key_misplaced", "policy_key_too_late", "policy_list", "policy_missing_key", "policy_needs", "policy_number",

@@ -102,7 +102,9 @@ def require_settings(policy: Policy, can_learn: bool) -> None:
     lacking: dict[Code, bool] = {
         "no_merit": not policy.merit,
         "no_budget": not policy.has_budget,
-        "no_rule": bool(policy.merit) and not can_learn and declared_rule(policy) is None,
+        "funds_need_weights" if policy.funds else "no_rule": bool(policy.merit)
+        and not can_learn
+        and declared_rule(policy) is None,
     }
     if any(lacking.values()):
         raise InputError([Problem(code) for code, found in lacking.items() if found], policy.language)

@@ -5,6 +5,7 @@ import numpy as np
 from scholarship_audit.award.scores import score_all
 from scholarship_audit.findings.contests import best_of_each
 from scholarship_audit.findings.known import assessed
+from scholarship_audit.findings.open_funds import picked_by_funds
 from scholarship_audit.findings.tallies import with_decisions
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import groupings
@@ -15,15 +16,20 @@ from scholarship_audit.stats.arrays import Flags, Floats, defined
 from scholarship_audit.stats.rates import share
 
 
-def apply_standard(history: Cohort, rule: Rule) -> tuple[Floats, Flags]:
-    """Each active row's score, and whether it is among as many of the best as were awarded in its round and pool."""
+def apply_standard(history: Cohort, rule: Rule, policy: Policy) -> tuple[Floats, Flags]:
+    """Each active row's score, and whether it is among as many of the best as were awarded in its round and pool.
+
+    With many funds, the standard is met by those to whom the rule would give any.
+    """
     scores = np.where(history.active, score_all(rule, history.values).floats(), np.nan)
+    if history.funds:
+        return scores, picked_by_funds(history, rule, policy)
     return scores, best_of_each(history, scores, history.awarded & ~np.isnan(scores))
 
 
 def stopped_despite_merit(applicants: Cohort, awarded: Flags, rule: Rule, policy: Policy) -> Flags:
     """Those of a round who met the merit standard, and stopped at a stage."""
-    _, met = apply_standard(assessed(with_decisions(applicants, awarded), policy), rule)
+    _, met = apply_standard(assessed(with_decisions(applicants, awarded), policy), rule, policy)
     return met & ~applicants.finalists
 
 

@@ -15,9 +15,11 @@ from scholarship_audit.findings.columns import unrecorded_merit
 from scholarship_audit.findings.contests import round_codes
 from scholarship_audit.findings.design import Design, learn_design
 from scholarship_audit.findings.frames import Frames, compare_frames
+from scholarship_audit.findings.gaps import lacks_funds
 from scholarship_audit.findings.impact import impact_ratios
 from scholarship_audit.findings.known import assessed, later_columns
 from scholarship_audit.findings.model import fit_model, full_models
+from scholarship_audit.findings.open_funds import access_of
 from scholarship_audit.findings.proxies import find_proxies
 from scholarship_audit.findings.shape import check_shape
 from scholarship_audit.findings.sources import explain_gaps
@@ -51,7 +53,7 @@ class Audited:
 
     def checked(self, fit_check: FitCheck | None) -> Audit:
         """The audit with the check against boosting, which is slow enough to be made in another process."""
-        return replace(self.audit, fit_check=None if self.audit.unrecorded else fit_check)
+        return replace(self.audit, fit_check=None if self.audit.unrecorded or self.audit.has_many_funds else fit_check)
 
 
 def audit_history(
@@ -77,7 +79,9 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
     design = learn_design(scored, policy)
     unrecorded = unrecorded_merit(scored, policy)
     # A fit would credit an unrecorded column's weight to whatever goes with it, a group included.
-    model = None if unrecorded or by_rule else fit_model(scored, design)
+    # With many funds, it would take the donors' conditions for the committee's leanings.
+    has_no_rule = by_rule or policy.funds is not None
+    model = None if unrecorded or has_no_rule else fit_model(scored, design)
     with ThreadPoolExecutor(1) as beside:
         refits = beside.submit(resample_weights, model) if model else None
         staged = audit_stages(history, policy, by_rule=by_rule)
@@ -87,14 +91,14 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
     models = full_models(history, policy, None if later else model)
     sources, adjusted_rates = explain_gaps(history, models, found.gaps)
     shape = check_shape(model) if model else None
-    rule = None if unrecorded else (rule or declared_rule(policy))
+    rule = None if unrecorded or lacks_funds(history, policy) else (rule or declared_rule(policy))
     if rule is None and (shape is None or shape.is_sum):
         rule = learned_rule(policy, terms)
     scores, met = (None, None)
     # Among the finalists alone, the rule would only be set against itself.
     if rule and not (by_rule and (scored.active == history.finalists).all()):
-        scores, met = apply_standard(scored, rule)
-    yardstick, frames = (None, Frames()) if by_rule else _frames(history, scores, met)
+        scores, met = apply_standard(scored, rule, policy)
+    yardstick, frames = (None, Frames()) if has_no_rule else _frames(history, scores, met)
     audit = Audit(
         rows=rows,
         awarded=awarded,
@@ -102,14 +106,14 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
         fitted_rows=int(design.fitted.sum()),
         rounds=round_codes(history.take(active))[0],
         estimator=None if model is None else "mle" if model.fit.pseudo is None else "firth",
-        unfitted=None if model or by_rule else _why_unfitted(int(scored.active.sum()), awarded, unrecorded),
+        unfitted=None if model or has_no_rule else _why_unfitted(int(scored.active.sum()), awarded, unrecorded),
         separated=bool(model and model.fit.separated),
         reliable=bool(model and min(model.y.sum(), len(model.y) - model.y.sum()) >= RELIABLE_FROM),
         resamples=RESAMPLES if model else 0,
         intercept=intercept_of(model) if model else None,
-        groups=count_groups(history, design.fitted | ~scored.active | by_rule),
+        groups=count_groups(history, design.fitted | ~scored.active | has_no_rule),
         terms=terms,
-        notes=() if by_rule else design.notes,
+        notes=() if has_no_rule else design.notes,
         strays=_strays(history),
         deciding=found.deciding,
         gaps=found.gaps,
@@ -120,7 +124,7 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
         sources=sources,
         adjusted_rates=adjusted_rates,
         impact=impact_ratios(history),
-        bands=merit_bands(history, policy, without=later),
+        bands=() if policy.funds else merit_bands(history, policy, without=later),
         proxies=proxies,
         fit_check=None,
         shape=shape,
@@ -134,8 +138,11 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
         conversions=history.conversions,
         stages=staged.stages,
         funnel=staged.funnel,
+        access=access_of(history, policy),
+        lack_funds=lacks_funds(history, policy),
     )
-    return Audited(audit=audit, design=design if model else None, draws=draws, merit_standard=met, merit_scores=scores)
+    design_used = design if model or history.funds else None
+    return Audited(audit=audit, design=design_used, draws=draws, merit_standard=met, merit_scores=scores)
 
 
 def _strays(history: Cohort) -> tuple[Strays, ...]:

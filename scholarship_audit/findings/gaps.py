@@ -10,7 +10,7 @@ from scholarship_audit.findings.columns import Measured, read_as_recorded, unrec
 from scholarship_audit.findings.comparable import Likeness
 from scholarship_audit.findings.fund_gaps import with_funds_equal
 from scholarship_audit.findings.measures import Measures, measure_gaps, measure_money
-from scholarship_audit.findings.open_funds import OpenFunds
+from scholarship_audit.findings.open_funds import OpenFunds, without_conditions
 from scholarship_audit.findings.rounds import gaps_by_round
 from scholarship_audit.findings.tallies import paid_amounts, unpriced_winners, with_decisions
 from scholarship_audit.findings.verdicts import Evidence, Measure, headline_p_values, judge
@@ -72,7 +72,8 @@ def gather(cohort: Cohort, policy: Policy, *, depth: Depth = "full", without: Co
     if lacks_funds(cohort, policy) or any(name not in without for name in unrecorded_merit(cohort, policy)):
         evidence = [_unmeasured(own, held) for own in _evidence(cohort, policy, {}, {})]
     elif cohort.funds and held:
-        evidence = list(_evidence(cohort, policy, *_of_many_funds(OpenFunds(cohort, policy), held, deciding)))
+        opened = OpenFunds(without_conditions(cohort, without), policy)
+        evidence = list(_evidence(cohort, policy, *_of_many_funds(opened, held, deciding)))
     else:
         money = measure_money(cohort, policy, held.get(deciding, []), paid_amounts(cohort)) if held else {}
         evidence = list(_evidence(cohort, policy, _rates(cohort, policy, held), money))

@@ -1,23 +1,29 @@
 """Which of many funds are open to whom, and how that falls on the groups."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
+from scholarship_audit.award.allocate import Awards
 from scholarship_audit.award.candidates import Candidates
 from scholarship_audit.award.fund import TERMS, Fund
 from scholarship_audit.award.funded import candidates_of
 from scholarship_audit.award.funds import Holdings, choosing_order, share_out
 from scholarship_audit.award.rule import named_rules
+from scholarship_audit.findings.columns import Measured
+from scholarship_audit.findings.tallies import with_decisions
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import groupings
-from scholarship_audit.policy.funds import FundTerms
+from scholarship_audit.policy.funds import FundCondition, FundTerms
 from scholarship_audit.policy.model import Funds, Policy
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.results.access import Access, GroupAccess
+from scholarship_audit.results.audit import OPEN_FUNDS
 from scholarship_audit.stats.arrays import Flags, Floats
 from scholarship_audit.stats.turns import SLACK
 
@@ -47,8 +53,7 @@ class OpenFunds:
     @cached_property
     def funds(self) -> list[OpenFund]:
         """In the order in which they choose. A fund is open to those who meet its conditions and have room for it."""
-        candidates = _everybody(self.cohort, [""] * len(self.cohort))
-        general = Fund.of(self.policy, _NO_RULE, TERMS)
+        candidates, general = self._candidates, self._general
         sheet = {terms.name: terms for terms in self.cohort.funds}
         given = self._given()
         found = []
@@ -60,18 +65,44 @@ class OpenFunds:
             found.append(OpenFund(terms=terms, open=eligible & has_room, awards=awards, amount=amount))
         return found
 
+    @cached_property
+    def cells(self) -> list[Measured]:
+        """For each column that funds ask about, but the groups: which of the conditions on it an applicant meets."""
+        asked: dict[str, dict[FundCondition, None]] = defaultdict(dict)
+        for terms in self.cohort.funds:
+            for column in terms.conditions.keys() - self.policy.groups.keys():
+                asked[column][terms.conditions[column]] = None
+        found = []
+        for column, conditions in sorted(asked.items()):
+            codes = np.zeros(len(self.cohort), dtype=np.intp)
+            for condition in conditions:
+                met = self._candidates.eligible(replace(self._general, eligibility={column: condition}))
+                codes, levels = pd.factorize(2 * codes + np.frombuffer(met, dtype=bool), sort=True)
+            if len(levels) > 1:
+                found.append(Measured(OPEN_FUNDS, codes, np.ones(len(codes), dtype=bool), tuple(map(str, levels))))
+        return found
+
+    @cached_property
+    def _candidates(self) -> Candidates:
+        return _everybody(self.cohort, [""] * len(self.cohort))
+
+    @cached_property
+    def _general(self) -> Fund:
+        return Fund.of(self.policy, _NO_RULE, TERMS)
+
     def restricted(self, column: str) -> frozenset[str]:
         """The names of the funds that are for some groups of this column only."""
         return frozenset(terms.name for terms in self.cohort.funds if column in terms.restricted and terms.awards)
 
-    def received(self, names: frozenset[str]) -> Floats | None:
-        """What each applicant received from these funds; None where it is not known which fund gave what."""
+    def received(self, names: frozenset[str]) -> tuple[Flags, Floats] | None:
+        """Who won any of these funds, and how much; None where it is not known which fund gave what."""
         choices = self.cohort.choices
         if choices is None:
             return None
         awards = choices[(choices["status"] == "awarded") & choices["fund"].isin(names)]
         files = awards["file"].to_numpy(dtype=np.intp)
-        return np.bincount(files, awards["amount"].to_numpy(dtype=float), len(self.cohort)).astype(float)
+        money = np.bincount(files, awards["amount"].to_numpy(dtype=float), len(self.cohort))
+        return np.isin(np.arange(len(self.cohort)), files), money.astype(float)
 
     def _given(self) -> dict[str, tuple[int, float]] | None:
         choices = self.cohort.choices
@@ -79,6 +110,23 @@ class OpenFunds:
             return None
         awards = choices[choices["status"] == "awarded"].astype({"amount": float})
         return {str(name): (len(own), float(own.mean())) for name, own in awards.groupby("fund")["amount"]}
+
+
+def without_conditions(cohort: Cohort, columns: Collection[str]) -> Cohort:
+    """The cohort as if no fund asked about these columns."""
+    funds = (
+        replace(terms, conditions={name: one for name, one in terms.conditions.items() if name not in columns})
+        for terms in cohort.funds
+    )
+    return replace(cohort, funds=tuple(funds))
+
+
+def as_decided(awards: Awards) -> Cohort:
+    """Those who competed for many funds, with what each one won, whether the rule or a committee chose."""
+    assert awards.funded is not None
+    eligible = with_decisions(awards.eligible, awards.awarded)
+    facts = eligible.facts.assign(amount=np.asarray(awards.amounts, dtype=float))
+    return replace(eligible, facts=facts, choices=awards.funded.offers[["file", "fund", "status", "amount"]])
 
 
 def room_before_any(cohort: Cohort, caps: Funds) -> Floats:
@@ -118,8 +166,8 @@ def _by_group(opened: OpenFunds) -> Iterator[GroupAccess]:
                 funds=float(count[members].mean()),
                 money=float(share[members].mean()),
                 no_fund=int((count[members] == 0).sum()),
-                restricted_winners=None if apart is None else int((apart[members] > 0).sum()),
-                restricted_money=None if apart is None else float(apart[members].sum()),
+                restricted_winners=None if apart is None else int(apart[0][members].sum()),
+                restricted_money=None if apart is None else float(apart[1][members].sum()),
             )
 
 

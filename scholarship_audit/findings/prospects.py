@@ -42,12 +42,12 @@ class View:
 class _Expected:
     """How far each applicant is above the `easiest` of their funds' lines, and what they would win without a cap.
 
-    That is so many `awards`, of which the `largest` is worth so much, and all together so much `money`.
+    That is so many `awards`, of which the `first` is worth so much, and all together so much `money`.
     """
 
     easiest: Floats
     awards: Floats
-    largest: Floats
+    first: Floats
     money: Floats
 
 
@@ -65,7 +65,8 @@ def views(opened: OpenFunds, apart: frozenset[str], merit: Sequence[Measured], p
     if received is None:
         yield _view(opened, others + reserved, scores, awarded, paid)
     else:
-        yield _view(opened, others, scores, (received > 0) * 1.0, None if paid is None else received)
+        won, money = received
+        yield _view(opened, others, scores, won * 1.0, None if paid is None else money)
     if apart:
         yield _view(opened, reserved + others, scores, awarded, paid)
 
@@ -83,7 +84,7 @@ def _view(
         imagined = (_expect(opened, funds, scores, strictness) for strictness in _STRICTNESS)
         best = max(imagined, key=lambda expected: _likeness(ndtr(expected.easiest), awarded))
     for_awards = [best.easiest, best.awards]
-    for_money = [best.largest, np.minimum(best.money, np.maximum(opened.room, 0))]
+    for_money = [best.first, np.minimum(best.money, np.maximum(opened.room, 0))]
     if best is not lottery:
         for_awards.append(lottery.awards)
         for_money.append(lottery.money)
@@ -103,18 +104,17 @@ def _expect(opened: OpenFunds, funds: list[OpenFund], scores: dict[str, Floats],
     people = len(opened.cohort)
     spread = np.sqrt(1 - strictness**2)
     easiest = np.full(people, -_SURE)
-    awards, largest, money, so_far = np.zeros((4, people))
-    lines = _lines(opened, [fund for fund in funds if fund.awards], scores, strictness)
-    for fund, line in sorted(lines, key=lambda pair: -pair[0].amount):
+    awards, first, money, so_far = np.zeros((4, people))
+    for fund, line in _lines(opened, [fund for fund in funds if fund.awards], scores, strictness):
         rows = np.flatnonzero(fund.open)
         above = np.clip((strictness * scores[fund.terms.rule][rows] - line) / spread, -_SURE, _SURE)
         chance = ndtr(above)
         easiest[rows] = np.maximum(easiest[rows], above)
         awards[rows] += chance
         money[rows] += chance * fund.amount
-        largest[rows] += np.maximum(chance - so_far[rows], 0) * fund.amount
+        first[rows] += np.maximum(chance - so_far[rows], 0) * fund.amount
         so_far[rows] = np.maximum(so_far[rows], chance)
-    return _Expected(easiest=easiest, awards=awards, largest=largest, money=money)
+    return _Expected(easiest=easiest, awards=awards, first=first, money=money)
 
 
 def _lines(

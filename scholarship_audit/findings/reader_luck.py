@@ -1,6 +1,6 @@
 """How many awards hang on the draw of readers, and which files most need another reading."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +9,7 @@ from scipy.special import ndtr
 
 from scholarship_audit.award.allocate import Awards
 from scholarship_audit.award.budget import Chosen
-from scholarship_audit.award.scores import score_all, score_criterion
-from scholarship_audit.policy.rule import Criterion
+from scholarship_audit.findings.rescoring import ManyFunds, OneList, picked
 from scholarship_audit.results.readers import Luck
 from scholarship_audit.stats.arrays import ALPHA, Z95, Codes, Floats
 from scholarship_audit.stats.reliability import plausible_variances
@@ -26,19 +25,6 @@ _IN_DOUBT = 1 / 3
 _GRID = 257
 
 
-def picked(awards: Awards, values: Mapping[str, Floats]) -> Chosen:
-    """Whom the rule picks, exactly, with other `values` of some criteria."""
-    known = awards.eligible.values
-    changed = {name: np.where(np.isnan(own), known[name], own) for name, own in values.items()}
-    if all(np.array_equal(own, known[name], equal_nan=True) for name, own in changed.items()):
-        return awards.advised
-    # An adjusted score can fall to where a logarithm has no value. It then earns the fewest points.
-    scores = score_all(awards.rule, known.assign(**changed))
-    if awards.fund.cutoff is not None:
-        return np.asarray(awards.eligible.finalists & scores.reach(awards.fund.cutoff))
-    return awards.refill(np.where(scores.known, scores.units, scores.units.min() - 1))
-
-
 @dataclass(frozen=True, kw_only=True)
 class Redrawn:
     """`chance` and `reread` have a value per eligible applicant, as `Studied.files` gives them."""
@@ -48,13 +34,13 @@ class Redrawn:
     reread: Codes
 
 
-def redraw(awards: Awards, criterion: Criterion, files: pd.DataFrame, *, is_adjusted: bool, seed: int) -> Redrawn:
+def redraw(awards: Awards, column: str, files: pd.DataFrame, *, is_adjusted: bool, seed: int) -> Redrawn:
     """Redraw the readers of one criterion, all else being as it was. `files` has the eligible applicants' means."""
     plain = files["mean"].to_numpy()
     adjusted = files["adjusted"].to_numpy()
     counted, other = (adjusted, plain) if is_adjusted else (plain, adjusted)
-    otherwise = picked(awards, {criterion.column: other})
-    contest = _Contest(awards, criterion, adjusted, seed)
+    otherwise = picked(awards, {column: other})
+    contest = _Contest(awards, column, adjusted, seed)
     lost, chance = contest.run(awards.advised, is_adjusted=is_adjusted)
     won = int(awards.advised.sum())
     hang = float(lost.mean())
@@ -85,9 +71,9 @@ def redraw(awards: Awards, criterion: Criterion, files: pd.DataFrame, *, is_adju
 class _Contest:
     """A round whose finalists can be scored afresh on one criterion. Each question is put to the same random draws."""
 
-    def __init__(self, awards: Awards, criterion: Criterion, adjusted: Floats, seed: int) -> None:
+    def __init__(self, awards: Awards, column: str, adjusted: Floats, seed: int) -> None:
         eligible = awards.eligible
-        reviews = eligible.reviews[criterion.column]
+        reviews = eligible.reviews[column]
         assert reviews.fit is not None
         counts = reviews.counts(len(eligible))
         reader = np.zeros(len(eligible), dtype=np.intp)
@@ -95,32 +81,30 @@ class _Contest:
         # Those who stopped at a stage are not ranked, but their reviews say what an ordinary file is like.
         self.read = np.flatnonzero(counts)
         self.files = Rereading.of(reviews.fit, reader[self.read], counts[self.read], adjusted[self.read])
-        self.awards = awards
         self.fit = reviews.fit
         self.seed = abs(seed)
         self.draws = int(np.clip(_MOST_WORK // len(eligible), 1, _MOST_DRAWS))
 
-        # The rule's own points at many values, between which a straight line is close enough.
         possible = np.concatenate([reviews.total, self.files.adjusted])
         grid = np.linspace(possible.min(), possible.max(), _GRID)
-        points = score_criterion(criterion, pd.DataFrame({criterion.column: grid}))
-        self.grid = grid[points.known]
-        self.points = points.floats()[points.known]
-        self.scores = np.nan_to_num(awards.scores.floats())
-        self.rest = (self.scores - np.nan_to_num(score_criterion(criterion, eligible.values).floats()))[self.read]
+        self.round = (
+            ManyFunds(awards, awards.funded, column, self.read, grid)
+            if awards.funded
+            else OneList(awards, column, self.read, grid)
+        )
 
     def run(self, winners: Chosen, *, is_adjusted: bool) -> tuple[Codes, Floats]:
         """How many of the `winners` lose in each draw, and everyone's chance of winning."""
         lost = []
         won = np.zeros(len(winners))
         for quality, noise, rng in self._qualities():
-            scores = self._scored(self._read(quality, noise, self.files.counts, rng, is_adjusted=is_adjusted))
-            chosen = self.awards.refill(scores)
+            values = self._read(quality, noise, self.files.counts, rng, is_adjusted=is_adjusted)
+            chosen = self.round.winners(values)
             lost.append(np.count_nonzero(winners & ~chosen))
             won += chosen
         chance = won / self.draws
         if self.draws < _FEWEST_COUNTED:
-            chance[self.read] = self._chance_of_line(scores, chosen, is_adjusted=is_adjusted)
+            chance[self.read] = self._chance_of_line(values, is_adjusted=is_adjusted)
         return np.array(lost), chance
 
     def with_one_more(self, counted: Floats, *, is_adjusted: bool) -> float:
@@ -130,8 +114,8 @@ class _Contest:
         for quality, noise, rng in self._qualities():
             afresh = self._read(quality, noise, counts + 1, rng, is_adjusted=is_adjusted)
             further = self._read(quality, noise, 1, rng, is_adjusted=is_adjusted)
-            winners = self.awards.refill(self._scored((counts * counted[self.read] + further) / (counts + 1)))
-            lost += int(np.count_nonzero(winners & ~self.awards.refill(self._scored(afresh))))
+            winners = self.round.winners((counts * counted[self.read] + further) / (counts + 1))
+            lost += int(np.count_nonzero(winners & ~self.round.winners(afresh)))
         return lost / self.draws
 
     def _qualities(self) -> Iterator[tuple[Floats, float, np.random.Generator]]:
@@ -149,32 +133,10 @@ class _Contest:
         blur = self.files.blur(noise, reviews, is_adjusted=is_adjusted)
         return np.asarray(quality + np.sqrt(blur) * rng.standard_normal(len(quality)))
 
-    def _scored(self, values: Floats) -> Floats:
-        scores = self.scores.copy()
-        # Rounding keeps ties at a cap from being broken by the last digit, and not by the lottery.
-        scores[self.read] = np.round(self.rest + np.interp(values, self.grid, self.points), 9)
-        return scores
-
-    def _chance_of_line(self, scores: Floats, chosen: Chosen, *, is_adjusted: bool) -> Floats:
-        """Each file's chance of reaching the score of the last winner of its pool."""
-        pools = self.awards.competition.pools
-        lines = np.full(pools.max() + 1, np.inf)
-        np.minimum.at(lines, pools[chosen], scores[chosen])
-        # Where every finalist of a pool wins, there is no line to miss.
-        lines[np.bincount(pools, self.awards.eligible.finalists & ~chosen) == 0] = -np.inf
-        way = 1 if self.points[-1] >= self.points[0] else -1
-        points, first = np.unique(self.points[::way], return_index=True)
-        values = (way * self.grid[::way])[first]
-        wanted = lines[pools[self.read]] - self.rest
-        needed = np.interp(wanted - 1e-9, points, values, left=-np.inf, right=np.inf)
+    def _chance_of_line(self, values: Floats, *, is_adjusted: bool) -> Floats:
+        """Each file's chance of reaching the line that these values draw for it."""
+        at_least, at_most = self.round.to_win(values)
         noise = self.fit.sd_noise**2
         mean, variance = self.files.quality(self.fit.sd_file**2, noise)
         spread = np.sqrt(variance + self.files.blur(noise, self.files.counts, is_adjusted=is_adjusted))
-        reaches = ndtr((way * mean - needed) / spread)
-        # Where the line is at a cap, the lottery decides among all who reach it, and the tickets stay as they were.
-        ticket = np.argsort(self.awards.draw)
-        last = np.full(len(lines), -1)
-        level = chosen & (scores == lines[pools])
-        np.maximum.at(last, pools[level], ticket[level])
-        unlucky = (np.abs(wanted - points[-1]) < 1e-8) & (ticket > last[pools])[self.read]
-        return np.where(unlucky, 0, reaches)
+        return np.asarray(np.minimum(ndtr((mean - at_least) / spread) + ndtr((at_most - mean) / spread), 1))

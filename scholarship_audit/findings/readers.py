@@ -9,7 +9,8 @@ from scipy.special import stdtr, stdtrit
 from scholarship_audit.award.allocate import Awards
 from scholarship_audit.findings.reader_gaps import score_gaps
 from scholarship_audit.findings.reader_leans import LEAN_ALPHA, Leans, find_leans
-from scholarship_audit.findings.reader_luck import picked, redraw
+from scholarship_audit.findings.reader_luck import redraw
+from scholarship_audit.findings.rescoring import counted_columns, picked
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.reader_codes import reader_codes
 from scholarship_audit.intake.reviews import Reviews
@@ -102,23 +103,22 @@ def _at_the_line(
     The policy adjusts every criterion or none, and so do `wins` and `wins_adjusted`. Luck takes one at a time.
     """
     active = cohort.active
-    criteria = [one for one in awards.rule.criteria if one.column in files and cohort.reviews[one.column].fit]
+    criteria = [name for name in counted_columns(awards) if name in files and cohort.reviews[name].fit]
     if not criteria or not awards.advised.any():
         return files, {}
     fitted = {name: replace(own, fit=cohort.reviews[name].fit) for name, own in awards.eligible.reviews.items()}
     awards = replace(awards, eligible=replace(awards.eligible, reviews=fitted))
-    competing = {one.column: files[one.column][active] for one in criteria}
+    competing = {name: files[name][active] for name in criteria}
     wins = {
         column: picked(awards, {name: own[score].to_numpy() for name, own in competing.items()})
         for column, score in (("wins", "mean"), ("wins_adjusted", "adjusted"))
     }
     files = dict(files)
     luck = {}
-    for criterion in criteria:
-        name = criterion.column
+    for name in criteria:
         if not competing[name]["reviews"].any():
             continue
-        found = redraw(awards, criterion, competing[name], is_adjusted=_adjusts(policy), seed=policy.seed)
+        found = redraw(awards, name, competing[name], is_adjusted=_adjusts(policy), seed=policy.seed)
         columns = files[name].assign(wins=False, wins_adjusted=False, chance=np.nan, reread=0)
         for column, values in {**wins, "chance": found.chance, "reread": found.reread}.items():
             columns.loc[active, column] = values

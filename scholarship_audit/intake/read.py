@@ -143,6 +143,8 @@ def _history(source: HistorySource, policy: Policy, attached: Attached) -> Readi
     except InputError as error:
         return None, [*problems, *error.problems]
     cohort, found = examine(tables, policy, "history", files)
+    if cohort.funds and "round" in cohort.facts and cohort.facts["round"].nunique() > 1:
+        found.append(Problem("funds_per_year"))
     return None if problems else cohort, problems + found
 
 

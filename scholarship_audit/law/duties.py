@@ -12,7 +12,15 @@ from scholarship_audit.results.current import CurrentRound
 
 State = Literal["evidenced", "attested", "missing", "not_applicable"]
 
+_OF_GRANTS = (
+    "approved-procedure",
+    "objective-selection",
+    "independent-committee",
+    "grant-records",
+    "grant-follow-up",
+)
 DUTIES = (
+    *_OF_GRANTS,
     "automation-basis",
     "impact-assessment",
     "collection-notice",
@@ -25,9 +33,10 @@ DUTIES = (
     "destruction",
 )
 # Not even good practice, where no law asks for it.
-_ONLY_BY_LAW = ("automation-basis",)
+_ONLY_BY_LAW = (*_OF_GRANTS, "automation-basis")
 # What happens outside this program, so that only a person can vouch for it. Nobody can vouch the others away.
 ATTESTABLE = (
+    *_OF_GRANTS,
     "automation-basis",
     "impact-assessment",
     "collection-notice",

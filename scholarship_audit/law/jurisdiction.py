@@ -17,8 +17,8 @@ class Jurisdiction:
     """A file of data/jurisdictions/. Set-up offers it under its `label`, in its `order`.
 
     A request is answered within `answer_months` and `answer_days`. `sections` has the place of each duty in the `act`,
-    which is cited as `citation` says. The other texts go in a decision's `notice`, wherever a purge is called for
-    (`before_purge`), and in the notice at collection (`keeping` and `rights`).
+    which is cited as `citation` says. The other texts go above the checklist (`scope`), in a decision's `notice`,
+    wherever a purge is called for (`before_purge`), and in the notice at collection (`keeping` and `rights`).
     """
 
     order: int
@@ -29,6 +29,7 @@ class Jurisdiction:
     least_retention_months: int | None = None
     act: Text = ""
     citation: Text = ""
+    scope: Text = ""
     notice: Text = ""
     before_purge: Text = ""
     keeping: Text = ""

@@ -53,6 +53,17 @@ DEFAULTS: dict[CheckName, Default] = {
     "merit_gap": Default(
         0.05, _CHAIR, message("Give a second reading to the files that the rule picks and the committee passed over.")
     ),
+    "money_gap": Default(
+        0.2, _CHAIR, message("Look at which funds and amounts the group’s winners got, and record why.")
+    ),
+    "fund_access": Default(
+        0.8, _CHAIR, message("Tell the board, so that new gifts and unrestricted funds can make up for it.")
+    ),
+    "restricted_funds": Default(
+        None,
+        _SECRETARY,
+        message("Find the deed or the legal advice that allows the restriction, and record it as the fund’s basis."),
+    ),
     "input_drift": Default(
         0.25, _SECRETARY, message("Check the export for a changed unit or form, then ask whether the rule still fits.")
     ),

@@ -18,7 +18,7 @@ from scholarship_audit.monitoring.returning import returning_share
 from scholarship_audit.policy.model import CheckName, Policy
 from scholarship_audit.policy.names import key_among
 from scholarship_audit.results.allocation import Allocation, GroupAwards
-from scholarship_audit.results.audit import Audit, Funnel, Gap
+from scholarship_audit.results.audit import Audit, Gap
 from scholarship_audit.results.checks import Check
 from scholarship_audit.stats.arrays import ALPHA, Z95, Flags, Floats
 from scholarship_audit.stats.rates import mid_p
@@ -61,7 +61,7 @@ class Causes:
             return check
         # With stages, the difference may have opened before any points were counted.
         check = check if self.policy.stages else replace(check, subject=most)
-        need = [name for name in leads if leads[name] > 0 and self._measures_need(name, ahead)]
+        need = [name for name in leads if leads[name] > 0 and self.measures_need(name, ahead)]
         if not need or self.policy.fairness.frame == "demographic_parity":
             return check
         rest = self.awards.scores.floats() - sum(self.points[name] for name in need)
@@ -72,7 +72,7 @@ class Causes:
             return check
         return replace(check, excuse="need", subject=max(need, key=lambda name: leads[name]))
 
-    def _measures_need(self, column: str, ahead: Cell) -> bool:
+    def measures_need(self, column: str, ahead: Cell) -> bool:
         """Unless the policy says, more points for less is taken for need, but never where it favours the reference.
 
         A class rank is better lower too, and a gap against the groups being watched must not pass on a guess.
@@ -111,16 +111,16 @@ def rate_checks(
     if not raw:
         return [unmeasured(name, "no_groups", policy) for name in ("rate_gap", "impact_ratio", "merit_gap")]
     if provisional and provisional.funnel:
-        at_equal_merit = list(_staged(provisional, provisional.funnel, sizes, policy))
+        at_equal_merit = list(merit_checks(provisional, allocation, policy))
     by_people = by_committee or policy.stages
     at_equal_merit = at_equal_merit or [unmeasured("merit_gap", "no_fit" if by_people else "by_construction", policy)]
-    return [*raw, *_impact(awards, causes, policy), *at_equal_merit]
+    return [*raw, *impact_checks(awards, policy, causes), *at_equal_merit]
 
 
 def _gap_check(name: CheckName, gap: Gap, counts: Counts, policy: Policy) -> Check:
     return Check(
         name,
-        "too_few" if gap.estimate is None or _powerless([counts]) else "ok",
+        "too_few" if gap.estimate is None or powerless([counts]) else "ok",
         column=gap.column,
         group=gap.group,
         reference=gap.reference,
@@ -134,16 +134,16 @@ def _gap_check(name: CheckName, gap: Gap, counts: Counts, policy: Policy) -> Che
     )
 
 
-def _staged(
-    audit: Audit, funnel: Funnel, sizes: dict[tuple[str, str], tuple[int, int]], policy: Policy
-) -> Iterator[Check]:
-    """The gap at equal merit at each stage; and overall, if all of merit could be held equal there."""
-    is_partial = policy.merit.keys() & funnel.later
+def merit_checks(audit: Audit, allocation: Allocation, policy: Policy) -> Iterator[Check]:
+    """An audit's gap at equal merit at each stage; and overall, if all of merit could be held equal there."""
+    sizes = {(row.column, row.group): (row.awarded, row.n) for row in allocation.groups}
+    funnel = audit.funnel
+    is_partial = funnel and policy.merit.keys() & funnel.later
     for gap in () if is_partial else audit.gaps:
         if gap.controls == "merit":
             counts = (*sizes[gap.column, gap.group], *sizes[gap.column, gap.reference])
             yield _gap_check("merit_gap", gap, counts, policy)
-    cells = {(row.stage, row.column, row.group): (row.passed, row.reached) for row in funnel.groups}
+    cells = {(row.stage, row.column, row.group): (row.passed, row.reached) for row in (funnel.groups if funnel else ())}
     for own in audit.stages:
         if own.controls == "merit":
             counts = (*cells[own.stage, own.column, own.group], *cells[own.stage, own.column, own.reference])
@@ -158,7 +158,8 @@ def _explained(check: Check, causes: Causes) -> Check:
     return causes.explain(check, *((group, reference) if (check.value or 0) > 0 else (reference, group)))
 
 
-def _powerless(rounds: Sequence[Counts]) -> bool:
+def powerless(rounds: Sequence[Counts]) -> bool:
+    """Whether too few awards, or refusals, are expected in the smaller group to compare rates."""
     expected = sum(min(n, m) * min(won + other, n + m - won - other) / (n + m) for won, n, other, m in rounds)
     return expected < FEWEST_EXPECTED
 
@@ -181,6 +182,9 @@ def _with_earlier_rounds(
         own = [row for row in rows if key(row.group) == key(check.group or "")]
         other = [row for row in rows if key(row.group) == key(check.reference or "")]
         before = (*_totals(own), *_totals(other))
+        # Raw rates from many funds go with their conditions.
+        if document.allocation.funds:
+            continue
         if before[1] and before[3] and sum(min(n, m) for _, n, _, m in rounds) < ENOUGH:
             rounds.append(before)
     if len(rounds) == 1:
@@ -202,7 +206,7 @@ def _with_earlier_rounds(
     reach = Z95 * math.sqrt(variance) / float(weights.sum())
     yield replace(
         check,
-        status="too_few" if _powerless(rounds) else "ok",
+        status="too_few" if powerless(rounds) else "ok",
         excuse=None if check.crossed and gap * (check.value or 0) > 0 else "earlier_rounds",
         n=int(n.sum()),
         rounds=len(rounds),
@@ -216,7 +220,7 @@ def _with_earlier_rounds(
     )
 
 
-def _impact(awards: Awards, causes: Causes, policy: Policy) -> Iterator[Check]:
+def impact_checks(awards: Awards, policy: Policy, causes: Causes | None = None) -> Iterator[Check]:
     """Every group against the highest of its column. Intersections are many, and listed only below the threshold."""
     limit = threshold("impact_ratio", policy)
     impacts = impact_ratios(awards.eligible, awards.awarded, limit)
@@ -228,7 +232,7 @@ def _impact(awards: Awards, causes: Causes, policy: Policy) -> Iterator[Check]:
         if impact.highest or not (alone or crossed):
             continue
         ahead, behind = (tuple(zip(cell.columns, cell.groups, strict=True)) for cell in (top, impact))
-        too_few = impact.status == "too_few" or _powerless([(impact.awarded, impact.n, top.awarded, top.n)])
+        too_few = impact.status == "too_few" or powerless([(impact.awarded, impact.n, top.awarded, top.n)])
         check = Check(
             "impact_ratio",
             "too_few" if too_few else "ok",
@@ -246,4 +250,4 @@ def _impact(awards: Awards, causes: Causes, policy: Policy) -> Iterator[Check]:
             crossed=crossed,
             p_value=impact.p_value,
         )
-        yield causes.explain(check, ahead, behind) if crossed else check
+        yield causes.explain(check, ahead, behind) if causes and crossed else check

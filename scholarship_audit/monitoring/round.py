@@ -6,12 +6,14 @@ from scholarship_audit.award.allocate import Awards
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.monitoring.checks import ROUND_ALPHA, settle, threshold, unmeasured
 from scholarship_audit.monitoring.drift import input_drift, unseen_categories, weight_drift
+from scholarship_audit.monitoring.fund_rates import access_checks, fund_rate_checks
 from scholarship_audit.monitoring.funds import fund_checks
 from scholarship_audit.monitoring.past import Past
 from scholarship_audit.monitoring.profile import describe, profile_round
 from scholarship_audit.monitoring.rates import rate_checks
 from scholarship_audit.monitoring.readers import severity_checks
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.results.access import Access
 from scholarship_audit.results.allocation import Allocation
 from scholarship_audit.results.audit import Audit
 from scholarship_audit.results.checks import Check
@@ -30,20 +32,27 @@ def monitor_round(
     past: Past,
     readers: Sequence[Scoring] = (),
     provisional: Audit | None = None,
+    access: Access | None = None,
 ) -> tuple[Check, ...]:
     """Applicants are compared with those of the sealed rounds, or before there is one with those of the history."""
     now = profile_round(awards, policy)
     sealed = [document.profile for document in reversed(past.rounds)]
     before = [] if history is None else [describe(history, policy)]
+    review = Check("review_agreement", "watch", excuse="no_review", threshold=threshold("review_agreement", policy))
+    if access:
+        by_group = [*fund_rate_checks(awards, allocation, policy, provisional), *access_checks(access, policy)]
+        review = unmeasured("review_agreement", "many_funds", policy)
+    else:
+        by_group = rate_checks(awards, allocation, policy, past, provisional)
     checks = [
         _budget(allocation),
         *fund_checks(allocation, policy),
-        *rate_checks(awards, allocation, policy, past, provisional),
+        *by_group,
         *input_drift(now, sealed or before, policy),
         *unseen_categories(now, sealed + before, policy),
         *weight_drift(awards.rule, audit, guard, policy, past),
         *severity_checks(readers, policy),
-        Check("review_agreement", "watch", excuse="no_review", threshold=threshold("review_agreement", policy)),
+        review,
         unmeasured("appeals", "no_appeals", policy),
     ]
     return settle(checks, policy, ROUND_ALPHA)

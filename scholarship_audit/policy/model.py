@@ -56,6 +56,9 @@ CheckName = Literal[
     "reader_severity",
     "fund_breaches",
     "unspent",
+    "money_gap",
+    "fund_access",
+    "restricted_funds",
 ]
 
 

@@ -15,10 +15,17 @@ CheckStatus = Literal["ok", "watch", "act", "too_few"]
 WORST_FIRST: tuple[CheckStatus, ...] = ("act", "watch", "ok", "too_few")
 # Why a check has no value. Its status is then too_few, and reports say "Not measured".
 Unmeasured = Literal[
-    "no_groups", "by_construction", "no_baseline", "not_adopted", "no_new_decisions", "no_fit", "no_appeals"
+    "no_groups",
+    "by_construction",
+    "no_baseline",
+    "not_adopted",
+    "no_new_decisions",
+    "no_fit",
+    "no_appeals",
+    "many_funds",
 ]
 # Why a check stays at watch, however far it is beyond chance.
-Excuse = Literal["need", "context", "earlier_rounds", "no_review", "pools"]
+Excuse = Literal["need", "context", "earlier_rounds", "no_review", "pools", "funds"]
 
 
 @dataclass(frozen=True)

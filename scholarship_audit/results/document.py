@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import PlainSerializer
 
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.results.access import Access
 from scholarship_audit.results.allocation import Allocation
 from scholarship_audit.results.audit import Audit
 from scholarship_audit.results.checks import Check
@@ -47,6 +48,7 @@ class Document:
     audit: Audit | None = None
     provisional: Audit | None = None
     guard: Guard | None = None
+    access: Annotated[Access | None, OPTIONAL] = None
     allocation: Allocation | None = None
     trial: Training | None = None
     profile: Profile | None = None

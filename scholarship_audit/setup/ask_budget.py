@@ -88,7 +88,7 @@ def _programme(setup: Setup, words: Words) -> Iterator[Ask]:
     deciders = {code: say(text) for code, text in DECIDERS.items()}
     yield Ask(DECIDER, say("Who decides?"), choices=deciders, required=True, follow=follow, look="radio")
     laws = jurisdiction_labels(words)
-    yield ask("text", ("jurisdiction",), say("Which privacy law applies?"), choices=laws, required=True, look="radio")
+    yield ask("text", ("jurisdiction",), say("Which law applies?"), choices=laws, required=True, look="radio")
 
 
 def _how_many(setup: Setup, words: Words) -> Ask:

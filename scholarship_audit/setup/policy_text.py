@@ -65,7 +65,7 @@ def policy_text(settings: Settings, columns: Sequence[ColumnUse] = ()) -> str:
 def _opening(settings: Settings, words: Words) -> Iterator[str]:
     yield _comment(words.say("The programme’s policy. A line that starts with # is a comment: remove the # to use it."))
     questions = {
-        "jurisdiction": (words.say("Which privacy law applies?"), jurisdiction_labels(words)),
+        "jurisdiction": (words.say("Which law applies?"), jurisdiction_labels(words)),
         "decided_by": (words.say("Who decides?"), {code: words.say(text) for code, text in DECIDERS.items()}),
     }
     for key in (key for key in _TOP if key in settings):

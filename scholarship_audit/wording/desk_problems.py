@@ -70,7 +70,7 @@ _INSTEAD: dict[str, str] = {
     "sealed_rule_differs": message(
         "The criteria are no longer those of the rule sealed in an earlier round. Have the committee set the weights."
     ),
-    "policy_undecided": message("Say which privacy law applies, and who decides."),
+    "policy_undecided": message("Say which law applies, and who decides."),
     "policy_undecided_column": message("Say whether this column ought to count."),
     "policy_weight_missing": message(
         "This criterion has no weight, while others have one. Give it one; 0 leaves it out."

@@ -19,6 +19,22 @@ MESSAGES: dict[Code, str] = {
     "not_a_recipient": message("{value} holds no award from the funds asked for, so no page can name them."),
     "no_funds": message("There is no fund under the column names. Check that the export is complete."),
     "no_choices": message("There is no award under the column names. Check that the export is complete."),
+    "funds_need_weights": message(
+        "With many funds, past decisions mix the committee’s preferences with the donors’ conditions, so no weights "
+        "can be learned from them. Have the committee state its weights."
+    ),
+    "review_many_funds": message(
+        "A blind review compares one line drawn by readers with the awards. Each of this round’s funds has its own "
+        "conditions and its own line, so no blind review is offered."
+    ),
+    "stress_many_funds": message(
+        "The stress tests start from a committee’s rule for one award, so they cannot be run on a programme with many "
+        "funds."
+    ),
+    "what_if_many_funds": message(
+        "This round has many funds, and no single budget or ranking to vary. To try other amounts, change the funds "
+        "sheet and run a draft again."
+    ),
     "fund_unnamed": message("This fund has no name. Fill it in, or delete the row."),
     "fund_twice": message("“{value}” is in row {first} too. Delete one row, or give each its own name."),
     "fund_amount": message("An award needs an amount above zero. Fill it in, or delete the row."),

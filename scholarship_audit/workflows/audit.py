@@ -55,7 +55,8 @@ def audit(
     human, guard = by_people(read, policy, past)
     progress(message("Auditing the decisions"), 1, 3)
     with workers(wanted=False) as pool:
-        checks = pool.start([partial(check_fit, sample(human, policy), policy)] if diagnostics else [])
+        is_fitted = diagnostics and policy.funds is None
+        checks = pool.start([partial(check_fit, sample(human, policy), policy)] if is_fitted else [])
         audited = audit_history(human, policy, proxies=diagnostics)
         studied = study_readers(read, policy)
         pool.finish()
@@ -64,7 +65,7 @@ def audit(
         policy=without_reader_names(policy),
         inputs=read.sources,
         versions=versions(),
-        audit=audited.checked(checks[0].result() if diagnostics else None),
+        audit=audited.checked(checks[0].result() if is_fitted else None),
         guard=guard,
         readers=studied.results,
     )

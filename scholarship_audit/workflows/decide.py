@@ -16,6 +16,7 @@ from scholarship_audit.compare.run import Compared, compare_families
 from scholarship_audit.errors import InputError
 from scholarship_audit.findings.audit import audit_history, files_to_reread
 from scholarship_audit.findings.boosting import check_fit, sample
+from scholarship_audit.findings.open_funds import access_of, as_decided
 from scholarship_audit.findings.readers import study_readers
 from scholarship_audit.findings.tallies import with_decisions, without_amounts
 from scholarship_audit.intake.cohort import Cohort
@@ -62,7 +63,7 @@ def decide_round(
     policy = load_policy(policy)
     compared_families = families(policy)
     require_settings(policy, can_learn=history is not None or past.rule is not None)
-    with workers(wanted=history is not None) as pool:
+    with workers(wanted=history is not None and policy.funds is None) as pool:
         progress(message("Reading the files"), 0, STEPS)
         attached = Attached(
             scores=scores, conflicts=conflicts, history_scores=history_scores, funds=funds, awards=awards
@@ -83,7 +84,8 @@ def decide_round(
         studied = study_readers(new, policy, decided)
 
         compared = Compared()
-        if human is not None and audited is not None:
+        # The configurations each make one list for one award.
+        if human is not None and audited is not None and policy.funds is None:
             (fit_check,) = pool.start([partial(check_fit, sample(human, policy), policy)])
             training = stage(progress, message("Training the configurations"), 25, 75)
             compared = compare_families(compared_families, human, decided, audited, policy, pool, training)
@@ -91,7 +93,9 @@ def decide_round(
 
         progress(message("Running the checks"), 75, STEPS)
         provisional = _audit_round(new, decided, policy)
+        access = provisional.access if provisional else decided.funded and access_of(as_decided(decided), policy)
         checks = monitor_round(
+            access=access,
             awards=decided,
             allocation=allocation,
             history=human,
@@ -112,6 +116,7 @@ def decide_round(
         audit=found,
         provisional=provisional,
         guard=guard,
+        access=access,
         allocation=allocation,
         trial=compared.training,
         profile=profile_round(decided, policy),
@@ -150,6 +155,9 @@ def _audit_round(new: Cohort, awards: Awards, policy: Policy) -> Audit | None:
     if not policy.stages or not policy.groups:
         return None
     decided = with_decisions(without_amounts(new), awards.decisions["awarded"].to_numpy(dtype=bool))
+    if awards.funded:
+        choices = awards.funded.offers
+        decided = replace(decided, choices=choices.assign(file=np.flatnonzero(new.active)[choices["file"]]))
     return audit_history(decided, policy, rule=awards.rule, proxies=False, by_rule=True).audit
 
 
@@ -167,6 +175,8 @@ def rule_for(policy: Policy, past: Past, found: Audit | None) -> Rule:
         if not past.rule.suits(policy):
             raise InputError([Problem("sealed_rule_differs")], policy.language)
         return replace(past.rule, origin="adopted")
+    if policy.funds:
+        raise InputError([Problem("funds_need_weights")], policy.language)
     if scaled := next((name for name, merit in policy.merit.items() if merit.scale), None):
         details = {"key": f"merit.{scaled}.scale", "other": "rule.shares"}
         raise InputError([Problem("policy_needs", details=details)], policy.language)

@@ -62,6 +62,8 @@ def sample_review(
     with store.writing(home) as record:
         round_ = get_round(record, round_name)
         round_.require_people()
+        if round_.policy.funds:
+            raise round_.refusal("review_many_funds")
         policy, language = round_.policy, language or round_.policy.language
         if not FEWEST_FILES <= size <= MOST_FILES:
             raise round_.refusal("review_size", str(size), fewest=FEWEST_FILES, most=MOST_FILES)
@@ -102,6 +104,8 @@ def import_review(
     with store.writing(home) as record:
         named = get_round(record, round_name)
         with in_language(language or named.policy.language):
+            if named.policy.funds and (round_name or not any(one.state.samples for one in all_rounds(record))):
+                raise named.refusal("review_many_funds")
             answers = read_answers(workbooks)
             if round_name is not None:
                 named.require_people()
@@ -127,7 +131,7 @@ def with_review(results: RoundResults, home: Path) -> RoundResults:
         draft = find_round(record, results.document.round)
         if draft is None or not draft.state.reviews:
             return results
-        review = _judged_again(draft, results)
+        review = None if results.policy.funds else _judged_again(draft, results)
         checks = review.checks if review else outdated(current_of(record, draft).checks, results.document)
     document = replace(
         results.document,

@@ -55,6 +55,8 @@ def stress(
     settings = load_policy(policy)
     settings = settings.model_copy(update={"language": language}) if language else settings
     with in_language(settings.language), threadpool_limits(1):
+        if settings.funds:
+            raise refusal("stress_many_funds")
         progress(message("Reading the files"), 0, STEPS)
         read = read_history(history, settings, Attached(history_scores=scores, conflicts=conflicts))
         human, guard = by_people(read, settings, past)

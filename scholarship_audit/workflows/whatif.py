@@ -13,6 +13,8 @@ def what_if(home: Path, round_name: str, *, strength: float = 0, size: Decimal |
     """Set another budget or ranking against the round's list as it was drafted or sealed. Nothing is recorded."""
     with at_round(home, round_name) as (_, round_):
         round_.require_people()
+        if round_.policy.funds:
+            raise round_.refusal("what_if_many_funds")
     found = _competitors(home, round_.name, round_.drafted.hash)
     return scenario(found, round_.policy, round_.allocation, strength, size)
 

@@ -40,7 +40,7 @@ SCORE = "Readers’ score"
 PROGRAMME = {
     "Name of the programme": "Fellowships",
     "Who decides?": "rule",
-    "Which privacy law applies?": "none",
+    "Which law applies?": "none",
     "How many awards are there?": "awards",
     "Number of awards": "40",
     "What is each award worth?": "none",

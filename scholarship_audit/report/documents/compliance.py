@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from scholarship_audit.law.duties import Duty, Held, RoundFacts
 from scholarship_audit.policy.automation import score_sets_amounts
+from scholarship_audit.policy.funds import GENERAL, under_rule
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.report.documents import pdf
@@ -27,6 +28,7 @@ def render_compliance(
         by_score=score_sets_amounts(labels.policy),
         reviewed=[name for name, merit in labels.policy.merit.items() if merit.is_reviewed],
         stages=list(map(labels.stage, labels.policy.stages)),
+        for_funds=_for_funds(labels.policy),
         required=required,
         optional=optional,
     )
@@ -35,10 +37,22 @@ def render_compliance(
 def questions(policy: Policy) -> tuple[list[str], list[str]]:
     """Sort what applicants are asked into the columns without which a round stops, and those that may be blank."""
     own = [name for name, merit in policy.merit.items() if not merit.is_judged]
-    needed = [*own, *policy.eligibility, policy.budget.pool, policy.budget.amount_column]
+    general = under_rule(policy, GENERAL).merit
+    needed = [
+        *(name for name in own if name in general),
+        *policy.eligibility,
+        policy.budget.pool,
+        policy.budget.amount_column,
+    ]
     required = [name for name in dict.fromkeys(needed) if name]
     audited = dict.fromkeys([*policy.groups, *policy.context, *policy.screen])
-    return required, [name for name in audited if name not in required and name not in policy.merit]
+    for_funds = [name for name in (*own, *_for_funds(policy)) if name in own or name not in policy.merit]
+    optional = dict.fromkeys([*(name for name in audited if name not in policy.merit), *for_funds])
+    return required, [name for name in optional if name not in required]
+
+
+def _for_funds(policy: Policy) -> tuple[str, ...]:
+    return policy.funds.columns if policy.funds else ()
 
 
 def _panels(policy: Policy) -> list[str]:
@@ -72,6 +86,7 @@ def inventory(labels: Labels) -> Iterator[tuple[list[str], str, bool]]:
             True,
         ),
         ([*policy.eligibility, people.status], message("To decide who is in the competition"), True),
+        (_for_funds(policy), message("To decide which funds an applicant can have"), True),
         ([policy.budget.pool, policy.budget.amount_column], message("To apply the budget"), True),
         (list(policy.groups), message("To compare award rates between groups; never in the score"), True),
         ([*policy.context, *policy.screen], message("To audit the decisions; never in the score"), True),

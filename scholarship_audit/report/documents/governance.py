@@ -11,6 +11,7 @@ from scholarship_audit.report.charts import figures, reader_figures, stage_figur
 from scholarship_audit.report.documents import pdf
 from scholarship_audit.report.documents.pages import environment
 from scholarship_audit.report.sentences import (
+    access_words,
     breach_words,
     findings_words,
     fund_round_words,
@@ -23,7 +24,7 @@ from scholarship_audit.report.sentences import (
 )
 from scholarship_audit.report.sentences.monitoring import MonitoringChapter
 from scholarship_audit.report.sentences.reading import Reading, row_of, rows_of
-from scholarship_audit.report.sentences.summary import main_reading, summarise
+from scholarship_audit.report.sentences.summary import access_in, main_reading, summarise
 from scholarship_audit.results.comparison import Judged
 from scholarship_audit.results.current import CurrentRound
 from scholarship_audit.results.document import Document
@@ -87,6 +88,8 @@ def report_context(document: Document, labels: Labels, current: CurrentRound | N
         "appendix": contents.appendix,
         "govern": MonitoringChapter.of(current or document, labels),
         "title_of": title_of,
+        "access": access_in(document),
+        "access_words": access_words,
         "figures": figures,
         "findings_words": findings_words,
         "gap_words": gap_words,

@@ -50,6 +50,8 @@ def trends(rounds: Sequence[MonitoredRound], labels: Labels) -> Iterator[Trend]:
     def trend(title: str, series: list[Series], style: str, measure: str, left_out: int = 0, **more: Any) -> Trend:
         chart = lines_chart([one.round for one in rounds], series, labels.words, style, say("Round"), measure, **more)
         notes = [say("Vertical lines are 95% intervals.")]
+        if style == "percent0" and "threshold" not in more and policy.funds:
+            notes.append(say("These rates take no account of which funds were open to whom."))
         if left_out:
             notes.append(say("Only the {n:count} largest groups are drawn.", n=MOST_SERIES))
         if "threshold" in more:

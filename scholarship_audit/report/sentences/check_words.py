@@ -4,7 +4,7 @@ from typing import cast
 
 from scholarship_audit.award.allocator import money_for
 from scholarship_audit.policy.labels import Labels
-from scholarship_audit.report.sentences import breach_words, stage_words
+from scholarship_audit.report.sentences import access_words, breach_words, stage_words
 from scholarship_audit.results.checks import Check
 from scholarship_audit.results.funds import FundBreach
 from scholarship_audit.results.inputs import Guard
@@ -23,6 +23,9 @@ NAMES: dict[str, str] = {
     "review_agreement": message("Blind review"),
     "appeals": message("Appeals upheld"),
     "reader_severity": message("Readers’ severity"),
+    "money_gap": message("Gap in money"),
+    "fund_access": message("Funds open to each group"),
+    "restricted_funds": message("Restricted funds"),
 }
 STATUSES = {"ok": message("OK"), "watch": message("Watch"), "act": message("Act"), "too_few": message("Too few")}
 _WITHOUT_VALUE = {
@@ -33,12 +36,14 @@ _WITHOUT_VALUE = {
     "no_new_decisions": message("There are no new decisions by people to learn from."),
     "no_fit": message("The decisions do not allow an estimate."),
     "no_appeals": message("No appeal has been decided."),
+    "many_funds": message("No blind review is offered with many funds, since each has its own line."),
     "no_review": message("No blind review has been made, so nobody has checked the awards independently."),
 }
 _EXCUSES = {
     "need": message("It goes with “{subject}”, taken as a measure of need, which is what the award is for."),
     "context": message("The rule does not use this column."),
     "earlier_rounds": message("It comes from the earlier rounds, not from this one."),
+    "funds": message("This ratio takes no account of which funds are open to whom."),
     "pools": message("Readers are not shown the pools. Without pools, the same scores would call for no action."),
 }
 # Per check and measure: the finding, the format of its value, and the value and the threshold with their unit.
@@ -58,6 +63,20 @@ _FORMS: dict[tuple[str, str | None], tuple[str, str, str]] = {
         message("{who}: {now:percent} are awarded, against {against:percent} for {reference}."),
         "+points",
         _POINTS,
+    ),
+    ("rate_gap", "same_funds"): (
+        message(
+            "{who}: with like funds open to them, the share who win differs from that of {reference} by "
+            "{value:+points} points."
+        ),
+        "+points",
+        _POINTS,
+    ),
+    ("money_gap", None): (message("{who}: the decisions do not allow an estimate."), "+percent0", _PLAIN),
+    ("fund_access", None): (
+        message("{who}: on average {now:1} funds are open to each, against {against:1} for {reference}."),
+        "2",
+        _PLAIN,
     ),
     ("impact_ratio", None): (
         message("{who}: {now:percent} are awarded, against {against:percent} in the highest group."),
@@ -154,7 +173,12 @@ def finding(check: Check, labels: Labels) -> str:
         return words.say("“{subject}” has no new value that five or more applicants share.", **fields)
     if name == "merit_gap" and check.measure in ("stage", "finalists"):
         return stage_words.check_finding(check, labels, fields)
-    if name == "merit_gap" and check.value is None:
+    if of_funds := access_words.check_finding(check, _named(check, labels), labels):
+        return of_funds
+    if name == "reader_severity" and labels.policy.funds:
+        text = message("Taking severity out of “{subject}” would leave {now:count} of {n:count} winners with no fund.")
+        return words.say(text, **fields)
+    if name in ("merit_gap", "rate_gap") and check.value is None:
         return words.say("{who}: the decisions do not allow an estimate.", **fields)
     if name == "weight_drift" and check.level is not None:
         fields["subject"] = f"{fields['subject']} ({fields['level']})"
@@ -185,11 +209,13 @@ def describe(check: Check, labels: Labels) -> str:
             sentences.append(words.say("At least one fund gives more than it has."))
         elif check.crossed:
             sentences.append(words.say("This is outside the budget."))
+    elif check.check == "fund_access" and check.crossed:
+        sentences.append(words.say("That comes from the funds’ terms, not from the choice of winners."))
     elif check.excuse in _EXCUSES:
         sentences.append(words.say(_EXCUSES[check.excuse], **_named(check, labels)))
     elif check.status == "act" and check.measure in ("agreement", "confirmed"):
         sentences.append(words.say("That is further under the threshold than chance explains."))
-    elif check.crossed and check.status != "too_few":
+    elif check.crossed and check.status != "too_few" and check.check != "restricted_funds":
         sure = check.status == "act"
         sentences.append(words.say("This is beyond chance.") if sure else words.say("Chance is not ruled out."))
         if sure and check.subject and check.check in ("rate_gap", "impact_ratio"):

@@ -6,6 +6,22 @@ from scholarship_audit.policy.labels import Labels
 from scholarship_audit.wording.words import Words, message
 
 TITLES = {
+    "approved-procedure": message(
+        "Follow a procedure approved beforehand: by the IRS for a private foundation, or by the board where donors "
+        "advise"
+    ),
+    "objective-selection": message(
+        "Choose from a broad enough class, on criteria related to the grant’s purpose, by people who gain nothing from "
+        "the choice"
+    ),
+    "independent-committee": message(
+        "Where donors advise, let them do so only on a committee that the foundation appoints and they do not control"
+    ),
+    "grant-records": message(
+        "Keep records of how candidates were evaluated, each grant’s amount and purpose, and any tie that makes a "
+        "winner a disqualified person"
+    ),
+    "grant-follow-up": message("Obtain a report on each grant at least once a year, and look into any misuse"),
     "automation-basis": message("Have a legal ground for a wholly automated decision"),
     "impact-assessment": message("Carry out a privacy impact assessment"),
     "collection-notice": message("Inform applicants when their data is collected"),

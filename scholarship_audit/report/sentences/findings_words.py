@@ -1,11 +1,11 @@
 """An audit's findings in plain sentences, each chosen by what the numbers show."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from scholarship_audit.report.sentences import file_notes, gap_words, shape_words, stage_words
 from scholarship_audit.report.sentences.reading import Finding, Reading, measured, row_of, stated
-from scholarship_audit.results.audit import Gap, Uneven
+from scholarship_audit.results.audit import OPEN_FUNDS, Gap, Uneven
 from scholarship_audit.wording.words import message
 
 MOST_NAMED = 3
@@ -38,6 +38,8 @@ def _stated_headline(reading: Reading) -> str:
         return _uniform_headline(reading)
     if lead is None:
         return say("No two groups could be compared")
+    if reading.case == "no_sheet":
+        return say("A gap can be neither shown nor ruled out, because it is not known which funds were open to whom")
     if reading.case == "unrecorded":
         return reading.labels.words.count(
             "A gap at equal merit can be neither shown nor ruled out, because {columns:list} is not in the history",
@@ -185,12 +187,27 @@ def held_equal(reading: Reading) -> Iterator[str]:
         yield from held_overall(reading)
         return
     words = reading.labels.words
-    if columns := [words.say("“{name}”", name=reading.labels.column(name)) for name in gap.held]:
+    if columns := _held_columns(reading, gap.held):
         text = message(
             "Those who reached that stage were compared with others who had the same recorded {columns:list}."
         )
         yield words.say(text, columns=columns)
+    yield from _held_funds(reading, gap)
     yield from stage_words.not_yet_known(reading, stage_words.step_of(reading.audit.funnel, gap).later)
+
+
+def _held_columns(reading: Reading, held: Iterable[str]) -> list[str]:
+    labels = reading.labels
+    names = (name for name in dict.fromkeys(held) if name != OPEN_FUNDS)
+    return [labels.words.say("“{name}”", name=labels.column(name)) for name in names]
+
+
+def _held_funds(reading: Reading, gap: Gap) -> Iterator[str]:
+    if OPEN_FUNDS in gap.held:
+        yield reading.labels.words.say(
+            "What each could expect from the funds open to them was held equal, and a winner of several funds counts "
+            "once."
+        )
 
 
 def held_overall(reading: Reading) -> Iterator[str]:
@@ -202,8 +219,10 @@ def held_overall(reading: Reading) -> Iterator[str]:
     within = [one.row.by for one in reading.findings[:1] if isinstance(one.row, Uneven)]
     if labels.policy.context.keys() & within:
         gap = reading.gap(gap, "all") or gap
-    columns = [words.say("“{name}”", name=labels.column(name)) for name in dict.fromkeys([*gap.held, *within])]
-    yield words.say("Applicants were compared with others who had the same recorded {columns:list}.", columns=columns)
+    if columns := _held_columns(reading, [*gap.held, *within]):
+        text = message("Applicants were compared with others who had the same recorded {columns:list}.")
+        yield words.say(text, columns=columns)
+    yield from _held_funds(reading, gap)
     yield from stage_words.not_yet_known(reading, reading.audit.funnel.later if reading.audit.funnel else ())
     members = reading.counts(gap.column, gap.group).n
     both = members + reading.counts(gap.column, gap.reference).n

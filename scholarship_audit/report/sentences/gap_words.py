@@ -147,6 +147,11 @@ def certainty(reading: Reading) -> Iterator[str]:
         return
     if reading.accuses:
         yield from _of_finding(reading, reading.findings[0])
+    elif reading.case == "no_sheet":
+        yield say(
+            "These decisions came without their funds sheet, so the figures hold nothing equal: a difference may come "
+            "from the donors’ conditions, and equal rates may hide a gap."
+        )
     elif reading.case == "unrecorded":
         yield say(
             "The policy counts {columns:list} as merit, but the history has no values there that tell applicants "
@@ -212,7 +217,7 @@ def _of_finding(reading: Reading, found: Finding) -> Iterator[str]:
         yield _figures(reading, _BESIDE[found.kind], decided)
     if found.kind == "judged":
         yield say("The file cannot tell whether those scores were biased, or saw real differences between the files.")
-    elif found.kind == "money":
+    elif found.kind == "money" and not reading.audit.access:
         yield say("If applicants name their own amounts, the gap may come from what they asked for.")
 
 

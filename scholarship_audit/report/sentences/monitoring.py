@@ -65,7 +65,7 @@ def topics(checks: Iterable[Check], labels: Labels) -> list[Topic]:
 def _urgency(check: Check) -> tuple[int, bool, float, float]:
     """The worst status first; then what can move an award, the surest, and the largest."""
     value = check.value or 0
-    size = 1 - value if check.check == "impact_ratio" else abs(value)
+    size = 1 - value if check.check in ("impact_ratio", "fund_access") else abs(value)
     unsure = 1 if check.p_value is None or not check.crossed else check.p_value
     return WORST_FIRST.index(check.status), check.excuse is not None, unsure, -size
 

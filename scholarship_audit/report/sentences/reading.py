@@ -27,7 +27,7 @@ _FEW_COMPARABLE = 0.5
 _MOST_STAGE_LEADS = 4
 
 Kind = Literal["gap", "stage", "money", "uneven", "judged"]
-Case = Literal["no_groups", "no_contrast", "unrecorded", "raw_gap", "none", "inconclusive"] | Kind
+Case = Literal["no_groups", "no_contrast", "unrecorded", "no_sheet", "raw_gap", "none", "inconclusive"] | Kind
 
 
 class OfGroup(Protocol):
@@ -248,6 +248,8 @@ class Reading:
             return "no_contrast"
         if not self.controls or not self.adjusted:
             return "no_groups"
+        if self.audit.lack_funds:
+            return "no_sheet"
         if self.audit.unrecorded:
             return "unrecorded"
         if self.findings:

@@ -153,6 +153,8 @@ def further_reader(scored: Scored) -> Iterator[str]:
 
 
 def luck_heading(luck: Luck, scored: Scored) -> str:
+    if scored.labels.policy.funds:
+        return _winners_heading(luck, scored)
     if luck.hang < _NEGLIGIBLE:
         return scored.say("Hardly any award hangs on who read the file")
     if not round(luck.hang):
@@ -178,8 +180,27 @@ def draw(scored: Scored) -> Passage | None:
     return None
 
 
+def _winners_heading(luck: Luck, scored: Scored) -> str:
+    """With many funds, people are counted, and not awards."""
+    if not round(luck.hang):
+        return scored.say("Hardly any winner would get nothing with other readers")
+    return scored.labels.words.count(
+        "About {n:count} of the {awards:count} winners would get nothing with other readers",
+        "About {n:count} of the {awards:count} winners would get nothing with other readers",
+        round(luck.hang),
+        awards=luck.awards,
+    )
+
+
 def hanging(luck: Luck, scored: Scored) -> Iterator[str]:
-    if luck.hang < _NEGLIGIBLE:
+    if scored.labels.policy.funds:
+        yield scored.say(
+            "Had other readers been drawn, the number of winners left without any fund would average {hang:1} out of "
+            "{awards:count}, and lie between {low:count} and {high:count} in 19 draws out of 20. Those who would only "
+            "get another fund or amount are not counted.",
+            **vars(luck),
+        )
+    elif luck.hang < _NEGLIGIBLE:
         yield scored.say("With other readers, the same files would nearly always win.")
     else:
         yield scored.say(
@@ -222,6 +243,10 @@ def no_line(scored: Scored) -> str:
     """Why the files could not be ranked against a budget, and what to give so that they can."""
     policy = scored.labels.policy
     budget = policy.budget
+    if policy.funds:
+        return scored.say(
+            "Each fund has its own line. Run a draft of the round, with its funds sheet, to see who is near one."
+        )
     if not budget.is_set and policy.rule.cutoff is None:
         return scored.say(
             "The policy does not say how many awards there are, so there is no line to be near. Add a [budget] to see "

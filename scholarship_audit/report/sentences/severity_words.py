@@ -76,6 +76,8 @@ def treatment(scored: Scored) -> Iterator[str]:
         yield scored.say("The policy takes severity out of the scores.")
         if not scored.has_severities:
             yield scored.say("Every severity is 0, so no score changes.")
+        elif luck and scored.labels.policy.funds:
+            yield scored.say("Winners who would get no fund on the plain means: {n:count}.", n=luck.moved)
         elif luck and not luck.moved:
             yield scored.say("The rule picks the same files as it would on the plain means.")
         elif luck:
@@ -86,7 +88,9 @@ def treatment(scored: Scored) -> Iterator[str]:
             )
     elif scored.has_severities and luck and not scoring.numbered:
         yield scored.say("Severity is left in the scores.")
-        if luck.moved:
+        if scored.labels.policy.funds:
+            yield scored.say("Winners who would get no fund if it were taken out: {n:count}.", n=luck.moved)
+        elif luck.moved:
             yield scored.count(
                 "Taking it out would give {n:count} award to someone else.",
                 "Taking it out would give {n:count} awards to others.",

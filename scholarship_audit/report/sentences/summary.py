@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import (
+    access_words,
     breach_words,
     check_words,
     findings_words,
@@ -16,6 +17,7 @@ from scholarship_audit.report.sentences import (
 )
 from scholarship_audit.report.sentences.file_notes import double_notes
 from scholarship_audit.report.sentences.reading import Reading
+from scholarship_audit.results.access import Access
 from scholarship_audit.results.checks import Check
 from scholarship_audit.results.document import Document
 
@@ -34,6 +36,11 @@ def main_reading(results: Document, labels: Labels) -> Reading | None:
     """A committee that decides wants this round audited first; otherwise the audit is of its history."""
     audit = results.provisional or results.audit
     return Reading(audit, labels) if audit else None
+
+
+def access_in(results: Document) -> Access | None:
+    """Which of many funds are open to whom: in a round, or in the decisions that were audited."""
+    return results.access or (results.audit.access if results.audit else None)
 
 
 def summarise(
@@ -63,6 +70,7 @@ def summarise(
         parts[say("What weighed")] = [*findings_words.leanings(reading)]
         parts[say("Who was affected")] = [*findings_words.cost(reading)]
         parts[say("To check")] = [*findings_words.to_check(reading), *_history_to_check(results, labels)]
+    parts[say("Open to whom")] = [*access_words.summary(access_in(results), labels)]
     if results.readers:
         parts[say("The readers")] = [*reader_words.summary(results, labels)]
     if allocation:
@@ -112,12 +120,17 @@ def _question(reading: Reading) -> Iterator[str]:
             "those years under a policy without it.",
             columns=gap_words.unrecorded(reading),
         )
+    elif reading.case == "no_sheet":
+        yield say("To audit a past round, give the audit command its applicants, with --funds and --awards.")
     elif reading.stage_findings and reading.case in ("gap", "stage"):
         yield from stage_words.questions(reading, reading.lead_stage or reading.stage_findings[0])
     elif reading.case == "judged":
         yield say("Have a sample of files scored again, by readers who cannot tell the applicant’s group.")
     elif reading.case == "money":
-        yield say("Ask the committee how it sets the amounts.")
+        if reading.audit.access:
+            yield say("Ask the committee how it decides who gets which fund, and how much.")
+        else:
+            yield say("Ask the committee how it sets the amounts.")
     elif reading.accuses or reading.unstated_findings:
         yield say("Ask the committee what else it weighed, and whether that ought to count.")
     elif lead and source and source != lead.column:
@@ -149,7 +162,7 @@ def _steps(results: Document, labels: Labels, reading: Reading | None, sealed: b
     elif reading and reading.to_reread and not results.provisional:
         yield words.say("Re-read the refused files in second-reading.xlsx, starting from the top.")
     if not allocation:
-        is_open = reading and reading.case in ("inconclusive", "raw_gap")
+        is_open = reading and reading.case in ("inconclusive", "raw_gap") and not reading.audit.access
         if is_open and reading and not (reading.lead and reading.is_pool(reading.lead)):
             yield words.say("Audit again with more rounds together: more decisions can show a smaller gap.")
         return
@@ -163,5 +176,7 @@ def _steps(results: Document, labels: Labels, reading: Reading | None, sealed: b
         )
     if sealed:
         yield words.say("Make sure that every applicant has had their notice, and answer appeals in time.")
+    elif labels.policy.funds:
+        yield words.say("Seal the round, and then send the notices.")
     else:
         yield words.say("Have a sample of files reviewed blind, seal the round, and then send the notices.")
