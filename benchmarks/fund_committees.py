@@ -164,6 +164,7 @@ def foundation(people, seed, committee="one opinion", bias="fair", grade_gap=3):
     rng = np.random.default_rng([people, seed])
     applicants = applicants_of(people, rng, grade_gap)
     if committee == "apart":
-        applicants["home"] = np.where(applicants["school"].isin(SCHOOLS[5:]), WATCHED, "Town")
+        rural = applicants["home"] == WATCHED
+        applicants["school"] = np.where(rural, rng.choice(SCHOOLS[5:], people), rng.choice(SCHOOLS[:5], people))
     sheet = sheet_of(people, rng, committee.startswith("restricted"))
     return applicants, sheet, choose(applicants, sheet, committee, bias, rng)

@@ -132,7 +132,7 @@ def as_decided(awards: Awards) -> Cohort:
 def room_before_any(cohort: Cohort, caps: Funds) -> Floats:
     """The money that each applicant may receive, less their outside aid."""
     aid = np.nan_to_num(cohort.values[caps.outside_aid].to_numpy(dtype=float)) if caps.outside_aid else 0
-    return np.full(len(cohort), float(caps.max_money or math.inf)) - aid
+    return np.asarray(np.full(len(cohort), float(caps.max_money or math.inf)) - aid)
 
 
 def access_of(cohort: Cohort, policy: Policy) -> Access | None:

@@ -66,7 +66,7 @@ def views(opened: OpenFunds, apart: frozenset[str], merit: Sequence[Measured], p
         yield _view(opened, others + reserved, scores, awarded, paid)
     else:
         won, money = received
-        yield _view(opened, others, scores, won * 1.0, None if paid is None else money)
+        yield _view(opened, others, scores, won.astype(float), None if paid is None else money)
     if apart:
         yield _view(opened, reserved + others, scores, awarded, paid)
 
@@ -148,21 +148,21 @@ def _scores(opened: OpenFunds, merit: Sequence[Measured]) -> dict[str, Floats]:
             counted = Rule(tuple(one for one in rule.criteria if one.column in known), rule.origin)
             scores = score_all(counted, opened.cohort.values).floats()
         else:
-            scores = _fitted(merit, opened.cohort.awarded * 1.0)
+            scores = _fitted(merit, opened.cohort.awarded.astype(float))
         found[name] = _ranks(scores)
     return found
 
 
 def _fitted(merit: Sequence[Measured], awarded: Floats) -> Floats:
     """Where the policy states no weights, the sum of the merit columns that goes best with winning."""
-    terms = [np.ones(len(awarded))]
+    terms: list[Floats] = [np.ones(len(awarded))]
     for reading in merit:
         if reading.levels:
-            terms += [level * 1.0 for level in indicators(reading.values + 1)]
+            terms += [level.astype(float) for level in indicators(reading.values + 1)]
         else:
             terms.append(_ranks(reading.values))
     x = np.column_stack(terms)
-    return np.round(x @ np.linalg.lstsq(x, awarded, rcond=None)[0], 9)
+    return np.asarray(np.round(x @ np.linalg.lstsq(x, awarded, rcond=None)[0], 9), dtype=float)
 
 
 def _ranks(values: Floats) -> Floats:

@@ -93,7 +93,7 @@ def decide_round(
 
         progress(message("Running the checks"), 75, STEPS)
         provisional = _audit_round(new, decided, policy)
-        access = provisional.access if provisional else decided.funded and access_of(as_decided(decided), policy)
+        access = access_of(as_decided(decided), policy) if decided.funded else None
         checks = monitor_round(
             access=access,
             awards=decided,

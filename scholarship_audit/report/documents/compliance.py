@@ -45,9 +45,8 @@ def questions(policy: Policy) -> tuple[list[str], list[str]]:
         policy.budget.amount_column,
     ]
     required = [name for name in dict.fromkeys(needed) if name]
-    audited = dict.fromkeys([*policy.groups, *policy.context, *policy.screen])
-    for_funds = [name for name in (*own, *_for_funds(policy)) if name in own or name not in policy.merit]
-    optional = dict.fromkeys([*(name for name in audited if name not in policy.merit), *for_funds])
+    others = [*policy.groups, *policy.context, *policy.screen, *_for_funds(policy)]
+    optional = dict.fromkeys([*(name for name in others if name not in policy.merit), *own])
     return required, [name for name in optional if name not in required]
 
 
