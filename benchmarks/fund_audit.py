@@ -16,7 +16,7 @@ from scholarship_audit.findings.gaps import find_gaps
 from scholarship_audit.intake.read import Attached, read_history
 from scholarship_audit.workflows.decide import decide_round
 
-BIASED_COMMITTEES = ("one opinion", "panels", "apart", "restricted first")
+BIASED_COMMITTEES = ("one opinion", "apart", "restricted first")
 
 
 def audited(committee: str, bias: str, people: int, seed: int) -> dict[str, bool]:

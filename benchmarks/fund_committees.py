@@ -15,14 +15,14 @@ FIELDS = np.array(["Law", "Medicine", "Music", "Teaching", "Trades", "Farming"])
 # How each committee works. All are blind to the groups unless a bias is planted.
 COMMITTEES = {
     "one opinion": "one opinion of each file, which prizes excellent grades or great need; largest funds first",
-    "panels": "a panel for each fund with its own weights and whims; any order; some places are left empty",
+    "panels": "a panel for each fund with its own weights and whims; any order; empty places; amounts go with grades",
     "spreading": "nobody gets a second award; narrowest funds first",
     "strict": "the policy's score to the letter, but in the sheet's order",
-    "apart": "as panels, but no school has both rural and town applicants",
+    "apart": "as panels, with whole amounts, but no school has both rural and town applicants",
     "restricted first": "as one opinion, with one award each; a fifth of the funds are for the group, and go first",
     "restricted last": "the same, and they go last",
 }
-BIASES = ("fair", "rates", "money")
+BIASES = ("fair", "rates", "money", "steering")
 MAX_MONEY = 6000
 
 _POLICY = """
@@ -66,7 +66,7 @@ def applicants_of(people, rng, grade_gap=3):
 
     def leaning(names):
         """Rural applicants lean to the end of the list, the others to its start."""
-        odds = np.linspace(1.6, -1.6, len(names)) * np.where(rural, -1, 1)[:, None]
+        odds = np.linspace(1.0, -1.0, len(names)) * np.where(rural, -1, 1)[:, None]
         return names[np.argmax(odds + rng.gumbel(size=odds.shape), axis=1)]
 
     return pd.DataFrame(
@@ -126,8 +126,8 @@ def _in_order(committee, funds, eligible, rng):
 def choose(applicants, sheet, committee, bias, rng):
     """The committee's awards.
 
-    A bias in "rates" takes 0.8 of a standard deviation of the grades off its opinion of rural files. One in "money"
-    changes no winner, and pays rural winners half.
+    A bias in "rates" takes 1.2 standard deviations of the grades off its opinion of rural files. One in "money" changes
+    no winner, and pays rural winners 30% less. "steering" takes 2 off, but only for the funds of $2,500 or more.
     """
     people = len(applicants)
     grade = (applicants["grade"].to_numpy() - 77) / 7
@@ -149,12 +149,14 @@ def choose(applicants, sheet, committee, bias, rng):
             places = rng.binomial(places, 0.9)
         elif committee == "strict":
             opinion = grade + need * 3.2 / 7 + 1e-6 * rng.random(people)
-        opinion = opinion - 0.8 * rural * (bias == "rates")
+        opinion = opinion - rural * (1.2 * (bias == "rates") + 2 * (bias == "steering" and fund["Amount"] >= 2500))
         line = np.flatnonzero(eligible[fund["Fund"]] & (held < most) & (money + fund["Amount"] <= MAX_MONEY))
         chosen = line[np.argsort(-opinion[line])[:places]]
         held[chosen] += 1
         money[chosen] += fund["Amount"]
-        paid = fund["Amount"] * np.where(rural[chosen] & (bias == "money"), 0.5, 1)
+        paid = fund["Amount"] * np.where(rural[chosen] & (bias == "money"), 0.7, 1)
+        if committee == "panels":
+            paid = (paid * np.clip(0.8 + 0.1 * grade[chosen] + rng.normal(0, 0.1, len(chosen)), 0.5, 1)).round(-1)
         rows += zip(applicants["id"].to_numpy()[chosen], [fund["Fund"]] * len(chosen), paid, strict=True)
     return pd.DataFrame(rows, columns=["id", "Fund", "Amount"])
 

@@ -5,8 +5,10 @@ No one comparison is safe alone, so several are made, and a gap is only as sure 
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from scholarship_audit.findings.columns import Measured
 from scholarship_audit.findings.comparable import Likeness
@@ -15,12 +17,13 @@ from scholarship_audit.findings.open_funds import OpenFunds
 from scholarship_audit.findings.prospects import View, views
 from scholarship_audit.findings.tallies import paid_amounts, with_decisions
 from scholarship_audit.findings.verdicts import Measure
+from scholarship_audit.results.audit import SAME_AWARDS
 from scholarship_audit.stats.arrays import Z95
 
-# Holding the conditions equal must leave this share of those who were comparable, or it speaks for too few.
-_LEAST_KEPT = 0.5
 # The standard error of the prospects themselves, as a share of the reference group's rate or money.
-_PROSPECTS_ERROR = 0.1
+_PROSPECTS_ERROR = 0.05
+# A gap in what the same funds paid is one more chance to accuse, so it must be far surer than the others.
+_SAME_FUND_ALPHA = 0.001
 
 
 def with_funds_equal(
@@ -42,7 +45,11 @@ def with_funds_equal(
             for found, loose, close in zip((rates, money), by_prospects, by_conditions, strict=True):
                 for key in (key for key in loose if opened.restricted(key[0]) == apart):
                     found[key] += _usable(loose[key], close[key], policy.fairness.margin)
-    return {key: _agreed(own) for key, own in rates.items()}, {key: _agreed(own) for key, own in money.items()}
+    within_funds = _in_the_same_funds(opened, readings) if money else {}
+    return (
+        {key: _agreed(own) for key, own in rates.items()},
+        {key: _surer(_agreed(own), within_funds.get(key)) for key, own in money.items()},
+    )
 
 
 def _measured(opened: OpenFunds, view: View, readings: Sequence[Measured]) -> tuple[Measures, Measures]:
@@ -53,17 +60,39 @@ def _measured(opened: OpenFunds, view: View, readings: Sequence[Measured]) -> tu
     )
 
 
-def _usable(by_prospects: Measure, by_conditions: Measure, margin: float) -> Iterator[Measure]:
+def _usable(by_prospects: Measure, by_conditions: Measure, margin: float) -> list[Measure]:
     """Prospects are never exactly right, and holding a school equal would hide a bias against a group's schools.
 
     Where the conditions all but give the group away, the prospects must do alone, and their error is allowed for.
     """
-    if by_conditions.contrast.is_measured and by_conditions.comparable >= _LEAST_KEPT * by_prospects.comparable:
-        yield from (by_prospects, by_conditions)
-    elif by_prospects.contrast.is_measured:
-        yield _less_sure(by_prospects, _PROSPECTS_ERROR * by_prospects.margin / margin)
-    else:
-        yield by_prospects
+    if not by_prospects.contrast.is_measured:
+        return [by_prospects]
+    alone = _less_sure(by_prospects, _PROSPECTS_ERROR * by_prospects.margin / margin)
+    return [by_prospects, by_conditions] if by_conditions.contrast.error <= alone.contrast.error else [alone]
+
+
+def _in_the_same_funds(opened: OpenFunds, readings: Sequence[Measured]) -> Measures:
+    """The groups that are clearly paid more, or less, than others who won the same funds.
+
+    That is only a part of the gap in money, but one that the luck of who wins does not blur.
+    """
+    beyond = opened.paid_beyond_mean()
+    if not (span := float(np.ptp(beyond))):
+        return {}
+    likeness = Likeness(opened.cohort, opened.policy, readings)
+    return {
+        key: replace(one, unit=span, contrast=replace(one.contrast, level=math.nan))
+        for key, one in measure_gaps(likeness, (beyond - beyond.min()) / span).items()
+        if one.contrast.p_value < _SAME_FUND_ALPHA
+    }
+
+
+def _surer(whole: Measure, part: Measure | None) -> Measure:
+    """The whole gap in money; or, where only that is sure and material, the part of it that is within funds."""
+    if part is None or whole.contrast.p_value < _SAME_FUND_ALPHA:
+        return whole
+    part = replace(part, margin=whole.margin * whole.unit / part.unit, held=(*whole.held, SAME_AWARDS))
+    return whole if part.within_margin else part
 
 
 def _less_sure(measure: Measure, further_error: float) -> Measure:

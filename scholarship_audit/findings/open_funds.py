@@ -96,19 +96,29 @@ class OpenFunds:
 
     def received(self, names: frozenset[str]) -> tuple[Flags, Floats] | None:
         """Who won any of these funds, and how much; None where it is not known which fund gave what."""
-        choices = self.cohort.choices
-        if choices is None:
+        if self._awards is None:
             return None
-        awards = choices[(choices["status"] == "awarded") & choices["fund"].isin(names)]
-        files = awards["file"].to_numpy(dtype=np.intp)
-        money = np.bincount(files, awards["amount"].to_numpy(dtype=float), len(self.cohort))
-        return np.isin(np.arange(len(self.cohort)), files), money.astype(float)
+        awards = self._awards[self._awards["fund"].isin(names)]
+        return np.isin(np.arange(len(self.cohort)), awards["file"]), self._by_applicant(awards)
+
+    def paid_beyond_mean(self) -> Floats:
+        """What each applicant received, less the mean award of each fund that they won."""
+        if (awards := self._awards) is None:
+            return np.zeros(len(self.cohort))
+        beyond = (awards["amount"] - awards.groupby("fund")["amount"].transform("mean")).round(4)
+        return self._by_applicant(awards.assign(amount=beyond))
+
+    def _by_applicant(self, awards: pd.DataFrame) -> Floats:
+        return np.bincount(awards["file"].to_numpy(dtype=np.intp), awards["amount"], len(self.cohort)).astype(float)
+
+    @cached_property
+    def _awards(self) -> pd.DataFrame | None:
+        choices = self.cohort.choices
+        return None if choices is None else choices[choices["status"] == "awarded"].astype({"amount": float})
 
     def _given(self) -> dict[str, tuple[int, float]] | None:
-        choices = self.cohort.choices
-        if choices is None:
+        if (awards := self._awards) is None:
             return None
-        awards = choices[choices["status"] == "awarded"].astype({"amount": float})
         return {str(name): (len(own), float(own.mean())) for name, own in awards.groupby("fund")["amount"]}
 
 
@@ -172,10 +182,11 @@ def _by_group(opened: OpenFunds) -> Iterator[GroupAccess]:
 
 
 def picked_by_funds(cohort: Cohort, rule: Rule, policy: Policy) -> Flags:
-    """Whom the rule would give any fund, of all in the competition. A tie goes to whoever really won."""
+    """Whom the rule would give any fund, of all in the competition. A tie goes to whoever really won more."""
     assert policy.funds is not None
     competing = cohort.take(cohort.active)
-    candidates = _everybody(competing, np.where(competing.awarded, "0", "1").tolist())
+    received = competing.facts.get("amount", pd.Series(competing.awarded)).astype(float).fillna(0)
+    candidates = _everybody(competing, [f"{rank:012.0f}" for rank in received.rank(method="min", ascending=False)])
     general = Fund.of(policy, rule, TERMS)
     rules = named_rules(policy)
     funds = choosing_order((general.for_row(terms, rules) for terms in cohort.funds), candidates)

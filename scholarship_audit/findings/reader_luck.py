@@ -97,14 +97,18 @@ class _Contest:
         """How many of the `winners` lose in each draw, and everyone's chance of winning."""
         lost = []
         won = np.zeros(len(winners))
+        drawn = []
         for quality, noise, rng in self._qualities():
             values = self._read(quality, noise, self.files.counts, rng, is_adjusted=is_adjusted)
             chosen = self.round.winners(values)
             lost.append(np.count_nonzero(winners & ~chosen))
             won += chosen
+            drawn.append(values)
         chance = won / self.draws
         if self.draws < _FEWEST_COUNTED:
-            chance[self.read] = self._chance_of_line(values, is_adjusted=is_adjusted)
+            # A small fund's line moves from draw to draw, however large the round.
+            lines = drawn if isinstance(self.round, ManyFunds) else drawn[-1:]
+            chance[self.read] = np.mean([self._chance_of_line(one, is_adjusted=is_adjusted) for one in lines], axis=0)
         return np.array(lost), chance
 
     def with_one_more(self, counted: Floats, *, is_adjusted: bool) -> float:

@@ -54,7 +54,7 @@ DEFAULTS: dict[CheckName, Default] = {
         0.05, _CHAIR, message("Give a second reading to the files that the rule picks and the committee passed over.")
     ),
     "money_gap": Default(
-        0.2, _CHAIR, message("Look at which funds and amounts the group’s winners got, and record why.")
+        0.1, _CHAIR, message("Look at which funds and amounts the group’s winners got, and record why.")
     ),
     "fund_access": Default(
         0.8, _CHAIR, message("Tell the board, so that new gifts and unrestricted funds can make up for it.")

@@ -14,7 +14,7 @@ from scholarship_audit.monitoring.rates import Causes, impact_checks, merit_chec
 from scholarship_audit.policy.model import CheckName, Policy
 from scholarship_audit.results.access import Access
 from scholarship_audit.results.allocation import Allocation
-from scholarship_audit.results.audit import Audit
+from scholarship_audit.results.audit import SAME_AWARDS, Audit
 from scholarship_audit.results.checks import Check
 from scholarship_audit.stats.arrays import ALPHA, defined
 
@@ -66,7 +66,7 @@ class _Compared:
         check = Check(
             name,
             "too_few" if powerless([(won[g], sizes[g], won[by.reference], sizes[by.reference])]) else "ok",
-            measure="same_funds",
+            measure="same_awards" if SAME_AWARDS in measure.held else "same_funds",
             column=by.column,
             group=by.names[g],
             reference=by.names[by.reference],
@@ -117,7 +117,7 @@ def _money_at_equal_merit(audit: Audit, allocation: Allocation, policy: Policy) 
         check = Check(
             "money_gap",
             "too_few" if powerless([(*own, *other)]) else "ok",
-            measure="merit",
+            measure="merit_and_awards" if gap.is_within_funds else "merit",
             column=gap.column,
             group=gap.group,
             reference=gap.reference,

@@ -18,6 +18,8 @@ Verdict = Literal["gap", "none", "inconclusive"]
 FrameRate = Literal["base_rate", "selection_rate", "tpr", "fpr", "ppv"]
 # In what a gap holds equal: the worth of the funds that are open to an applicant. It is no column.
 OPEN_FUNDS = "[funds]"
+# The same for the funds that they won: such a gap in money is only in what those funds paid.
+SAME_AWARDS = "[awards]"
 # A group with fewer members is never cleared.
 FEWEST_CLEARED = 30
 Unfitted = Literal["nobody_awarded", "everybody_awarded", "too_few", "merit_unrecorded"]
@@ -120,6 +122,10 @@ class Gap:
     rows: int
     comparable: int
     withheld: Withheld | None
+
+    @property
+    def is_within_funds(self) -> bool:
+        return SAME_AWARDS in self.held
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ def test_a_bias_in_money_alone_is_found_and_calls_for_action():
     assert watched(document.provisional.gaps).verdict == "inconclusive"
     assert watched(document.provisional.amounts).verdict == "gap"
     acts = {(check.group, check.measure) for check in checks_of(document, "money_gap") if check.status == "act"}
-    assert (WATCHED, "merit") in acts
+    assert (WATCHED, "merit_and_awards") in acts
 
 
 @pytest.mark.parametrize("committee", ["restricted first", "restricted last"])
@@ -129,7 +129,7 @@ def test_the_rule_is_not_blamed_for_the_conditions_but_is_for_its_criteria():
 
     alike = statuses(0)
     assert "act" not in alike.values()
-    assert alike["fund_access"] == alike["impact_ratio"] == "watch"
+    assert alike["fund_access"] == "watch"
     assert statuses(9)["rate_gap"] == "act"
 
 

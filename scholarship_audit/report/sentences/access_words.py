@@ -11,6 +11,14 @@ from scholarship_audit.wording.words import message
 
 _MOST_NAMED = 2
 _IN_MONEY = {
+    ("same_awards", True): message("{who}: the same funds paid {size} less per applicant than in “{reference}”."),
+    ("same_awards", False): message("{who}: the same funds paid {size} more per applicant than in “{reference}”."),
+    ("merit_and_awards", True): message(
+        "{who}: at equal merit, the same funds paid {size} less per applicant than in “{reference}”."
+    ),
+    ("merit_and_awards", False): message(
+        "{who}: at equal merit, the same funds paid {size} more per applicant than in “{reference}”."
+    ),
     ("same_funds", True): message(
         "{who}: with like funds open to them, applicants receive {size} less each than in “{reference}”."
     ),

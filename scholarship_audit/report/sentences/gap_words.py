@@ -52,6 +52,10 @@ _MONEY = {
         "The “{group}” group received {size} more per applicant than comparable applicants in “{reference}”"
     ),
 }
+_SAME_FUNDS = {
+    True: message("From the same funds, the “{group}” group was paid {size} less per applicant than “{reference}”"),
+    False: message("From the same funds, the “{group}” group was paid {size} more per applicant than “{reference}”"),
+}
 _PART = {
     True: message(
         "The gap depends on “{by}”: within “{part}”, {size} fewer comparable applicants in every 100 won an award "
@@ -119,7 +123,8 @@ def finding(reading: Reading, found: Finding) -> str:
     if isinstance(row, StageGap):
         return stage_words.finding(reading, row, size)
     if found.kind == "money":
-        return say(_MONEY[behind], size=size, **names(reading, row))
+        texts = _SAME_FUNDS if isinstance(row, Gap) and row.is_within_funds else _MONEY
+        return say(texts[behind], size=size, **names(reading, row))
     if isinstance(row, Uneven):
         return say(_PART[behind], size=size, **place(reading, row), **names(reading, row))
     if reading.later_merit and row.controls == "merit":
