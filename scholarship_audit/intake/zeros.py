@@ -6,12 +6,15 @@ from scholarship_audit.stats.arrays import Codes, Flags, Floats
 
 # On a scale as short as no, perhaps and yes, a 0 is an ordinary answer.
 _LONGEST_VOTE = 2
+# In standard errors. A few zeros fall on weakish files by chance, and a wrong guess costs somebody an award.
+_CLEARLY = 3
 
 
 def doubtful_zeros(file: Codes, total: Floats) -> Flags:
     """Every 0, unless the zeros look like the foot of the scale.
 
-    They do if the next lowest scores are at least as common, and their files did as badly with the other readers.
+    They do if the next lowest scores are at least as common, and their files did as badly with the other readers,
+    and clearly worse than files do.
     """
     zero: Flags = total == 0
     given = total > 0
@@ -25,7 +28,9 @@ def doubtful_zeros(file: Codes, total: Floats) -> Flags:
     counts = np.bincount(file[given], minlength=file.max() + 1)[file]
     beside_zeros = _mean_of(sums[zero], counts[zero])
     beside_low = _mean_of((sums - total)[low], counts[low] - 1)
-    return zero & (beside_zeros > (beside_low + float(total[given].mean())) / 2)
+    usual = total[given].mean()
+    error = total[given].std() / np.sqrt(max(counts[zero].sum(), 1))
+    return zero & bool(beside_zeros > min((beside_low + usual) / 2, usual - _CLEARLY * error))
 
 
 def _mean_of(sums: Floats, counts: Codes) -> float:

@@ -74,7 +74,7 @@ def _role(setup: Setup, entry: ColumnUse, words: Words) -> Ask:
         hints.append(words.say("Not in {files:list}.", files=map(place_of, lacking)))
     if entry.role in ("unused", "undecided") and entry.seen:
         if looks_like_a_stage(entry.seen):
-            hints.append(words.say("This looks like a stage, such as a shortlist."))
+            hints.insert(0, words.say("This looks like a stage, such as a shortlist."))
         elif entry.is_number and (panel := suggested_panel(setup, entry.name)):
             hints.append(words.say("These look like ranks within each “{panel}”.", panel=panel))
     choices = {

@@ -160,6 +160,18 @@ def test_recusals_typed_as_zero_are_told_from_the_foot_of_a_scale():
     assert not doubtful_zeros(file, rng.integers(0, 2, 1800).astype(float)).any()
 
 
+@pytest.mark.parametrize("zeros", [1, 3])
+def test_a_few_zeros_on_a_scale_from_one_are_seldom_missed(zeros):
+    rng = np.random.default_rng(0)
+    file = np.repeat(np.arange(200), 3)
+    missed = 0
+    for _ in range(200):
+        marks = np.clip(np.round(rng.normal(6, 1.1, 200)[file] + rng.normal(0, 1.3, 600)), 1, 10)
+        marks[rng.choice(600, zeros, replace=False)] = 0
+        missed += not doubtful_zeros(file, marks).any()
+    assert missed <= 4
+
+
 def test_statuses():
     rows = [(*row, "Terminé") for row in FOUR]
     drafts = sheet([*rows, ("A", "R3", 1, "Brouillon"), ("Z", "R9", "", "")], "mark", "Statut")

@@ -19,6 +19,7 @@ from scholarship_audit.setup.answers import answer, shown
 from scholarship_audit.setup.finish import finished, policy_of
 from scholarship_audit.setup.policy_text import policy_text
 from scholarship_audit.setup.roles import entries
+from scholarship_audit.setup.scores import columns_of
 from scholarship_audit.setup.start import start_setup, with_files
 from scholarship_audit.setup.steps import all_asked, unanswered, where_to_settle
 from scholarship_audit.setup.trial import trial_of
@@ -146,7 +147,9 @@ def test_an_export_with_much_else_in_it(begin, total, weights):
             "All reviewers": pd.Series(marks.sum(axis=0)).groupby(file).transform("mean").round(2),
         }
     )
-    settings = begin(pd.DataFrame({"Id": np.arange(1, 61), "Gender": ["F", "M"] * 30}), scores=export).settings
+    setup = begin(pd.DataFrame({"Id": np.arange(1, 61), "Gender": ["F", "M"] * 30}), scores=export)
+    assert list(columns_of(setup)) == list(export)
+    settings = setup.settings
     assert settings["scores"] == {"id": "Submission", "reader": "Reviewer name", "status": "State"}
     rubric = dict(zip(("Essay", "Need", "Overall impression"), weights, strict=True))
     assert settings["merit"] == {SCORE: {"scored": rubric, "range": [0, 5 * sum(weights)]}}
