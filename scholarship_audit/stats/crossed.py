@@ -1,23 +1,20 @@
 """The restricted likelihood of scores crossed by file and reader, from sums that are taken once.
 
-Files drop out in closed form, which leaves one equation per reader. Readers who share no file have nothing to do with
-each other, so each linked set is factored apart. Variances are given as ratios to that of the noise.
+Files drop out in closed form, which leaves one equation per reader. Variances are ratios to that of the noise.
 """
 
-from collections.abc import Callable, Iterator
-from itertools import pairwise
+from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import lapack, solve_triangular
 from scipy.sparse.csgraph import connected_components
 
 from scholarship_audit.stats.arrays import Codes, Floats
+from scholarship_audit.stats.factors import Blocks, Bordered, Chained, Downdated, Factored, hubs_of
 
 # A set with so many files has a level of its own. A smaller one's would cost more than it protects.
 FEWEST_FOR_LEVEL = 10
-# Small sets are factored together, about so many readers at a time.
-_BLOCK = 48
 # Beyond the work of so many readers in one set, or so many pairs of them, a fit would take minutes and gigabytes.
 MOST_LINKED = 6000
 _MOST_PAIRS = 40_000_000
@@ -81,11 +78,12 @@ class Equations:
         self._files_of_size = np.bincount(design.counts)
         self._sizes = np.flatnonzero(self._files_of_size)
         self._files_of_size = self._files_of_size[self._sizes]
-        size = np.searchsorted(self._sizes, design.counts)
-        read = sparse.csr_array((np.ones(len(scores)), (design.files, design.readers)))
-        classes = [read[size == one] for one in range(len(self._sizes))]
-        self._pairs = [(own.T @ own).tocsr() for own in classes]
-        self.within = (sparse.diags_array(design.loads.astype(float)) - self._shared(1 / self._sizes)).tocsr()
+        self._size = size = np.searchsorted(self._sizes, design.counts)
+        self._read = read = sparse.csr_array((np.ones(len(scores)), (design.files, design.readers)))
+        shared = read.T.tocsr() @ (sparse.diags_array(1 / design.counts) @ read)
+        self.within = (sparse.diags_array(design.loads.astype(float)) - shared).tocsr()
+        self._hubs = hubs = hubs_of(shared)
+        self._blocks = Blocks.of(shared[~hubs][:, ~hubs] if hubs.any() else shared)
 
         def by_size(values: Floats | Codes) -> sparse.csr_array:
             return sparse.csr_array((values, (np.arange(len(size)), size)))
@@ -95,56 +93,47 @@ class Equations:
         self._by_reader = [read.T @ by_size(values) for values in (counts, sums)]
         self._by_level = [level @ by_size(values) for values in (counts**2, counts * sums)]
         self._squares = np.bincount(size, sums**2)
-        self._order = np.argsort(design.sets, kind="stable")
-        starts = np.cumsum(design.set_sizes) - design.set_sizes
-        self._edges = [*starts[np.unique(starts // _BLOCK, return_index=True)[1]], len(design.loads)]
 
     def deviance(self, file: float, reader: float) -> tuple[float, float]:
         """Minus twice the restricted log-likelihood, but for a constant; and the variance of the noise."""
         weights = 1 / (self._sizes * (1 + file * self._sizes))
         sides = np.column_stack([own @ weights for own in self._by_reader])
         sides[:, 1] += self.departures
-        logs = float(self._files_of_size @ np.log1p(file * self._sizes))
-        for rows, factor in self._factors(self.within + self._shared(weights), reader):
-            logs += 2 * np.log(np.diag(factor)).sum()
-            sides[rows] = solve_triangular(factor, sides[rows], lower=True, check_finite=False)
-        ones, scores = sides.T * np.sqrt(reader)
+        factored = self._factored(file / (1 + file * self._sizes), reader)
+        logs = float(self._files_of_size @ np.log1p(file * self._sizes)) + factored.log_determinant
+        ones, scores = sides.T
+        for_ones, for_scores = reader * factored.solve(sides).T
         levels = self.design.levels
-        mass = np.maximum(self._by_level[0] @ weights - np.bincount(levels, ones**2), 1e-12)
-        pull = self._by_level[1] @ weights - np.bincount(levels, ones * scores)
-        squares = self.within_squares + self._squares @ weights - scores @ scores - (pull**2 / mass).sum()
+        mass = np.maximum(self._by_level[0] @ weights - np.bincount(levels, ones * for_ones), 1e-12)
+        pull = self._by_level[1] @ weights - np.bincount(levels, ones * for_scores)
+        squares = self.within_squares + self._squares @ weights - scores @ for_scores - (pull**2 / mass).sum()
         df = len(self.design.files) - len(mass)
         noise = float(max(squares, 0) + self._floor) / df
         return float(logs + np.log(mass).sum() + df * np.log(noise)), noise
 
     def effects(self, reader: float) -> Floats:
         """What each reader adds, from comparisons within files alone, shrunk as that ratio implies."""
-        effects = np.zeros(len(self.departures))
-        for rows, factor in self._factors(self.within, reader):
-            effects[rows] = reader * lapack.dpotrs(factor, self.departures[rows], lower=True)[0]
-        return effects
+        return reader * self._factored(1 / self._sizes, reader).solve(self.departures[:, None])[:, 0]
 
     def unexplained(self, reader: float) -> tuple[Floats, Floats]:
         """The `effects`, and the share of each one's variance that the scores leave."""
-        effects = np.zeros(len(self.departures))
-        left = np.zeros(len(effects))
-        for rows, factor in self._factors(self.within, reader):
-            inverse = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
-            effects[rows] = reader * (inverse.T @ (inverse @ self.departures[rows]))
-            left[rows] = np.einsum("ij,ij->j", inverse, inverse)
-        return effects, left
+        factored = self._factored(1 / self._sizes, reader)
+        return reader * factored.solve(self.departures[:, None])[:, 0], factored.inverse_diagonal()
 
-    def _shared(self, weights: Floats) -> sparse.csr_array:
-        terms = [weight * pairs for weight, pairs in zip(weights.tolist(), self._pairs, strict=True)]
-        return sum(terms[1:], terms[0])
+    @cached_property
+    def _pairs(self) -> list[sparse.csr_array]:
+        """For each size of file, how many such files each two readers share."""
+        classes = (self._read[self._size == one] for one in range(len(self._sizes)))
+        return [(own.T @ own).tocsr() for own in classes]
 
-    def _factors(self, matrix: sparse.csr_array, reader: float) -> Iterator[tuple[Codes, Floats]]:
-        """Cholesky factors of the identity plus `reader` times the matrix, a block of readers at a time."""
-        ordered = (reader * matrix)[self._order][:, self._order]
-        for start, stop in pairwise(self._edges):
-            block = ordered[start:stop, start:stop].toarray().T
-            block[np.diag_indices(stop - start)] += 1
-            yield self._order[start:stop], lapack.dpotrf(block, lower=True, overwrite_a=True)[0]
+    def _factored(self, absorbed: Floats, reader: float) -> Factored:
+        """The readers' matrix, where a file of each size has `absorbed` that share of the sum of its reviews."""
+        diagonal = 1.0 + reader * self.design.loads
+        if len(self._size) < self._blocks.widest:
+            return Downdated(diagonal, sparse.diags_array(np.sqrt(reader * absorbed)[self._size]) @ self._read)
+        terms = (-reader * share * pairs for share, pairs in zip(absorbed.tolist(), self._pairs, strict=True))
+        matrix = sum(terms, sparse.diags_array(diagonal).tocsr())
+        return Bordered(matrix, self._blocks, self._hubs) if self._hubs.any() else Chained(matrix, self._blocks)
 
 
 def minimise(function: Callable[[Floats], float], start: Floats, most: Floats) -> Floats:

@@ -55,6 +55,18 @@ def test_stronger_piles_of_files_are_not_taken_for_severity(layout):
     assert np.bincount(fit.sets, fit.effects) == pytest.approx(0, abs=1e-9)
 
 
+@pytest.mark.parametrize("is_noisy", [True, False])
+def test_a_chair_who_sits_on_every_panel_changes_only_how_the_fit_is_solved(is_noisy, monkeypatch):
+    file, reader, score = scores_of(World(files=400, readers=200, fields=20))
+    reader[:180:3] = 200
+    score = score if is_noisy else file + reader / 100
+    with_hub = fit_readers(file, reader, score)
+    monkeypatch.setattr(crossed, "hubs_of", lambda pattern: np.zeros(pattern.shape[0], dtype=bool))
+    plain = fit_readers(file, reader, score)
+    assert with_hub.effects == pytest.approx(plain.effects, abs=1e-4)
+    assert with_hub.errors == pytest.approx(plain.errors, abs=1e-4)
+
+
 def test_the_fit_follows_the_unit_and_not_the_order_or_the_numbering():
     file, reader, score = scores_of(World(files=200, readers=150), kept=0.8)
     fit = fit_readers(file, reader, score)
