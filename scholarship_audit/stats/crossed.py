@@ -70,7 +70,7 @@ class Equations:
         scores = scores - scores.mean()
         sums = np.bincount(design.files, scores)
         apart = scores - (sums / design.counts)[design.files]
-        self.departures = np.bincount(design.readers, apart)
+        self.departures: Floats = np.bincount(design.readers, apart).astype(float)
         self.within_squares = float(apart @ apart)
         self._floor = 1e-12 * float(scores @ scores)
 

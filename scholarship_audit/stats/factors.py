@@ -55,7 +55,7 @@ def hubs_of(pattern: sparse.csr_array) -> Flags:
     """Those who read beside far more readers than is usual, such as a chair who sits on every panel."""
     neighbours = np.diff(pattern.indptr)
     hubs = neighbours > max(_HUB * np.median(neighbours), _NARROWEST)
-    return hubs & (hubs.sum() <= _MOST_HUBS)
+    return np.asarray(hubs & (hubs.sum() <= _MOST_HUBS))
 
 
 class Chained:
