@@ -9,6 +9,7 @@ import numpy as np
 from scholarship_audit.award.breaches import breaches_in
 from scholarship_audit.award.fund import Fund
 from scholarship_audit.award.funded import Funded
+from scholarship_audit.award.funds import cap_in_the_way
 from scholarship_audit.award.placement import best_placement
 from scholarship_audit.award.rule import named_rules
 from scholarship_audit.intake.cohort import Cohort
@@ -81,6 +82,8 @@ def _unspent(fund: Fund, terms: FundTerms, winners: Mapping[int, Decimal], funde
     why: Idle
     if with_room or not places:
         why = "not_chosen"
+    elif cap_in_the_way(funded.caps, 0, Decimal(0), terms.amount):
+        why = "above_cap"
     elif others:
         why = "at_cap"
     else:

@@ -8,9 +8,9 @@ from scholarship_audit.policy.funds import FundTerms
 from scholarship_audit.policy.rule import Exact, Rule
 from scholarship_audit.serial import OPTIONAL, Amount
 
-# Why a fund has places left: nobody is eligible; everybody who is has won it; the others have no room under a cap; or
-# the committee left them, though somebody eligible had room.
-Idle = Literal["nobody_eligible", "too_few_eligible", "at_cap", "not_chosen"]
+# Why a fund has places left: nobody is eligible; everybody who is has won it; the others have no room under a cap; its
+# award alone is above the cap; or the committee left them, though somebody eligible had room.
+Idle = Literal["nobody_eligible", "too_few_eligible", "at_cap", "above_cap", "not_chosen"]
 # A committee's award to somebody who fails a condition, or that takes them over a cap; more awards, or more money, than
 # the fund has; an award while a better-ranked applicant with room was passed over.
 FundBreach = Literal["condition", "cap", "places", "money", "passed_over"]

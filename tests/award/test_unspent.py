@@ -97,12 +97,13 @@ def test_why_money_is_left_and_what_shuts_people_out():
                 continue
             at_cap = eligible - won[fund["Fund"]]
             why = "at_cap" if at_cap else "too_few_eligible" if eligible else "nobody_eligible"
+            why = "above_cap" if fund["Amount"] > (foundation.max_money or 10**6) else why
             left = result.unspent
             assert (left.places, left.money, left.why, left.at_cap) == (places, places * fund["Amount"], why, at_cap)
             gains = {column: len(foundation.line(fund | {column: ""})) - eligible for column in CONDITIONS}
             assert left.shut_out == max(gains.values()) == gains.get(left.narrowest, 0)
             reasons.add(why)
-    assert len(reasons) == 3
+    assert len(reasons) == 4
 
 
 def chosen_by_committee(foundation, chosen):

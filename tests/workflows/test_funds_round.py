@@ -11,10 +11,11 @@ import pytest
 from typer.testing import CliRunner
 
 import scholarship_audit
-from scholarship_audit import clock
 from scholarship_audit.cli.main import app
 from scholarship_audit.errors import InputError
 from scholarship_audit.law.publication import publish
+from scholarship_audit.policy.labels import labels_of
+from scholarship_audit.report.sentences.summary import summarise
 from scholarship_audit.policy.load import parse_policy
 from scholarship_audit.web.server import open_desk
 from scholarship_audit.workflows.donors import donor_pages
@@ -75,7 +76,7 @@ def call(home, *words):
 
 
 @pytest.fixture
-def sealed(tmp_path):
+def sealed(tmp_path, clock):
     run_round(APPLICANTS, funds=SHEET, policy=parse_policy(POLICY), round_name="1", home=tmp_path)
     finalize("1", home=tmp_path, by="Chair")
     return tmp_path
@@ -97,7 +98,7 @@ def test_the_report_and_the_workbook_say_what_is_left_and_why(sealed):
 
 
 def test_a_donor_learns_of_todays_recipients_alone_and_the_purge_knows_the_copies(
-    sealed, tmp_path_factory, monkeypatch
+    sealed, tmp_path_factory, clock
 ):
     assert call(sealed, "decline", "A00", "--yes").exit_code == 0
     assert "Applicant 0" not in text_of(donor_pages(NORTH, home=sealed).content)
@@ -138,6 +139,13 @@ def test_breaches_are_named_everywhere_but_in_the_results_and_need_a_reason(tmp_
         visit.open("rounds/1/funds/1").press("donors", {"named": "A03"})
         assert "Applicant 0003 $3,000 1 other recipient" in text_of(visit.response.data)
         assert visit.open("rounds/1/funds/4").response.status_code == 404
+
+
+def test_a_committee_is_not_charged_with_places_that_nobody_could_fill():
+    found = scholarship_audit.run(APPLICANTS, funds=SHEET[:2], awards=CHOSEN[:2], policy=BY_COMMITTEE)
+    said = dict(summarise(found.document, labels_of(BY_COMMITTEE)).parts)["Unspent money"]
+    assert "$2,000 where too few are eligible and $4,000 that the committee left" in said
+    assert "$4,000 more could be placed" in said
 
 
 def test_the_public_summary_has_no_funds_own_figures(sealed):

@@ -159,7 +159,7 @@ class _Teller:
 
     def _rule(self, name: str) -> str:
         """Blank for the general one."""
-        return name and (self.labels.text(self.found.policy.rules[name].label) or name)
+        return name and self.labels.rule(name)
 
     def _lead(self, status: _Outcome, funds: Sequence[FundStanding]) -> Iterator[str]:
         say = self.words.say

@@ -13,12 +13,14 @@ REASONS: dict[Idle, str] = {
     "nobody_eligible": message("Nobody is eligible"),
     "too_few_eligible": message("Too few are eligible"),
     "at_cap": message("The others are at their cap"),
+    "above_cap": message("Its award is above the cap"),
     "not_chosen": message("Left by the committee"),
 }
 _SHARES: dict[Idle, str] = {
     "nobody_eligible": message("{money} where nobody is eligible"),
     "too_few_eligible": message("{money} where too few are eligible"),
     "at_cap": message("{money} where those eligible are at their cap"),
+    "above_cap": message("{money} in awards that are larger than the cap"),
     "not_chosen": message("{money} that the committee left"),
 }
 
@@ -40,8 +42,9 @@ def overview(allocation: Allocation, labels: Labels) -> Iterator[str]:
         return
     words = labels.words
     sums: dict[Idle, Decimal] = dict.fromkeys(_SHARES, Decimal(0))
-    for left in filter(None, (fund.unspent for fund in funds.funds)):
-        sums[left.why] += left.money
+    for fund in funds.left:
+        for reason, money in _by_reason(fund):
+            sums[reason] += money
     shares = [words.say(_SHARES[why], money=labels.money(money)) for why, money in sums.items() if money]
     yield words.count(
         "{n:count} fund has money left: {shares:list}.",
@@ -50,6 +53,17 @@ def overview(allocation: Allocation, labels: Labels) -> Iterator[str]:
         shares=shares,
     )
     yield from _at_best(funds, allocation.spent or Decimal(0), labels)
+
+
+def _by_reason(fund: FundResult) -> Iterator[tuple[Idle, Decimal]]:
+    """A committee is not charged with places for which nobody was left to choose."""
+    if (left := fund.unspent) is None:
+        return
+    unfillable = Decimal(0)
+    if left.why == "not_chosen":
+        unfillable = min(left.money, max(0, left.places - left.with_room) * fund.terms.amount)
+        yield "at_cap" if left.at_cap else "too_few_eligible", unfillable
+    yield left.why, left.money - unfillable
 
 
 def _at_best(funds: FundsAllocation, spent: Decimal, labels: Labels) -> Iterator[str]:
@@ -86,7 +100,7 @@ def why(fund: FundResult, labels: Labels) -> Iterator[str]:
         return
     words = labels.words
     yield _cause(fund, left, labels)
-    if left.why == "not_chosen":
+    if left.why == "above_cap" or left.places <= left.with_room:
         return
     if left.narrowest and len(fund.terms.conditions) == 1:
         yield words.count(
@@ -122,9 +136,9 @@ def _cause(fund: FundResult, left: Unspent, labels: Labels) -> str:
             "Only {n:count} applicants are eligible, and all have won it.",
             fund.eligible,
         )
+    if left.why == "above_cap":
+        return words.say("Its award is larger than the cap of {money}.", money=labels.money(caps.max_money if caps else None))
     if left.why == "at_cap":
-        if caps and caps.max_money is not None and fund.terms.amount > caps.max_money:
-            return words.say("Its award is larger than the cap of {money}.", money=labels.money(caps.max_money))
         return words.count(
             "{n:count} eligible applicant has no room for it under a cap, and nobody else is left.",
             "{n:count} eligible applicants have no room for it under a cap, and nobody else is left.",
