@@ -13,7 +13,7 @@ def document_of(counts, audit=None):
         {"column": "place", "group": f"g{i}", "n": won + lost, "awarded": won} for i, (won, lost) in enumerate(counts)
     ]
     totals = {"eligible": sum(g["n"] for g in groups), "awarded": sum(g["awarded"] for g in groups)}
-    return stand_in({"allocation": {**totals, "groups": groups}, "audit": audit})
+    return stand_in({"allocation": {**totals, "groups": groups, "funds": None}, "audit": audit})
 
 
 @settings(derandomize=True, max_examples=300)

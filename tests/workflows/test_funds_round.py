@@ -15,8 +15,8 @@ from scholarship_audit.cli.main import app
 from scholarship_audit.errors import InputError
 from scholarship_audit.law.publication import publish
 from scholarship_audit.policy.labels import labels_of
-from scholarship_audit.report.sentences.summary import summarise
 from scholarship_audit.policy.load import parse_policy
+from scholarship_audit.report.sentences.summary import summarise
 from scholarship_audit.web.server import open_desk
 from scholarship_audit.workflows.donors import donor_pages
 from scholarship_audit.workflows.finalize import finalize
@@ -97,9 +97,7 @@ def test_the_report_and_the_workbook_say_what_is_left_and_why(sealed):
     assert "fund_breaches" not in checks
 
 
-def test_a_donor_learns_of_todays_recipients_alone_and_the_purge_knows_the_copies(
-    sealed, tmp_path_factory, clock
-):
+def test_a_donor_learns_of_todays_recipients_alone_and_the_purge_knows_the_copies(sealed, tmp_path_factory, clock):
     assert call(sealed, "decline", "A00", "--yes").exit_code == 0
     assert "Applicant 0" not in text_of(donor_pages(NORTH, home=sealed).content)
     made = donor_pages(home=sealed, names=True)

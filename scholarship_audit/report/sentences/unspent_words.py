@@ -137,7 +137,9 @@ def _cause(fund: FundResult, left: Unspent, labels: Labels) -> str:
             fund.eligible,
         )
     if left.why == "above_cap":
-        return words.say("Its award is larger than the cap of {money}.", money=labels.money(caps.max_money if caps else None))
+        return words.say(
+            "Its award is larger than the cap of {money}.", money=labels.money(caps.max_money if caps else None)
+        )
     if left.why == "at_cap":
         return words.count(
             "{n:count} eligible applicant has no room for it under a cap, and nobody else is left.",
