@@ -8,9 +8,13 @@ Work is limited by counts and never by the clock, so that every machine finds th
 """
 
 import math
-from collections.abc import Iterable, Sequence
+import os
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -31,6 +35,9 @@ MOST_PASSES = 12
 MOST_PAIRS = 400_000
 MOST_PAIRS_IN_WHOLES = 1_000
 MOST_NODES = 50
+
+_STDOUT = 1
+_one_at_a_time = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -115,17 +122,18 @@ class _Market:
 
         ones = np.ones_like(pairs)
         in_wholes = len(pairs) <= MOST_PAIRS_IN_WHOLES
-        found = milp(
-            -amounts,
-            integrality=int(in_wholes),
-            bounds=(0, 1),
-            constraints=[
-                limited(which, ones, self.places),
-                limited(who, ones, self.slots),
-                limited(who, amounts, self.room),
-            ],
-            options={"node_limit": MOST_NODES, "mip_rel_gap": 0},
-        )
+        with _silenced():
+            found = milp(
+                -amounts,
+                integrality=int(in_wholes),
+                bounds=(0, 1),
+                constraints=[
+                    limited(which, ones, self.places),
+                    limited(who, ones, self.slots),
+                    limited(who, amounts, self.room),
+                ],
+                options={"node_limit": MOST_NODES, "mip_rel_gap": 0},
+            )
         if found.x is None or not (in_wholes or found.success):
             return {}, self.ceiling(funds)
         bound = -(found.mip_dual_bound if in_wholes else found.fun)
@@ -165,3 +173,16 @@ def _common_unit(amounts: Iterable[Decimal]) -> Decimal:
     """The largest sum of which each amount is a multiple."""
     ratios = [amount.as_integer_ratio() for amount in amounts]
     return Decimal(math.gcd(*(top for top, _ in ratios))) / math.lcm(*(bottom for _, bottom in ratios))
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """HiGHS sometimes prints a line of debugging, below Python, which would break the output of `run --json`."""
+    with _one_at_a_time, ExitStack() as restoring, Path(os.devnull).open("wb") as nowhere:
+        # A program without a console has no output to protect.
+        with suppress(OSError):
+            kept = os.dup(_STDOUT)
+            restoring.callback(os.close, kept)
+            restoring.callback(os.dup2, kept, _STDOUT)
+            os.dup2(nowhere.fileno(), _STDOUT)
+        yield

@@ -1,10 +1,13 @@
 """Unspent money, the best placement and a committee's breaches, against brute force and plain loops."""
 
+import os
 import random
 from collections import Counter
+from decimal import Decimal
 from functools import cache
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -76,6 +79,24 @@ def test_a_search_that_stops_early_gives_true_bounds(limit, monkeypatch):
         assert allocation.spent <= best.at_least <= most_by_brute_force(foundation) <= best.at_most, seed
         apart += best.at_least < best.at_most
     assert apart
+
+
+def test_the_solver_prints_nothing_of_its_own(capfd):
+    """These odd amounts make the HiGHS of scipy 1.17 print."""
+    rng = np.random.default_rng(14)
+    people = int(rng.integers(5, 14))
+    funds = int(rng.integers(4, 12))
+    market = placement._Market(
+        lines=[np.flatnonzero(rng.random(people) < 0.6) for _ in range(funds)],
+        unit=Decimal("0.01"),
+        amounts=rng.integers(30_000, 500_000, funds),
+        places=rng.integers(1, 4, funds),
+        room=np.full(people, 600_000),
+        slots=np.full(people, 3),
+    )
+    market.solve(list(range(funds)))
+    os.write(1, b"after")
+    assert capfd.readouterr().out == "after"
 
 
 def test_why_money_is_left_and_what_shuts_people_out():
