@@ -144,11 +144,15 @@ def test_a_large_rounds_shortcut_gives_the_chances_that_counting_does(monkeypatc
 
 
 def test_the_check_acts_on_severity_and_not_on_panels_that_differ():
-    def statuses(world, **settings):
-        studied, _, policy = round_of(Panel(world, 0), **settings)
+    def statuses(world, seed=0, **settings):
+        studied, _, policy = round_of(Panel(world, seed), **settings)
         return [check.status for check in settle(severity_checks(studied.results, policy), policy, ROUND_ALPHA)]
 
-    assert statuses(SMALL) == ["act"]
+    # Severity moves one award of the 24 in the first round, which is not material, and four in the second.
+    for seed, moved, status in ((0, 1, "ok"), (1, 4, "act")):
+        files = Panel(SMALL, seed).study().files["mark"]
+        assert len(files["mean"].nlargest(24).index.difference(files["adjusted"].nlargest(24).index)) == moved
+        assert statuses(SMALL, seed) == [status]
     assert statuses(SMALL.but(severity=0, fields=2, field_spread=2)) == ["ok"]
     assert statuses(SMALL, scores={"reader": "reader", "adjust": "severity"}) == []
 

@@ -1,7 +1,5 @@
 """A row per review, in Chromium: from its upload, through sealing, to an appeal that strikes a review."""
 
-import io
-
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -9,6 +7,7 @@ from scholarship_audit.workflows.explain import explain
 from scholarship_audit.workflows.verify import verify
 from tests.web.browsing import Keyboard, accessible
 from tests.web.visiting import ROOT, SAMPLES, upload
+from tests.workflows.test_readers import sheets
 
 FILES = SAMPLES / "fellowship"
 
@@ -89,5 +88,5 @@ def test_the_readers_workbook_is_offered_while_reviews_are_missing(desk):
     assert "No reader has scored this applicant" in visit.text
     assert visit.page.find("button", value="readers_workbook")
     book = visit.post("new/check", {"action": "readers_workbook"}).response.data
-    cells = pd.concat(pd.read_excel(io.BytesIO(book), sheet_name=None, header=None, engine="calamine")).to_numpy()
+    cells = pd.concat(sheets(book)).to_numpy()
     assert {"Reader 07", "A-200"} <= set(cells.ravel())
