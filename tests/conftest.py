@@ -14,6 +14,7 @@ from tests.record.programmes import quick_report
 def home(tmp_path, monkeypatch):
     """A programme's folder, in which sealing does not render the whole report."""
     monkeypatch.setattr("scholarship_audit.workflows.finalize.render_report", quick_report)
+    monkeypatch.setattr("scholarship_audit.workflows.finalize.render_brief", quick_report)
     return tmp_path / "awards"
 
 

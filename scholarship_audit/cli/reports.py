@@ -26,6 +26,7 @@ ComingPolicy = Annotated[
 
 class Kind(StrEnum):
     full = "full"
+    brief = "brief"
     compliance = "compliance"
     public = "public"
 
@@ -33,7 +34,7 @@ class Kind(StrEnum):
 @app.command()
 def report(
     kind: Annotated[
-        Kind, typer.Argument(help="The confidential report, the duties, or a summary to publish.")
+        Kind, typer.Argument(help="The confidential report, the board’s brief, the duties, or a summary to publish.")
     ] = Kind.full,
     round_name: LatestRound = None,
     out: Annotated[

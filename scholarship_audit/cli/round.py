@@ -154,7 +154,8 @@ def _show_summary(results: "Document", folder: Path) -> None:
     labels = labels_of(results.policy)
     say = labels.words.say
     show_summary(summarise(results, labels), labels)
-    typer.echo("\n" + say("Report: {path}", path=folder / "report.pdf"))
+    typer.echo("\n" + say("Brief for the board: {path}", path=folder / "brief.pdf"))
+    typer.echo(say("Report: {path}", path=folder / "report.pdf"))
     if results.allocation:
         typer.echo(say("Award list: {path}", path=folder / "awards.xlsx"))
     if results.readers:

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 LONGEST_NAME = 60
 # These two hold totals alone, and outlive a purge.
-IMPERSONAL = ("report.pdf", "results.json")
+IMPERSONAL = ("brief.pdf", "report.pdf", "results.json")
 KEPT = (*IMPERSONAL, CERTIFICATE)
 # The folder, within a round's, for files that were found altered and were replaced.
 ALTERED = "altered"

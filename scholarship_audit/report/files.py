@@ -22,6 +22,7 @@ def prepare_report(policy: Policy) -> None:
 
 def files_of(results: AuditResults) -> dict[str, bytes]:
     """The workbooks are written by a worker, if one is at hand, while the report is laid out here."""
+    from scholarship_audit.report.documents.brief import BRIEF, render_brief
     from scholarship_audit.report.documents.governance import render_report
 
     document = results.document
@@ -43,6 +44,7 @@ def files_of(results: AuditResults) -> dict[str, bytes]:
     with workers(wanted=False) as pool:
         started = pool.start(list(jobs.values()))
         files["report.pdf"] = render_report(document)
+        files[BRIEF] = render_brief(document)
         pool.finish()
         return files | {name: job.result() for name, job in zip(jobs, started, strict=True)}
 

@@ -116,7 +116,7 @@ def file(name: str, file: str) -> Response:
     return download(f"{name} {file}", content)
 
 
-@pages.get("/rounds/<name>/reports/<any(full, public, compliance):kind>")
+@pages.get("/rounds/<name>/reports/<any(full, brief, public, compliance):kind>")
 def report(name: str, kind: Kind) -> Response:
     made = make_report(desk().home, kind, name, language=words().language)
     return download(made.place, made.pdf)

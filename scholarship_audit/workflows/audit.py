@@ -86,7 +86,7 @@ def write_audit(
 ) -> AuditResults:
     if (folder.resolve().parent / RECORD).exists() and (folder / "awards.csv").exists():
         raise refusal("round_folder", file=str(folder))
-    check_folder(folder, ("report.pdf", "results.json", SECOND_READING, READERS))
+    check_folder(folder, ("brief.pdf", "report.pdf", "results.json", SECOND_READING, READERS))
     with workers() as pool:
         pool.chores.append(partial(prepare_report, policy))
         results = audit(

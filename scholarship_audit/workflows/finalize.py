@@ -15,6 +15,7 @@ from scholarship_audit.record.events import append
 from scholarship_audit.record.faults import chain_faults, round_faults
 from scholarship_audit.record.mentions import applicant_named
 from scholarship_audit.record.rounds import Round, file_away
+from scholarship_audit.report.documents.brief import BRIEF, render_brief
 from scholarship_audit.report.documents.governance import render_report
 from scholarship_audit.report.sentences.check_words import describe
 from scholarship_audit.results.checks import Check
@@ -66,8 +67,10 @@ def finalize(
         )
         seal = append(record, sealed, by=by, round_name=round_.name)
         progress(message("Writing the report"), 1, 2)
-        report = render_report(round_.document, current=current_of(record, reread(record, round_)))
-        file_away(record, round_, {"report.pdf": report}, by=by)
+        current = current_of(record, reread(record, round_))
+        report = render_report(round_.document, current=current)
+        brief = render_brief(round_.document, current=current)
+        file_away(record, round_, {"report.pdf": report, BRIEF: brief}, by=by)
     return Seal(
         policy=round_.policy,
         round=round_.name,

@@ -14,7 +14,7 @@ from scholarship_audit.record.rounds import IMPERSONAL, last_sealed
 from scholarship_audit.wording.words import Words
 from scholarship_audit.workflows.compliance import compliance
 
-Kind = Literal["full", "compliance", "public"]
+Kind = Literal["full", "brief", "compliance", "public"]
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,11 @@ def make_report(
             raise round_.refusal("public_needs_seal")
         pdf = render_public(round_.document, current, Labels(round_.policy, Words(language)))
         return Report(f"{round_.name}/public-summary-{language}.pdf", language, pdf)
+    if kind == "brief":
+        from scholarship_audit.report.documents.brief import render_brief
+
+        pdf = render_brief(round_.document, language, current=current)
+        return Report(f"{round_.name}/brief-{current.today}-{language}.pdf", language, pdf)
     from scholarship_audit.report.documents.governance import render_report
 
     pdf = render_report(round_.document, language, current=current)

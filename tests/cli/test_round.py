@@ -30,7 +30,7 @@ def test_audit_writes_its_files_and_bad_input_leaves_them_untouched(call):
     assert done.exit_code == 0
     assert json.loads(done.stdout) == json.loads(Path("out/results.json").read_text("utf-8"))
     before = contents("out")
-    assert {path.name for path in before} == {"report.pdf", "results.json", "second-reading.xlsx"}
+    assert {path.name for path in before} == {"brief.pdf", "report.pdf", "results.json", "second-reading.xlsx"}
 
     frame = generate(80, seed=1).frame.astype(str)
     frame.loc[3, "r_score"], frame.loc[10, "region"] = "285", "Atlantis"

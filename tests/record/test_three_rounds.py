@@ -72,6 +72,8 @@ def test_three_rounds(command, tmp_path, clock, pdf_text):
     command("review import awards/2030/blind-review.xlsx")
     command("finalize --round 2030 --by Chair --adopt-weights")
     seal = command("verify --json")["rounds"][0]["seal"]
+    brief = pdf_text((home / "2030" / "brief.pdf").read_bytes())
+    assert "The awards are final" in brief and "be made final?" not in brief
     assert seal in pdf_text((home / "2030" / "report.pdf").read_bytes()).replace(" ", "")
     sealed_files = contents(home / "2030")
     command("notices --no-pdf")
@@ -113,7 +115,7 @@ def test_three_rounds(command, tmp_path, clock, pdf_text):
     command("backup before.sqlite")
     assert "before.sqlite" in command("purge --round 2030 --by Officer")
     left = contents(home / "2030")
-    assert sorted(left) == ["purge-certificate.pdf", "report.pdf", "results.json"]
+    assert sorted(left) == ["brief.pdf", "purge-certificate.pdf", "report.pdf", "results.json"]
     assert all(left[name] == sealed_files[name] for name in ("report.pdf", "results.json"))
     assert not (home / "letter.pdf").exists()
     assert "destroyed" in command(f"explain {refused} --round 2030", code=2)

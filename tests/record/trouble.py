@@ -27,7 +27,7 @@ from scholarship_audit.workflows.round import keep_draft
 from scholarship_audit.workflows.verify import verify
 from tests.record.programmes import contents, crowd, decided, draft, ladder, quick_report, sealed
 
-sealing.render_report = quick_report
+sealing.render_report = sealing.render_brief = quick_report
 letters.render_certificate = lambda *_: b"%PDF certificate"
 NEW = decided(crowd(150, seed=1))
 KEPT_NO_LONGER = {"privacy": {"retention_months": 0}}

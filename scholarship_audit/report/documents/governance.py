@@ -59,6 +59,7 @@ def prepare(language: str) -> None:
     for name in pages.list_templates(filter_func=lambda name: name.startswith("sections/") and "stress" not in name):
         pages.get_template(name)
     pages.get_template("governance.html")
+    pages.get_template("brief.html")
     pdf.lay_out("<p>.")
 
 

@@ -40,9 +40,9 @@ def render(template: str, labels: Labels, *, styles: tuple[str, ...] = ("report.
     return print_page(fill(template, labels, **context), labels, styles)
 
 
-def print_page(html: str, labels: Labels, styles: tuple[str, ...] = ("report.css",)) -> bytes:
+def print_page(html: str, labels: Labels, styles: tuple[str, ...] = ("report.css",), laid_out: Any = None) -> bytes:
     """Make a PDF with no boxes in it. What no font can print is spelled out, and the user is cautioned."""
-    printed = write(lay_out(html, styles))
+    printed = write(laid_out or lay_out(html, styles))
     if not printed.missing:
         return printed.content
     quoted = Problem("spelled_out", value=unprintable.first_word(html, printed.missing))

@@ -16,6 +16,11 @@ _COLUMN_VERDICTS = {
     "money": message("{column}: a gap in money is shown for {groups:list}."),
     "uneven": message("{column}: a gap is shown for {groups:list} in part of the programme."),
     "judged": message("{column}: a gap is shown for {groups:list} without the committee’s own scores."),
+    "unstated": message("{column}: a gap is shown only where it is not stated."),
+    "uncompared": message("{column}: no like-for-like comparison was possible."),
+    "inconclusive": message("{column}: a gap is neither shown nor ruled out."),
+    "none_if_stated": message("{column}: no material gap among those who stated it."),
+    "none": message("{column}: no material gap."),
 }
 
 
@@ -187,7 +192,7 @@ def held_equal(reading: Reading) -> Iterator[str]:
         yield from held_overall(reading)
         return
     words = reading.labels.words
-    if columns := _held_columns(reading, gap.held):
+    if columns := held_columns(reading, gap.held):
         text = message(
             "Those who reached that stage were compared with others who had the same recorded {columns:list}."
         )
@@ -196,7 +201,7 @@ def held_equal(reading: Reading) -> Iterator[str]:
     yield from stage_words.not_yet_known(reading, stage_words.step_of(reading.audit.funnel, gap).later)
 
 
-def _held_columns(reading: Reading, held: Iterable[str]) -> list[str]:
+def held_columns(reading: Reading, held: Iterable[str]) -> list[str]:
     labels = reading.labels
     names = (name for name in dict.fromkeys(held) if name != OPEN_FUNDS)
     return [labels.words.say("“{name}”", name=labels.column(name)) for name in names]
@@ -219,7 +224,7 @@ def held_overall(reading: Reading) -> Iterator[str]:
     within = [one.row.by for one in reading.findings[:1] if isinstance(one.row, Uneven)]
     if labels.policy.context.keys() & within:
         gap = reading.gap(gap, "all") or gap
-    if columns := _held_columns(reading, [*gap.held, *within]):
+    if columns := held_columns(reading, [*gap.held, *within]):
         text = message("Applicants were compared with others who had the same recorded {columns:list}.")
         yield words.say(text, columns=columns)
     yield from _held_funds(reading, gap)
@@ -246,23 +251,10 @@ def by_column(reading: Reading) -> Iterator[str]:
     if len(labels.policy.groups) < 2 or reading.lead is None or reading.case == "no_contrast":
         return
     for column in labels.policy.groups:
-        name = labels.column(column)
-        findings = [finding for finding in reading.findings if finding.row.column == column]
-        gaps = [gap for gap in reading.adjusted if gap.column == column]
-        if findings:
-            kind = findings[0].kind
-            groups = dict.fromkeys(finding.row.group for finding in findings if finding.kind == kind)
-            yield words.say(_COLUMN_VERDICTS[kind], column=name, groups=_quoted(reading, column, list(groups)))
-        elif any(finding.row.column == column for finding in reading.unstated_findings):
-            yield words.say("{column}: a gap is shown only where it is not stated.", column=name)
-        elif all(gap.estimate is None for gap in gaps):
-            yield words.say("{column}: no like-for-like comparison was possible.", column=name)
-        elif any(gap.verdict != "none" for gap in gaps):
-            yield words.say("{column}: a gap is neither shown nor ruled out.", column=name)
-        elif any(gap.column == column for gap in reading.unstated_open):
-            yield words.say("{column}: no material gap among those who stated it.", column=name)
-        else:
-            yield words.say("{column}: no material gap.", column=name)
+        case = reading.case_of(column)
+        groups = dict.fromkeys(finding.row.group for finding in reading.findings_on(column) if finding.kind == case)
+        named = _quoted(reading, column, list(groups))
+        yield words.say(_COLUMN_VERDICTS[case], column=labels.column(column), groups=named)
 
 
 def _quoted(reading: Reading, column: str, groups: list[str]) -> list[str]:

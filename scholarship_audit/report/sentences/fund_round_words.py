@@ -25,15 +25,19 @@ def headline(allocation: Allocation, funds: FundsAllocation, labels: Labels) -> 
     return words.say("{awards}, and every fund is spent", awards=awards)
 
 
-def budget(allocation: Allocation, funds: FundsAllocation, labels: Labels) -> Iterator[str]:
-    words = labels.words
-    yield words.count(
+def money(allocation: Allocation, funds: FundsAllocation, labels: Labels) -> str:
+    return labels.words.count(
         "The awards come to {spent}, of {money} offered by {n:count} fund.",
         "The awards come to {spent}, of {money} offered by {n:count} funds.",
         len(funds.funds),
         spent=labels.money(allocation.spent),
         money=labels.money(funds.money),
     )
+
+
+def budget(allocation: Allocation, funds: FundsAllocation, labels: Labels) -> Iterator[str]:
+    words = labels.words
+    yield money(allocation, funds, labels)
     if allocation.decided_by == "committee":
         yield words.say("The committee chooses, and the rule only advises.")
     else:

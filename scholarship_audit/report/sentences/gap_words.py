@@ -1,5 +1,6 @@
 """One gap in words: what was found, and how sure it is."""
 
+import math
 from collections.abc import Iterator
 
 from scholarship_audit.report.sentences import stage_words
@@ -115,7 +116,7 @@ def finding(reading: Reading, found: Finding) -> str:
     say, row = reading.labels.words.say, found.row
     estimate = measured(row).estimate
     behind = estimate < 0
-    least, most = _ends(reading, found)
+    least, most = ends(reading, found)
     if found.is_loose:
         size = say("between {least} and {most}", least=least, most=most)
     else:
@@ -141,8 +142,34 @@ def _size(reading: Reading, found: Finding, value: float) -> str:
     return reading.labels.money(round(abs(value))) if found.kind == "money" else in_100(reading, value)
 
 
-def _ends(reading: Reading, found: Finding) -> list[str]:
+def ends(reading: Reading, found: Finding) -> list[str]:
     return [_size(reading, found, end) for end in (measured(found.row).least, measured(found.row).most)]
+
+
+def at_most(fraction: float) -> int:
+    """An interval's far end, in whole awards per 100."""
+    return math.ceil(round(100 * abs(fraction), 6))
+
+
+def plain_range(reading: Reading, gap: Gap) -> str:
+    """An interval without signs, widened to whole awards."""
+    _, low, high = measured(gap)
+    sizes = {"least": math.floor(100 * measured(gap).least), "most": at_most(measured(gap).most)}
+    say = reading.labels.words.say
+    if low * high <= 0:
+        size = say("{fewer} fewer to {more} more", fewer=at_most(low), more=at_most(high))
+    else:
+        size = say("{least} to {most} fewer", **sizes) if high < 0 else say("{least} to {most} more", **sizes)
+    if gap.controls == "none":
+        text = message(
+            "In every 100 applicants, the “{group}” group may have won anywhere from {size} awards than “{reference}”."
+        )
+    else:
+        text = message(
+            "In every 100 similar applicants, the “{group}” group may have won anywhere from {size} awards than "
+            "“{reference}”."
+        )
+    return say(text, size=size, **names(reading, gap))
 
 
 def certainty(reading: Reading) -> Iterator[str]:
@@ -170,7 +197,7 @@ def certainty(reading: Reading) -> Iterator[str]:
     elif reading.case == "none":
         yield say("Each gap’s whole 95% interval lies within the margin that the policy treats as immaterial.")
     elif reading.is_only_uncompared:
-        yield _why_uncompared(reading, reading.uncompared[0])
+        yield why_uncompared(reading, reading.uncompared[0])
     else:
         yield from _of_no_finding(reading, reading.decided(lead))
         source = reading.largest_source(lead) if reading.case == "raw_gap" and reading.is_sum else None
@@ -185,7 +212,7 @@ def certainty(reading: Reading) -> Iterator[str]:
 
 def _of_finding(reading: Reading, found: Finding) -> Iterator[str]:
     say, row = reading.labels.words.say, found.row
-    least, most = _ends(reading, found)
+    least, most = ends(reading, found)
     if found.is_loose:
         yield say(
             "That range is a 95% interval, and chance is an unlikely explanation. A gap found on so few decisions is "
@@ -250,7 +277,7 @@ def _other_comparisons(reading: Reading, lead: Gap) -> Iterator[str]:
     if fullest is None or fullest.estimate is None:
         yield say("The gap could not be measured with every audited column held equal.")
         return
-    if left_out := _context_left_out(reading, fullest):
+    if left_out := context_left_out(reading, fullest):
         yield say("The gap may come from {columns:list}, which could not be held equal.", columns=left_out)
         return
     if fullest.controls != lead.controls:
@@ -263,7 +290,7 @@ def _other_comparisons(reading: Reading, lead: Gap) -> Iterator[str]:
         yield say("So the gap may come from weight given to context, which the policy says ought not to count.")
 
 
-def _context_left_out(reading: Reading, fullest: Gap) -> list[str]:
+def context_left_out(reading: Reading, fullest: Gap) -> list[str]:
     labels, audit = reading.labels, reading.audit
     settled = {*fullest.held, *(note.column for note in audit.notes if note.code == "constant")}
     columns = [column for column in labels.policy.context if column not in settled and not audit.assumes_rule]
@@ -283,7 +310,7 @@ def _of_no_finding(reading: Reading, gap: Gap) -> Iterator[str]:
         yield say("What was only recorded later may explain that, so a gap is neither shown nor ruled out.")
         return
     if gap.estimate is None:
-        yield _why_uncompared(reading, gap)
+        yield why_uncompared(reading, gap)
         return
     yield say(_RANGE[gap.controls], low=gap.low, high=gap.high, **names(reading, gap))
     if gap.verdict == "none":
@@ -300,7 +327,7 @@ def _of_no_finding(reading: Reading, gap: Gap) -> Iterator[str]:
     yield from _without_judgement(reading, gap)
 
 
-def _why_uncompared(reading: Reading, gap: Gap) -> str:
+def why_uncompared(reading: Reading, gap: Gap) -> str:
     if reading.is_pool(gap):
         return reading.labels.words.say("These groups are the budget’s pools, so they did not compete with each other.")
     if reading.later_merit and len(reading.later_merit) == len(reading.labels.policy.merit):

@@ -21,14 +21,18 @@ def _fields(row: ScoreGap | Lean, scored: Scored) -> dict[str, str]:
     }
 
 
+def shown_heading(gap: ScoreGap, scored: Scored) -> str:
+    if scored.is_worse(gap.estimate or 0):
+        text = message("The “{group}” group received worse scores than the “{reference}” group")
+    else:
+        text = message("The “{group}” group received better scores than the “{reference}” group")
+    return scored.say(text, **_fields(gap, scored))
+
+
 def gap_heading(scored: Scored) -> str:
     gaps = scored.scoring.gaps
     if shown := scored.gaps_shown:
-        if scored.is_worse(shown[0].estimate or 0):
-            text = message("The “{group}” group received worse scores than the “{reference}” group")
-        else:
-            text = message("The “{group}” group received better scores than the “{reference}” group")
-        return scored.say(text, **_fields(shown[0], scored))
+        return shown_heading(shown[0], scored)
     if all(gap.estimate is None for gap in gaps):
         return scored.say("Scores could not be compared between groups")
     if all(gap.verdict == "none" for gap in gaps):

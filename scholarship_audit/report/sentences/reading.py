@@ -28,6 +28,8 @@ _MOST_STAGE_LEADS = 4
 
 Kind = Literal["gap", "stage", "money", "uneven", "judged"]
 Case = Literal["no_groups", "no_contrast", "unrecorded", "no_sheet", "raw_gap", "none", "inconclusive"] | Kind
+# A gap may be shown only among the `unstated`; or none may matter, but for them.
+ColumnCase = Literal["unstated", "uncompared", "inconclusive", "none_if_stated", "none"] | Kind
 
 
 class OfGroup(Protocol):
@@ -257,6 +259,22 @@ class Reading:
         if _shown(stated(self.gaps_at("none"))):
             return "raw_gap"
         return "none" if all(gap.verdict == "none" for gap in self.adjusted) else "inconclusive"
+
+    def findings_on(self, column: str) -> list[Finding]:
+        return [finding for finding in self.findings if finding.row.column == column and self.accuses]
+
+    def case_of(self, column: str) -> ColumnCase:
+        """The verdict on one group column."""
+        gaps = [gap for gap in self.adjusted if gap.column == column]
+        if findings := self.findings_on(column):
+            return findings[0].kind
+        if any(finding.row.column == column for finding in self.unstated_findings):
+            return "unstated"
+        if self.case == "no_contrast" or all(gap.estimate is None for gap in gaps):
+            return "uncompared"
+        if self.case in ("unrecorded", "no_sheet") or any(gap.verdict != "none" for gap in gaps):
+            return "inconclusive"
+        return "none_if_stated" if any(gap.column == column for gap in self.unstated_open) else "none"
 
     @cached_property
     def lead(self) -> Gap | None:

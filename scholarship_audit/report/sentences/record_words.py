@@ -176,7 +176,7 @@ def purge_account(purge: Purge, words: Words) -> PurgeAccount:
     for name in purge.lists:
         destroyed.append(say("The rows that may be theirs in round {round}’s second-reading.xlsx.", round=name))
     kept = [
-        say("The report and results.json, which hold totals and name no applicant."),
+        say("The reports and results.json, which hold totals and name no applicant."),
         say(
             "The chain of events: which member of staff did what and when, with outcomes and amounts but no applicant."
         ),

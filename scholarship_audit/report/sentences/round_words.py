@@ -153,14 +153,24 @@ def budget(allocation: Allocation, labels: Labels) -> Iterator[str]:
         )
 
 
-def _one_budget(allocation: Allocation, labels: Labels) -> Iterator[str]:
-    words, limit = labels.words, money_for(labels.policy.budget)
+def money(allocation: Allocation, labels: Labels) -> Iterator[str]:
+    """What the awards cost, and how they break the budget."""
+    if allocation.funds:
+        yield fund_round_words.money(allocation, allocation.funds, labels)
+        return
+    words = labels.words
+    limit = money_for(labels.policy.budget)
     yield from (words.say(_BREACHES[breach]) for breach in allocation.breaches)
     if allocation.spent is not None and limit is not None:
         spent = labels.money(allocation.spent)
         yield words.say("The awards come to {spent}, of {money} available.", spent=spent, money=labels.money(limit))
     elif allocation.spent is not None:
         yield words.say("The awards come to {spent}.", spent=labels.money(allocation.spent))
+
+
+def _one_budget(allocation: Allocation, labels: Labels) -> Iterator[str]:
+    words = labels.words
+    yield from money(allocation, labels)
     if allocation.decided_by == "committee":
         yield words.count(
             "The committee decides, and the rule only advises. They differ on {n:count} file.",
