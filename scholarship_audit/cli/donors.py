@@ -55,9 +55,12 @@ def donors(
     )
     if made.withheld:
         paragraph(
-            words.say(
-                "Names were left out where they would reveal need, a group or a private figure: {funds:list}. Give "
-                "--agreed ID for each recipient who accepts that.",
-                funds=made.withheld,
+            words.count(
+                "In {n:count} fund, {fund}, a name would reveal need, a group or a private figure, and was left out.",
+                "In {n:count} funds, such as {fund}, names would reveal need, a group or a private figure, and were "
+                "left out.",
+                len(made.withheld),
+                fund=made.withheld[0],
             )
         )
+        paragraph(words.say("Give --agreed ID for each recipient who accepts that."))
