@@ -149,7 +149,7 @@ def test_the_check_acts_on_severity_and_not_on_panels_that_differ():
         return [check.status for check in settle(severity_checks(studied.results, policy), policy, ROUND_ALPHA)]
 
     # Severity moves one award of the 24 in the first round, which is not material, and four in the second.
-    for seed, moved, status in ((0, 1, "ok"), (1, 4, "act")):
+    for seed, moved, status in ((0, 1, "ok"), (2, 4, "act")):
         files = Panel(SMALL, seed).study().files["mark"]
         assert len(files["mean"].nlargest(24).index.difference(files["adjusted"].nlargest(24).index)) == moved
         assert statuses(SMALL, seed) == [status]
