@@ -1,7 +1,7 @@
 """Where one applicant stands and why: what a look-up, a letter and a page all show."""
 
 import datetime
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -55,6 +55,7 @@ class FundStanding:
     lottery: bool = False
     cap: Cap | None = None
     waiting: int | None = None
+    is_cutoff_withheld: Annotated[bool, OPTIONAL] = False
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,17 @@ class Explanation:
         if self.sheet and policy.funds:
             used |= {*policy.funds.columns, *(c.column for rule in self.sheet.rules.values() for c in rule.criteria)}
         return [name for name in (*policy.groups, *policy.columns) if name not in {*used, policy.budget.amount_column}]
+
+    def for_applicant(self) -> "Explanation":
+        """Without the cut-off of a fund that has one award: it is the score of somebody whose name may be announced."""
+        single = {fund.terms.name for fund in (self.sheet.funds if self.sheet else ()) if fund.terms.awards == 1}
+
+        def discreet(own: FundStanding) -> FundStanding:
+            if own.fund not in single or own.cutoff in (None, own.score):
+                return own
+            return replace(own, cutoff=None, is_cutoff_withheld=True)
+
+        return replace(self, funds=tuple(map(discreet, self.funds)))
 
     def to_dict(self) -> dict[str, Any]:
         """`to_reach_cutoff` has a change for a number, a level for a category, and null where no value is enough."""

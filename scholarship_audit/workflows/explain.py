@@ -56,7 +56,7 @@ def explanation_letter(
     from scholarship_audit.report.documents.letters import render_explanation
 
     with at_applicant(home, applicant, round_name, write=True) as (record, round_, person):
-        found = explanation(standings_in(record, round_), person, {})
+        found = explanation(standings_in(record, round_), person, {}).for_applicant()
         letter = render_explanation(
             found, Labels(round_.policy, Words(language or found.decision.language)), clock.today()
         )

@@ -103,7 +103,7 @@ def _readable(record: Record, found: Applications, labels: Labels) -> bytes:
         misfiled = _misfiled(standings.state, person.id)
         held = HeldFile(
             person=person,
-            explanation=explanation(standings, person, {}),
+            explanation=explanation(standings, person, {}).for_applicant(),
             appeals=tuple(x for x in standings.state.appeals_in_full.values() if x.applicant == person.id),
             log=tuple(_own_line(x, person, misfiled) for x in log_of(standings, person)),
             answers=tuple(
@@ -158,7 +158,7 @@ def _application(record: Record, round_: Round, person: Applicant, words: Words)
         "held": held,
         "rule": dumped(round_.rule),
         **_funds(standings, person),
-        "explanation": explanation(standings, person, {}).to_dict(),
+        "explanation": explanation(standings, person, {}).for_applicant().to_dict(),
         "events": [_event(entry, round_.state, misfiled) for entry in own],
         "blind_review": _review(round_.state, person.id),
     }

@@ -137,6 +137,16 @@ def test_todays_list_has_totals_by_applicant_and_awards_by_fund(sealed, said, tm
     assert {(row[1], row[0], f"{row[3]:g}") for row in funds} == today
 
 
+def test_what_an_applicant_is_given_lacks_the_score_of_a_funds_only_recipient(sealed, said, tmp_path, pdf_text):
+    assert "Need Fund $500 42 53" in said("explain", "A3", "--pdf", tmp_path / "letter.pdf")
+    said("export", "A3", "--out", tmp_path / "export.json")
+    for name in ("letter.pdf", "export.pdf"):
+        assert "Need Fund $500 42 — need Single award" in pdf_text((tmp_path / name).read_bytes())
+    (application,) = json.loads((tmp_path / "export.json").read_text("utf-8"))["applications"]
+    cutoffs = {fund["fund"]: fund["cutoff"] for fund in application["explanation"]["funds"]}
+    assert cutoffs["Need Fund"] is None and float(cutoffs["Open Fund"]) == 80
+
+
 def test_an_export_has_the_offers_as_sealed_and_nobody_elses(sealed, said, tmp_path, pdf_text):
     said("decline", "A1", "--fund", "Arts Fund")
     said("export", "A4", "--out", tmp_path / "A4.json")

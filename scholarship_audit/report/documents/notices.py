@@ -24,7 +24,7 @@ WORTH_SHARING = 400
 LONGEST_STACKED = 70
 # The same goes for a list of funds that might not stay on the first page, or in which a name might take two lines.
 MOST_STACKED_FUNDS = 16
-LONGEST_STACKED_FUND = 60
+LONGEST_STACKED_FUND = 50
 _TEMPLATE = "letters/notice.html"
 
 

@@ -173,6 +173,13 @@ class _Teller:
             yield say("A fund’s cut-off is the lowest score to which its rule offered an award.")
             if any(fund.score == fund.cutoff for fund in funds):
                 yield say("Equal scores are put in order by a lottery.")
+            if any(one.score is not None and one.cutoff is not None and one.score > one.cutoff for one in funds):
+                yield say(
+                    "Where the score is above the cut-off, the awards were given while this application could not "
+                    "take one. They are not taken back."
+                )
+            if any(fund.is_cutoff_withheld for fund in funds):
+                yield say("A fund with a single award shows no cut-off, since that is its recipient’s own score.")
 
     def _outlasts_a_correction(self, funds: Sequence[FundStanding]) -> bool:
         decision = self.found.decision
@@ -218,11 +225,13 @@ class _Teller:
             return say("Tie settled by lottery") if fund.lottery else ""
         if fund.status not in ("alternate", "below_line") or not self.by_rule or fund.score is None:
             return ""
+        if fund.is_cutoff_withheld:
+            return say("Single award")
         if fund.cutoff is None:
             return say("A place is free")
         if fund.score < fund.cutoff:
             return say("{short:exact} short", short=EXACT.subtract(fund.cutoff, fund.score))
-        return say("Tie settled by lottery") if fund.score == fund.cutoff else say("Its awards are taken")
+        return say("Tie settled by lottery") if fund.score == fund.cutoff else ""
 
     def _obstacles(self, fund: FundStanding) -> Iterator[str]:
         say = self.words.say
