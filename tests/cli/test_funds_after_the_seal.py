@@ -46,10 +46,10 @@ def test_each_funds_outcome_is_given_with_its_reason(sealed, said):
     third = said("explain", "A3")
     assert "North Fund. Gpa must be more than 3, and was left blank." in third
     assert "Arts Fund. Field must be “Music”, not “Law”." in third
-    assert "Need Fund $500 42 53 need 11 short" in third
-    assert "under the rule “need” Criterion Value How it counts Points Score 80 80 × 0.5 40 Need 1 1 × 2 2" in third
+    assert "Need Fund $500 42 53 Need 11 short" in third
+    assert "under the rule “Need” Criterion Value How it counts Points Score 80 80 × 0.5 40 Need 1 1 × 2 2" in third
     fourth = said("explain", "A4")
-    assert "Open Fund $500 75 80 1 general 5 short" in fourth and "Need Fund $500 43.5 53 3 need" in fourth
+    assert "Open Fund $500 75 80 1 general 5 short" in fourth and "Need Fund $500 43.5 53 3 Need" in fourth
     assert "Gpa : il faut plus de 3, et le dossier indique 2,5." in said("explain", "A4", "--language", "fr")
     for text in (first, third, fourth):
         assert not re.search(r"ranks \d|The cut-off is|on the waiting list\.|Only the criteria", text)
@@ -62,10 +62,11 @@ def test_a_trial_and_a_departure_are_not_taken_for_what_was_decided(sealed, said
     said("decline", "A1")
     gone = said("explain", "A1")
     assert "Declined (2)" in gone and "awards that have since been declined or revoked" in gone
-    said("decline", "A5", "--fund", "Need Fund")
-    said("decline", "A7")
-    said("decline", "A6", "--fund", "Need Fund")
-    assert "Declined (1) Fund Amount Score Rule Need Fund" in said("explain", "A7")
+    for who in ("A7", "A6", "A5", "A4"):
+        said("decline", who)
+    passed = said("explain", "A7")
+    assert "Declined (1) Fund Amount Score Rule Need Fund" in passed
+    assert "had left the round (1) Fund Amount Score Rule Open Fund" in passed
 
 
 def test_an_explanation_stays_short_among_very_many_funds_and_accounts_for_each(home, said):
@@ -141,7 +142,7 @@ def test_what_an_applicant_is_given_lacks_the_score_of_a_funds_only_recipient(se
     assert "Need Fund $500 42 53" in said("explain", "A3", "--pdf", tmp_path / "letter.pdf")
     said("export", "A3", "--out", tmp_path / "export.json")
     for name in ("letter.pdf", "export.pdf"):
-        assert "Need Fund $500 42 — need Single award" in pdf_text((tmp_path / name).read_bytes())
+        assert "Need Fund $500 42 — Need Single award" in pdf_text((tmp_path / name).read_bytes())
     (application,) = json.loads((tmp_path / "export.json").read_text("utf-8"))["applications"]
     cutoffs = {fund["fund"]: fund["cutoff"] for fund in application["explanation"]["funds"]}
     assert cutoffs["Need Fund"] is None and float(cutoffs["Open Fund"]) == 80

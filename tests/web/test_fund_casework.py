@@ -3,6 +3,7 @@
 import pytest
 
 from scholarship_audit.web.server import open_desk
+from scholarship_audit.workflows.purge import purge
 from tests.casework.funded import held, seal, small, varied
 from tests.web.visiting import Visit
 
@@ -80,3 +81,13 @@ def test_a_committee_offers_only_a_fund_that_has_a_place_and_fits(home, visit):
     assert choices(visit, "offer") == ["", ELM]
     visit.press("offer", BY | {"fund": ELM}).agree()
     assert held(home) == {"B": ELM, "C": ELM}
+
+
+def test_the_pages_of_a_purged_round_still_open(home, clock, visit):
+    seal(home, small(FUNDS))
+    page_of(visit, "A").press("decline", BY | {"fund": ""}).agree()
+    clock("2040-01-31")
+    purge("round", home=home, by="Officer")
+    assert "2 awards declined" in visit.open("rounds/round/log").text and "Birch" not in visit.text
+    for name in ("", "awards", "checks", "notices"):
+        assert visit.open(f"rounds/round/{name}").response.status_code < 500 and "Applicant A" not in visit.text
