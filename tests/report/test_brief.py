@@ -60,7 +60,7 @@ def test_the_board_is_told_beside_its_decision_that_a_criterion_stands_in_for_a_
 
 @pytest.mark.parametrize(("weight", "favoured"), [(1.5, "a higher “Family income”"), (-1.5, "a lower “Family income”")])
 def test_what_weighed_follows_the_planted_weight(weight, favoured):
-    assert f"{favoured} were favoured" in brief(audited(generate(3000, seed=2, plan=Plan(log_income=weight)))).weighed
+    assert f"{favoured} were favoured." in brief(audited(generate(3000, seed=2, plan=Plan(log_income=weight)))).weighed
 
 
 def test_a_small_fair_round_is_neither_accused_nor_cleared_and_a_large_one_is_cleared():

@@ -125,7 +125,7 @@ def _basis(results: Document, readings: Sequence[Reading], labels: Labels) -> It
         yield say("No groups were named, so nobody has checked whether any lost out.")
         return
     if not readings:
-        yield say("A rule decides, and no committee’s decisions were audited. The figures below count whom it picks.")
+        yield say("A rule decides, and no committee’s decisions were audited. The tables show who was selected.")
         return
     audit = readings[0].audit
     if readings[0].by_rule:
@@ -138,7 +138,10 @@ def _basis(results: Document, readings: Sequence[Reading], labels: Labels) -> It
             "The audit is of the committee’s decisions on {rows:count} applicants in this round.", rows=audit.rows
         )
     elif results.allocation:
-        yield say("The audit is of {rows:count} past decisions, and not of this round’s awards.", rows=audit.rows)
+        yield say(
+            "The verdicts are on {rows:count} past decisions, and not on this round, which a rule decides.",
+            rows=audit.rows,
+        )
     else:
         yield say(
             "The audit is of {rows:count} past decisions, of which {awarded:count} were awards.",
@@ -148,8 +151,16 @@ def _basis(results: Document, readings: Sequence[Reading], labels: Labels) -> It
     held = dict.fromkeys(
         column for gap in readings[0].adjusted for column in gap.held if column not in labels.policy.groups
     )
+    if len(audit.rounds) > 1:
+        yield say("They run from {first} to {last}.", first=audit.rounds[0], last=audit.rounds[-1])
     if columns := held_columns(readings[0], held):
-        yield say("“Similar” and “at equal merit” mean having the same {columns:list}.", columns=columns)
+        if labels.policy.merit.keys() & held:
+            yield say("“Similar” and “at equal merit” mean having the same {columns:list}.", columns=columns)
+        else:
+            yield say(
+                "“Similar” means having the same {columns:list}: no measure of merit was compared.", columns=columns
+            )
+        yield say("The tables give plain counts, which do not allow for that.")
     if OPEN_FUNDS in held:
         yield say("The comparison allows for which funds were open to each applicant.")
 
@@ -210,7 +221,9 @@ def _by_rule(column: str, situation: Situation) -> Verdict:
             caution = say("Chance is an unlikely explanation, but the files themselves may differ.")
             return Verdict(say("A gap in readers’ scores"), "watch", f"{found}. {caution} {text}")
     if any(gap.column == column and gap.estimate is not None for one in criteria for gap in one.scoring.gaps):
-        text += " " + say("No gap is shown in the readers’ scores, which does not prove that there is none.")
+        text += " " + say(
+            "No clear difference was found in the readers’ scores, which does not prove that there is none."
+        )
     return Verdict(say("Decided by rule"), "", text)
 
 
@@ -230,14 +243,15 @@ def _awards(allocation: Allocation, situation: Situation) -> Iterator[str]:
     yield from round_words.money(allocation, labels)
     if allocation.decided_by == "committee":
         yield words.count(
-            "The committee chose. A rule that adds points for {criteria:list} would have decided one file otherwise.",
-            "The committee chose. A rule that adds points for {criteria:list} would have decided {n:count} files "
-            "otherwise.",
+            "The committee chose. A rule that adds points for {criteria:list} would have given one applicant another "
+            "answer.",
+            "The committee chose. A rule that adds points for {criteria:list} would have given {n:count} applicants "
+            "another answer.",
             allocation.passed_over + allocation.preferred,
             criteria=criteria,
         )
         if score_sets_amounts(labels.policy):
-            yield words.say("The score alone sets each winner’s amount.")
+            yield words.say("That rule’s points set each winner’s amount.")
     elif allocation.funds:
         yield words.say(
             "A rule chose, among those who meet each fund’s conditions, by points for {criteria:list}.",

@@ -11,7 +11,6 @@ from scholarship_audit.report.sentences import (
     check_words,
     group_score_words,
     reader_words,
-    scoring_words,
 )
 from scholarship_audit.report.sentences.reading import Reading
 from scholarship_audit.report.sentences.scored import scored_in
@@ -20,6 +19,7 @@ from scholarship_audit.results.allocation import Allocation
 from scholarship_audit.results.checks import Check
 from scholarship_audit.results.current import CurrentRound
 from scholarship_audit.results.document import Document
+from scholarship_audit.wording.words import message
 
 _LONGEST_REASON = 300
 
@@ -116,7 +116,10 @@ def _approval(situation: Situation, allocation: Allocation) -> Question:
     if allocation.rule.origin == "learned" and allocation.decided_by == "rule":
         question = say("Should the proposed rule be adopted, and these awards be made final?")
         because.append(
-            say("The rule copies the weight that past decisions gave to merit, so it may carry on their habits.")
+            say(
+                "The rule weighs the measures of merit as past decisions did, and leaves out everything else. "
+                "Whatever was wrong with those weights stays."
+            )
         )
     if situation.acts:
         because.append(say("A warning below must first be dealt with, or a reason be recorded for going ahead."))
@@ -132,16 +135,17 @@ def _of_findings(reading: Reading, *, is_of_round: bool) -> Iterator[Question]:
     elif reading.accuses and reading.case == "judged":
         yield Question(say("Should some files be scored again, by readers who cannot tell the applicant’s group?"))
     elif reading.accuses or reading.unstated_findings:
-        yield Question(say("Should the committee be asked to explain the gap?"))
+        yield Question(say("Should the committee be asked to explain what was found above?"))
     elif reading.case in ("unrecorded", "no_sheet"):
         yield Question(say("Should the missing values be gathered, and the audit be done again?"))
     elif is_open and not is_of_round and not reading.audit.access:
-        because = say("More decisions can show a smaller gap, or rule one out.")
+        because = say("More records would give a more precise answer.")
         yield Question(say("Should the audit be done again with more years together?"), because)
     if reading.case == "gap" and reading.to_reread:
         because = words.count(
-            "One applicant ranked high enough on merit to win, and was refused.",
-            "{n:count} applicants, of all groups, ranked high enough on merit to win, and were refused.",
+            "One refused applicant would have won on recorded merit alone. There may have been other reasons.",
+            "{n:count} refused applicants, of all groups, would have won on recorded merit alone. There may have been "
+            "other reasons.",
             reading.to_reread,
         )
         if is_of_round:
@@ -242,7 +246,15 @@ def _of_readers(situation: Situation) -> Iterator[str]:
         return
     first = reader_words.lead(criteria)
     if (luck := first.scoring.luck) and luck.awards and luck.hang >= 1:
-        yield " ".join([scoring_words.headline(first) + ".", *scoring_words.rule_only(first)])
+        text = message(
+            "With other readers, an estimated {n:count} of the {winners:count} winners would have been others."
+        )
+        if situation.labels.policy.decided_by == "committee":
+            text = message(
+                "Readers’ scores are imprecise: had a rule chosen, an estimated {n:count} of its {winners:count} "
+                "winners would change with other readers."
+            )
+        yield say(text, n=luck.hang, winners=luck.awards)
     gaps = [one.titled(group_score_words.gap_heading(one)) + "." for one in criteria if one.gaps_shown]
     leans = [one.titled(group_score_words.lean_heading(one)) + "." for one in criteria if one.leans]
     if gaps or leans:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scholarship_audit.report.sentences import gap_words, stage_words
 from scholarship_audit.report.sentences.reading import ColumnCase, Finding, Reading, measured
-from scholarship_audit.results.audit import Gap, StageGap, Uneven, Withheld
+from scholarship_audit.results.audit import FEWEST_CLEARED, Gap, StageGap, Uneven, Withheld
 from scholarship_audit.wording.words import message
 
 _FOUND = message("A gap was found")
@@ -21,8 +21,12 @@ _HEADLINES = {
     ("stage", False): message("At one stage, the “{group}” group did better than “{reference}”"),
     ("money", True): message("The “{group}” group received less money than similar applicants in “{reference}”"),
     ("money", False): message("The “{group}” group received more money than similar applicants in “{reference}”"),
-    ("uneven", True): message("In part of the programme, the “{group}” group won less often than “{reference}”"),
-    ("uneven", False): message("In part of the programme, the “{group}” group won more often than “{reference}”"),
+    ("uneven", True): message(
+        "Where “{by}” is “{part}”, the “{group}” group won less often than similar applicants in “{reference}”"
+    ),
+    ("uneven", False): message(
+        "Where “{by}” is “{part}”, the “{group}” group won more often than similar applicants in “{reference}”"
+    ),
     ("judged", True): message(
         "Going by the recorded facts alone, the “{group}” group won less often than “{reference}”"
     ),
@@ -73,7 +77,8 @@ def headline(reading: Reading) -> str:
         kind = (
             "raw" if isinstance(first.row, Gap) and first.row.controls == "none" and first.kind == "gap" else first.kind
         )
-        return say(_HEADLINES[kind, measured(first.row).estimate < 0], **gap_words.names(reading, first.row))
+        where = gap_words.place(reading, first.row) if isinstance(first.row, Uneven) else {}
+        return say(_HEADLINES[kind, measured(first.row).estimate < 0], **gap_words.names(reading, first.row), **where)
     cases = {reading.case_of(column) for column in reading.labels.policy.groups}
     if cases == {"none"}:
         return say("No gap that matters was found between the groups compared")
@@ -96,9 +101,11 @@ def _found(reading: Reading, findings: list[Finding], most: int) -> Iterator[str
             "Chance is an unlikely explanation: the true figure is very probably between {least} and {most}."
         )
         yield words.say(text, least=least, most=largest)
+    if (members := reading.counts(first.row.column, first.row.group).n) < FEWEST_CLEARED:
+        yield words.say("The group has only {n:count} applicants.", n=members)
     yield from _cause(reading, first)
     if first.kind == "uneven" and (whole := reading.decided(first.row)).estimate is not None:
-        yield words.say("Now take the programme as a whole.")
+        yield words.say("Over the whole programme, no such gap is shown.")
         yield from _overall(reading, whole.column)
         yield gap_words.plain_range(reading, whole)
     yield from (gap_words.finding(reading, finding) + "." for finding in others[: most - 1])
@@ -137,11 +144,15 @@ def _overall(reading: Reading, column: str) -> Iterator[str]:
         names = gap_words.names(reading, gap)
         if measured(gap).estimate < 0:
             yield say(
-                "The “{group}” group won less often than “{reference}”, but their applications may differ.", **names
+                "In all, the “{group}” group won less often than “{reference}”, but that ignores differences between "
+                "their applications.",
+                **names,
             )
         else:
             yield say(
-                "The “{group}” group won more often than “{reference}”, but their applications may differ.", **names
+                "In all, the “{group}” group won more often than “{reference}”, but that ignores differences between "
+                "their applications.",
+                **names,
             )
 
 
@@ -195,7 +206,12 @@ def _open(reading: Reading, gap: Gap) -> Iterator[str]:
         return
     yield gap_words.plain_range(reading, gap)
     if measured(gap).low * measured(gap).high <= 0:
-        yield say("So there may be no gap, or one that matters.")
+        yield say("That range takes in no gap at all, as well as gaps large enough to matter.")
+        if gap.margin:
+            yield say(
+                "For this programme, a gap matters from about {size} awards in 100.",
+                size=gap_words.in_100(reading, gap.margin),
+            )
     elif reading.later_merit:
         yield say("What was only recorded later may explain that.")
     else:

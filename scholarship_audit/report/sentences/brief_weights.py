@@ -22,20 +22,23 @@ def weighed(reading: Reading, most: int) -> Iterator[str]:
     if reading.by_rule or not audit.terms:
         return
     if not audit.reliable:
-        yield words.say("The decisions do not allow a reliable account of what weighed in them.")
+        yield words.say("These decisions are too few, or too clear-cut, to tell how much each thing counted.")
         return
     merit = [term for term in reading.terms if term.role == "merit" and (term.low or 0) * (term.high or 0) > 0]
     if traits := _traits(reading, merit)[: most + 1]:
-        yield words.say("As to merit, applicants did better with {traits:list}.", traits=traits)
+        yield words.say("Applicants did better with {traits:list}, which the programme counts as merit.", traits=traits)
     context = [term for term in reading.leanings if term.role == "context"]
     context.sort(key=lambda term: -abs(term.estimate))
     if traits := _traits(reading, context):
         yield words.say("Other things being equal, applicants with {traits:list} were favoured.", traits=traits[:most])
-        yield words.say("The programme does not count that as merit.")
+        if reading.labels.policy.merit:
+            yield words.say(
+                "That is not among the programme’s measures of merit, and the records do not say why it counted."
+            )
         if len(traits) > most:
             yield words.say("The full report lists more such things.")
     elif reading.labels.policy.context:
-        yield words.say("Apart from merit and the groups above, nothing on record is shown to have counted.")
+        yield words.say("No clear link was found with the applicants’ other recorded circumstances.")
 
 
 def counted_by(allocation: Allocation, labels: Labels) -> list[str]:
