@@ -285,6 +285,7 @@ class Funds(Section):
     same: dict[str, Value] = {}
     corrections: dict[str, dict[str, dict[str, Value]]] = {}
     left_out: Values = ()
+    unread: Values = ()
     ranges: dict[str, tuple[Decimal, Decimal]] = {}
     rule: str | None = None
     general: Values = ()

@@ -17,7 +17,7 @@ from scholarship_audit.policy.names import answers_in, level_key
 from scholarship_audit.problems import Problem
 from scholarship_audit.setup.settings import SECTIONS, Settings, get, is_category, put
 from scholarship_audit.setup.state import Question, Setup
-from scholarship_audit.setup.values import each_once, holder
+from scholarship_audit.setup.values import holder, list_under
 from scholarship_audit.tables.joined import joined
 from scholarship_audit.tables.table import Table
 
@@ -96,19 +96,14 @@ def give_mend(setup: Setup, question: Question, choice: str, doubt: Doubt) -> No
     """Settle a doubt one way, in place of any other."""
     funds = setup.settings["funds"]
     value = str(question.key[-1])
-    _list_under(funds, "known", doubt.slips, is_in=choice == KNOWN)
+    list_under(funds, "known", doubt.slips, is_in=choice == KNOWN)
     if question.kind == "mend":
         put(setup.settings, question.key, {MEANT: doubt.meant, ANYONE: ""}.get(choice))
-        _list_under(funds, "left_out", [str(question.key[2])], is_in=choice == LEFT_OUT)
+        list_under(funds, "left_out", [str(question.key[2])], is_in=choice == LEFT_OUT)
     elif question.kind == "slip":
         put(funds, ("same", value), doubt.meant if choice == MEANT else None)
     else:
-        _list_under(funds, "anyone", [value], is_in=choice == ANYONE)
-
-
-def _list_under(funds: Settings, key: str, values: list[str], *, is_in: bool) -> None:
-    others = [one for one in funds.get(key, ()) if level_key(one) not in map(level_key, values)]
-    put(funds, (key,), each_once(others, values if is_in else ()) or None)
+        list_under(funds, "anyone", [value], is_in=choice == ANYONE)
 
 
 def _as_far_as_funds_go(settings: Settings) -> Settings:

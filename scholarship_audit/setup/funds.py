@@ -14,7 +14,7 @@ from scholarship_audit.setup.guess import Survey
 from scholarship_audit.setup.roles import ONE_COLUMN, ColumnUse, entries, give_roles
 from scholarship_audit.setup.settings import Settings, get, put
 from scholarship_audit.setup.state import Question, Setup
-from scholarship_audit.setup.values import each_once, holder
+from scholarship_audit.setup.values import each_once, holder, list_under
 from scholarship_audit.setup.vocabulary import speaks_of
 
 GENERAL = "general"
@@ -71,10 +71,11 @@ def fund_use_of(setup: Setup, question: Question) -> str:
     """It is open for a column that may be a condition and is not read, and for limits that could run either way."""
     heading = str(question.key[0])
     use = fund_uses(setup.settings).get(heading, "unused")
+    if use == "unused":
+        is_settled = heading in (get(setup.settings, "funds", "unread") or ())
+        return use if is_settled or guessed_uses(setup).get(heading, use) == use else UNSURE
     if setup.funds is None or use in (setup.replies.get(question), fund_uses(setup.base).get(heading)):
         return use
-    if use == "unused":
-        return use if guessed_uses(setup).get(heading, use) == use else UNSURE
     seen = setup.seen(column_asked(use))
     is_of_numbers = use == condition_use("conditions", column_asked(use)) and seen and seen.kind == "number"
     return UNSURE if is_of_numbers and has_bare_numbers(setup.funds, heading) else use
@@ -88,8 +89,10 @@ def give_fund_uses(setup: Setup, given: Mapping[str, str]) -> None:
         if len(names := [name for name in after if after[name] == key]) > 1:
             raise InputError([Problem("role_twice", details={"choices": names})])
     for heading, use in given.items():
-        if use != before.get(heading):
+        is_doubtful = use == "unused" and guessed_uses(setup).get(heading, use) != use
+        if use != before.get(heading) or is_doubtful:
             give_fund_use(setup.settings, heading, use)
+            list_under(setup.settings["funds"], "unread", [heading], is_in=is_doubtful)
 
 
 def fund_names(setup: Setup) -> list[str]:
@@ -97,12 +100,13 @@ def fund_names(setup: Setup) -> list[str]:
 
 
 def rule_names(setup: Setup) -> list[str]:
-    """The rules that the sheet names, as the policy does where it has them."""
+    """The policy's rules, and any others that the sheet names."""
     spellings = {}
     for name, rule in setup.settings.get("rules", {}).items():
         label = rule.get("label", name)
         spellings[name] = [name, *(label.values() if isinstance(label, dict) else [label])]
-    return each_once(holder(spellings, name) or name for name in _under(setup, "rule"))
+    named = [holder(spellings, name) or name for name in _under(setup, "rule")]
+    return each_once(named, spellings) if get(setup.settings, "funds", "rule") else []
 
 
 def ranking_of(settings: Settings, name: str) -> str:
@@ -113,8 +117,7 @@ def ranking_of(settings: Settings, name: str) -> str:
 
 
 def give_ranking(settings: Settings, name: str, choice: str) -> None:
-    others = [one for one in get(settings, "funds", "general") or () if level_key(one) != level_key(name)]
-    put(settings, ("funds", "general"), [*others, name] if choice == GENERAL else others or None)
+    list_under(settings["funds"], "general", [name], is_in=choice == GENERAL)
     label = {key: own for key, own in (get(settings, "rules", name) or {}).items() if key not in WAYS}
     put(settings, ("rules", name), label | {choice: {}} if choice in WAYS else None)
 

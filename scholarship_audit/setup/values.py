@@ -24,6 +24,12 @@ def each_once(*lists: Iterable[str] | None) -> list[str]:
     return list(found.values())
 
 
+def list_under(table: Settings, key: str, values: Sequence[str], *, is_in: bool) -> None:
+    """Have some values in one of a table's lists, or not. An empty list is left out."""
+    kept = [one for one in table.get(key, ()) if is_in or level_key(one) not in map(level_key, values)]
+    put(table, (key,), each_once(kept, values if is_in else ()) or None)
+
+
 def meaning_of(settings: Settings, value: str, role: str) -> str:
     """Yes and no need no list, for as long as the policy has none of its own."""
     who = settings.get("applicants", {})

@@ -301,6 +301,13 @@ def test_a_second_year_follows_a_renamed_heading_and_asks_about_a_new_one(begin,
     assert eligible(second, tmp_path) == {"Oak": 2, "Elm": 24} and policy_of(second).funds.max_awards == 1
 
 
+def test_a_column_that_is_not_read_is_asked_about_once_and_always_pointed_out(begin, tmp_path):
+    funds = "Fund|Amount|Wishes\nOak|500|A keen student\nElm|400|"
+    second = begin(funds, base=settle(begin(funds), "fund_use", "unused"))
+    assert still_open(second) == []
+    assert "“Wishes”. Any condition" in look_before_running(second, tmp_path, WORDS)[0].doubts[0]
+
+
 def test_a_condition_is_not_lost_with_the_applicants_column(begin):
     funds = "Fund|Amount|School\nOak|500|Lakeside\nElm|400|"
     second = begin(funds, APPLICANTS.drop(columns="School"), base=begin(funds))

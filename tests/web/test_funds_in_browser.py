@@ -7,8 +7,15 @@ from playwright.sync_api import expect
 
 from scholarship_audit.workflows.verify import verify
 from tests.web.browsing import Keyboard, accessible
-from tests.web.visiting import SAMPLES
+from tests.web.visiting import SAMPLES, upload
 
+COMMITTEE = b"""
+name = "Funds"
+decided_by = "committee"
+applicants.id = "Application"
+merit.GPA = {}
+funds = { name = "Fund", amount = "Amount", conditions = ["County"] }
+"""
 FILES = SAMPLES / "community"
 
 
@@ -91,3 +98,16 @@ def test_from_three_exports_to_sealed_letters(opened, tmp_path):
         "Science",
     }
     assert verify(home=home).faults == ()
+
+
+def test_the_desk_asks_for_each_missing_file_and_passes_it_to_the_run(desk):
+    files = {"applicants": upload(FILES / "applicants.csv"), "policy": upload("policy.toml", COMMITTEE)}
+    visit = desk().open("new").press("read", files).open("new/check")
+    assert "Add the sheet with a row for each fund" in visit.text
+    visit.press("replace", {"funds": upload("funds.csv", b"Fund,Amount,County\nOak,500,East\nElm,400,\n")})
+    assert "Add its awards" in visit.text
+    visit.press("replace", {"awards": upload("awards.csv", b"File,Scholarship\nC-0002,Elm\n")})
+    assert "1 award goes to 1 of 600" in visit.text
+    visit.press("run").wait()
+    (offers,) = visit.server.desk.home.glob("*/offers.csv")
+    assert pd.read_csv(offers)[["id", "fund", "amount"]].to_numpy().tolist() == [["C-0002", "Elm", 400]]
