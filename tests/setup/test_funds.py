@@ -47,7 +47,7 @@ USUAL = {
     "Is it a fact from the record, or the committee’s judgement?": "no",
     "Name of the programme": "Funds",
     "Who decides?": "rule",
-    "Which privacy law applies?": "none",
+    "Which law applies?": "none",
 }
 
 

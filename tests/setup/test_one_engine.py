@@ -37,7 +37,7 @@ def call(line, typed=()):
 def test_the_same_answers_give_the_same_policy(tmp_path):
     columns = ["2", "2", "1", ""]
     criteria = ["1", "1", "2", "1", "1", "40", "60", ""]
-    budget = ["Small awards", "1", "4", "1", "5", "3", "", "", "", ""]
+    budget = ["Small awards", "1", "5", "1", "5", "3", "", "", "", ""]
     assert call("init a.csv --ask", columns + criteria + budget)[0] == 0
     with open_desk(tmp_path / "home", language="en") as server:
         visit = Visit(server).open("new").press("read", {"applicants": upload("a.csv")})
