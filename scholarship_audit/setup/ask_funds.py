@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from scholarship_audit.policy.names import level_key
 from scholarship_audit.setup.form import Ask, Block, Card, ask, bounds
 from scholarship_audit.setup.fund_doubts import ANYONE, KNOWN, LEFT_OUT, MEANT, TYPED, Doubt, fund_doubts
-from scholarship_audit.setup.fund_uses import condition_use, fund_columns, fund_uses
+from scholarship_audit.setup.fund_uses import condition_use, fund_uses
 from scholarship_audit.setup.funds import GENERAL, askable, fund_names, headings_of, rule_names, texts_under
 from scholarship_audit.setup.guess import Survey
 from scholarship_audit.setup.roles import entries
@@ -172,8 +172,8 @@ def caps_card(setup: Setup, words: Words) -> Card:
     if names := {name: name for name in each_once(left_out, fund_names(setup))}:
         boxes = ask("list", ("funds", "left_out"), say("Leave out"), choices=names, look="boxes")
         blocks.append(Block(say("Funds that give nothing this round"), [boxes], folded=True, in_use=bool(left_out)))
-    for entry in entries(setup):
-        if entry.name in fund_columns(settings) and entry.role == "fund" and entry.is_number:
-            ends = bounds(("funds", "ranges", entry.name), words, say("Rules nobody out"))
-            blocks.append(Block(say("{column}: possible values", column=entry.name), ends, folded=True))
+    only_asked = [entry.name for entry in entries(setup) if entry.role == "fund" and entry.is_number]
+    for name in each_once(get(settings, "funds", "ranges"), only_asked):
+        ends = bounds(("funds", "ranges", name), words, say("Rules nobody out"))
+        blocks.append(Block(say("{column}: possible values", column=name), ends, folded=True))
     return Card(say("How much may one applicant receive?"), blocks)

@@ -73,14 +73,15 @@ _SETTLED_BY: dict[tuple[str, ...], tuple[Code, ...]] = {
     ("weighing",): (
         "no_rule",
         "rule_needed",
+        "funds_need_weights",
         "rule_not_learned",
         "rule_not_a_sum",
         "sealed_rule_differs",
         "policy_weight_missing",
     ),
     ("decided_by",): ("choices_needed", "choices_unused"),
-    ("points",): ("no_rule",),
-    ("kind", "merit"): ("no_rule",),
+    ("points",): ("no_rule", "funds_need_weights"),
+    ("kind", "merit"): ("no_rule", "funds_need_weights"),
     ("limit",): ("no_budget", "unknown_pool", "nobody_wins"),
     ("amount_range",): (
         "amount_apart",

@@ -72,3 +72,17 @@ def accessible(page):
     page.set_viewport_size(TABLET)
     assert page.evaluate("document.documentElement.scrollWidth") <= TABLET["width"]
     page.set_viewport_size(LAPTOP)
+
+
+def run_and_seal(keys, name):
+    """From the last page of set-up."""
+    page = keys.page
+    keys.go("Run the round")
+    page.wait_for_url(f"**/rounds/{name}/")
+
+    keys.go("Sealing")
+    if page.get_by_label("Why the committee").count():
+        keys.type("Why the committee", "Discussed in committee")
+    keys.type("Your name", "Committee chair")
+    keys.tick("I seal this round")
+    keys.go("Seal the round")

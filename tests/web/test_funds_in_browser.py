@@ -6,7 +6,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from scholarship_audit.workflows.verify import verify
-from tests.web.browsing import Keyboard, accessible
+from tests.web.browsing import Keyboard, accessible, run_and_seal
 from tests.web.visiting import SAMPLES, upload
 
 COMMITTEE = b"""
@@ -71,15 +71,7 @@ def test_from_three_exports_to_sealed_letters(opened, tmp_path):
     expect(page.locator("#funds tbody tr")).to_have_count(45)
     expect(page.locator("#funds tbody tr").first).to_contain_text("Nobody")
     accessible(page)
-    keys.go("Run the round")
-    page.wait_for_url("**/rounds/Spring/")
-
-    keys.go("Sealing")
-    if page.get_by_label("Why the committee").count():
-        keys.type("Why the committee", "Discussed in committee")
-    keys.type("Your name", "Committee chair")
-    keys.tick("I seal this round")
-    keys.go("Seal the round")
+    run_and_seal(keys, "Spring")
     keys.go("Notices")
     keys.go("Write the notices")
     page.wait_for_url("**/notices")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from scholarship_audit.workflows.explain import explain
 from scholarship_audit.workflows.verify import verify
-from tests.web.browsing import Keyboard, accessible
+from tests.web.browsing import Keyboard, accessible, run_and_seal
 from tests.web.visiting import ROOT, SAMPLES, upload
 from tests.workflows.test_readers import sheets
 
@@ -43,15 +43,7 @@ def test_from_an_export_of_reviews_to_an_appeal_that_strikes_one(opened):
     accessible(page)
     keys.go("Continue")
     expect(main).to_contain_text("600 reviews of 200 files, by 30 readers")
-    keys.go("Run the round")
-    page.wait_for_url("**/rounds/Spring/")
-
-    keys.go("Sealing")
-    if page.get_by_label("Why the committee").count():
-        keys.type("Why the committee", "Discussed in committee")
-    keys.type("Your name", "Committee chair")
-    keys.tick("I seal this round")
-    keys.go("Seal the round")
+    run_and_seal(keys, "Spring")
     keys.go("Awards")
     applicant = page.locator("tr.cut + tr a").inner_text().split()[0]
     keys.go("Applicants", "header")
