@@ -84,8 +84,8 @@ MESSAGES: dict[Code, str] = {
     # After the seal
     "one_fund_only": message("Round “{round}” has only one fund, so none can be named."),
     "fund_full": message("“{value}” has given all of its awards."),
-    "fund_needed": message("Say which fund the committee’s choice is for, with --fund: for example {choices:or}."),
-    "fund_of_award": message("Say which fund gives the award, with --fund."),
+    "fund_needed": message("Say which fund the committee’s choice is for: for example {choices:or}."),
+    "fund_of_award": message("Say which fund gives the award."),
     "fund_by_rule": message(
         "Under “corrected”, the values decide the funds and their amounts. To name a fund, choose “upheld”."
     ),

@@ -168,5 +168,5 @@ def test_the_leads_trade_off_comes_before_that_of_a_namesake_in_another_column()
         "trade_offs": both,
         "frame_gaps": [row | {"measure": "base_rate", "beyond_chance": True} for row in both],
     }
-    audit |= {"deciding": "none", "amounts": [], "uneven": []}
+    audit |= {"deciding": "none", "amounts": [], "uneven": [], "funnel": None, "stages": []}
     assert Reading(stand_in(audit), labels_of(Policy(name="Award"))).trade_offs == stand_in(both[::-1])

@@ -95,7 +95,7 @@ ELSEWHERE = {
     "demo_in_programme", "several_rounds", "bad_setting", "letter_of_trial", "record_exists", "policy_needed",
     "policy_and_round", "stress_needs_both", "stress_no_groups", "port_taken", "sent_alone", "undo_what", "list_alone",
     "folder_without_sent", "policy_exists", "policy_two_roles", "policy_heading_twice", "nothing_outdated",
-    "which_batch", "before_without_sent",
+    "which_batch", "before_without_sent", "bad_review_option", "which_criterion", "group_not_in_scores",
 }  # fmt: skip
 
 
