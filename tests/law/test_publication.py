@@ -51,7 +51,7 @@ def test_a_withheld_comparison_is_declared_so_that_the_rest_are_no_all_clear():
         groups = [{"column": "c", "group": group, "n": 200, "awarded": won} for group, won in counts.items()]
         gap = {"column": "c", "reference": "g0", "controls": "merit", "estimate": -0.2, "low": -0.3, "high": -0.1}
         gaps = [gap | {"group": group, "verdict": "gap"} for group in ("g1", "g2")]
-        return {"groups": groups, "gaps": gaps, "amounts": [], "uneven": [], "funnel": None}
+        return {"groups": groups, "gaps": gaps, "amounts": [], "uneven": [], "funnel": None, "stages": []}
 
     partial, whole = (publish(document_of([(100, 150)], audit(won)), 10) for won in (6, 60))
     assert ([gap.group for gap in partial.past_gaps], partial.gaps_withheld) == (["g1"], True)
