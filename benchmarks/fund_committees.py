@@ -25,7 +25,7 @@ COMMITTEES = {
 BIASES = ("fair", "rates", "money", "steering")
 MAX_MONEY = 6000
 
-_POLICY = """
+POLICY = """
 name = "Synthetic foundation"
 decided_by = "{decided_by}"
 applicants = {{ id = "id" }}
@@ -53,7 +53,7 @@ known = {known}
 
 def fund_policy(committee="one opinion", decided_by="committee", more=""):
     known = [*SCHOOLS.tolist(), *FIELDS.tolist()]
-    text = _POLICY.format(decided_by=decided_by, max_money=MAX_MONEY, max_awards=_most_awards(committee), known=known)
+    text = POLICY.format(decided_by=decided_by, max_money=MAX_MONEY, max_awards=_most_awards(committee), known=known)
     return parse_policy(text + more)
 
 

@@ -57,7 +57,7 @@ DEFAULTS: dict[CheckName, Default] = {
         0.1, _CHAIR, message("Look at which funds and amounts the group’s winners got, and record why.")
     ),
     "fund_access": Default(
-        0.8, _CHAIR, message("Tell the board, so that new gifts and unrestricted funds can make up for it.")
+        0.9, _CHAIR, message("Tell the board, so that new gifts and unrestricted funds can make up for it.")
     ),
     "restricted_funds": Default(
         None,

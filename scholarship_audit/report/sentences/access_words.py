@@ -122,5 +122,6 @@ def check_finding(check: Check, named: Mapping[str, str], labels: Labels) -> str
         )
     if check.check == "money_gap" and check.now is not None:
         size = labels.money(round(abs(check.now)))
-        return say(_IN_MONEY[check.measure or "", check.now < 0], size=size, **named)
+        text = say(_IN_MONEY[check.measure or "", check.now < 0], size=size, **named)
+        return text + " " + say("The average there is {mean}.", mean=labels.money(round(check.against or 0)))
     return None
