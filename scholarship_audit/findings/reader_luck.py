@@ -61,7 +61,7 @@ def redraw(awards: Awards, column: str, files: pd.DataFrame, *, is_adjusted: boo
         low=min(float(low), hang),
         high=max(float(high), hang),
         with_one_more=contest.with_one_more(counted, is_adjusted=is_adjusted),
-        if_adjusted=hang if is_adjusted else float(contest.run(otherwise, is_adjusted=True)[0].mean()),
+        if_adjusted=hang if is_adjusted else contest.if_adjusted(otherwise),
         moved=int((awards.advised & ~otherwise).sum()),
         to_reread=len(doubtful),
     )
@@ -110,6 +110,12 @@ class _Contest:
             lines = drawn if isinstance(self.round, ManyFunds) else drawn[-1:]
             chance[self.read] = np.mean([self._chance_of_line(one, is_adjusted=is_adjusted) for one in lines], axis=0)
         return np.array(lost), chance
+
+    def if_adjusted(self, winners: Chosen) -> float:
+        """How many of the `winners` would lose on average, with severity taken out."""
+        counts = self.files.counts
+        drawn = (self._read(quality, noise, counts, rng, is_adjusted=True) for quality, noise, rng in self._qualities())
+        return float(np.mean([np.count_nonzero(winners & ~self.round.winners(values)) for values in drawn]))
 
     def with_one_more(self, counted: Floats, *, is_adjusted: bool) -> float:
         """The awards that would hang, had each file had its reviews and one more."""

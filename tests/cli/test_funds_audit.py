@@ -56,7 +56,7 @@ def test_what_assumes_one_list_is_refused_and_years_are_still_set_side_by_side(f
         sample_review(home, "2027")
     with pytest.raises(InputError, match="no blind review is offered"):
         import_review(home, ["funds.csv"])
-    call("monitor", "--out", "monitor.pdf")
+    call("monitor", "--pdf", "monitor.pdf")
     text = text_of("monitor.pdf")
     assert "Gap in money" in text
     assert "These rates take no account of which funds were open to whom" in text
