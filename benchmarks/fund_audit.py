@@ -36,9 +36,10 @@ def audited(committee: str, bias: str, people: int, seed: int) -> dict[str, bool
     }
 
 
-def checked(committee: str, grade_gap: float, people: int, seed: int) -> dict[str, bool]:
+def checked(committee: str, grade_gap: float, people: int, seed: int, *, limits: bool = True) -> dict[str, bool]:
     """The checks of a round that the rule decides, in the world of that committee."""
     applicants, funds, _ = foundation(people, seed, committee, grade_gap=grade_gap)
+    funds = funds if limits else funds.assign(grade="")
     checks = decide_round(applicants, funds=funds, policy=fund_policy(committee, "rule")).document.monitoring
     return {
         "a gap at act": any(one.status == "act" and one.check in ("rate_gap", "money_gap") for one in checks),
@@ -64,7 +65,8 @@ def main() -> None:
         "rule": {
             f"the rule, {name}, grades {gap} lower": partial(checked, name, gap)
             for name, gap in (("one opinion", 0), ("apart", 0), ("restricted first", 0), ("one opinion", 7))
-        },
+        }
+        | {"the rule, grades 7 lower, no lowest grade": partial(checked, "one opinion", 7, limits=False)},
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", default=list(jobs))

@@ -38,10 +38,13 @@ def with_funds_equal(
     paid = paid_amounts(opened.cohort) if in_money else None
     rates: dict[tuple[str, int], list[Measure]] = defaultdict(list)
     money: dict[tuple[str, int], list[Measure]] = defaultdict(list)
+    limits = opened.limits([reading.column for reading in readings])
+    others = [cell for column, cell in opened.cells.items() if column not in limits]
+    held = [*readings, *limits.values()]
     for apart in dict.fromkeys(map(opened.restricted, policy.groups)):
         for view in views(opened, apart, merit, paid):
-            by_prospects = _measured(opened, view, readings)
-            by_conditions = _measured(opened, view, [*readings, *opened.cells]) if opened.cells else by_prospects
+            by_prospects = _measured(opened, view, held)
+            by_conditions = _measured(opened, view, [*held, *others]) if others else by_prospects
             for found, loose, close in zip((rates, money), by_prospects, by_conditions, strict=True):
                 for key in (key for key in loose if opened.restricted(key[0]) == apart):
                     found[key] += _usable(loose[key], close[key], policy.fairness.margin)

@@ -66,21 +66,30 @@ class OpenFunds:
         return found
 
     @cached_property
-    def cells(self) -> list[Measured]:
+    def cells(self) -> dict[str, Measured]:
         """For each column that funds ask about, but the groups: which of the conditions on it an applicant meets."""
         asked: dict[str, dict[FundCondition, None]] = defaultdict(dict)
         for terms in self.cohort.funds:
             for column in terms.conditions.keys() - self.policy.groups.keys():
                 asked[column][terms.conditions[column]] = None
-        found = []
+        found = {}
         for column, conditions in sorted(asked.items()):
             codes = np.zeros(len(self.cohort), dtype=np.intp)
             for condition in conditions:
                 met = self._candidates.eligible(replace(self._general, eligibility={column: condition}))
                 codes, levels = pd.factorize(2 * codes + np.frombuffer(met, dtype=bool), sort=True)
             if len(levels) > 1:
-                found.append(Measured(OPEN_FUNDS, codes, np.ones(len(codes), dtype=bool), tuple(map(str, levels))))
+                found[column] = Measured(OPEN_FUNDS, codes, np.ones(len(codes), dtype=bool), tuple(map(str, levels)))
         return found
+
+    def limits(self, held: Collection[str]) -> dict[str, Measured]:
+        """The `cells` of the columns of numbers, but for those that are `held` equal already.
+
+        Passing a lowest grade both opens funds and tells of merit. Of two applicants with the same prospects, the one
+        whose school has fewer funds would then be the stronger, unless the limits that they pass are held equal too.
+        """
+        numbers = self.cohort.values.select_dtypes("number")
+        return {column: cell for column, cell in self.cells.items() if column in numbers and column not in held}
 
     @cached_property
     def _candidates(self) -> Candidates:

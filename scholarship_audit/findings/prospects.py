@@ -140,29 +140,36 @@ def _lines(
 
 
 def _scores(opened: OpenFunds, merit: Sequence[Measured]) -> dict[str, Floats]:
-    """Everybody's rank on a normal scale under each of the funds' rules, counting only the `merit` columns."""
+    """Everybody's rank on a normal scale under each of the funds' rules, counting the `merit` columns.
+
+    Any other criterion counts as far as the funds' limits give it away.
+    """
     known = {reading.column for reading in merit}
+    limits = list(opened.limits(known).values())
     found = {}
     for name in {fund.terms.rule for fund in opened.funds}:
         if rule := declared_rule(opened.policy, name):
             counted = Rule(tuple(one for one in rule.criteria if one.column in known), rule.origin)
             scores = score_all(counted, opened.cohort.values).floats()
+            if limits and len(counted.criteria) < len(rule.criteria):
+                scores = scores + _fitted(limits, score_all(rule, opened.cohort.values).floats() - scores)
         else:
-            scores = _fitted(merit, opened.cohort.awarded.astype(float))
+            scores = _fitted([*merit, *limits], opened.cohort.awarded.astype(float))
         found[name] = _ranks(scores)
     return found
 
 
-def _fitted(merit: Sequence[Measured], awarded: Floats) -> Floats:
-    """Where the policy states no weights, the sum of the merit columns that goes best with winning."""
-    terms: list[Floats] = [np.ones(len(awarded))]
-    for reading in merit:
+def _fitted(readings: Sequence[Measured], target: Floats) -> Floats:
+    """The sum of these columns that comes nearest to a `target`, where that is known."""
+    terms: list[Floats] = [np.ones(len(target))]
+    for reading in readings:
         if reading.levels:
             terms += [level.astype(float) for level in indicators(reading.values + 1)]
         else:
             terms.append(_ranks(reading.values))
     x = np.column_stack(terms)
-    return np.asarray(np.round(x @ np.linalg.lstsq(x, awarded, rcond=None)[0], 9), dtype=float)
+    known = ~np.isnan(target)
+    return np.asarray(np.round(x @ np.linalg.lstsq(x[known], target[known], rcond=None)[0], 9), dtype=float)
 
 
 def _ranks(values: Floats) -> Floats:

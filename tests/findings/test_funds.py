@@ -122,15 +122,16 @@ def test_a_group_affects_no_award_unless_a_fund_is_restricted_by_it(seed):
 
 
 def test_the_rule_is_not_blamed_for_the_conditions_but_is_for_its_criteria():
-    def statuses(grade_gap):
+    def statuses(grade_gap, **conditions):
         applicants, funds, _ = foundation(1500, 1, grade_gap=grade_gap)
+        funds = funds.assign(**conditions)
         document = decide_round(applicants, funds=funds, policy=fund_policy(decided_by="rule")).document
         return {check.check: check.status for check in document.monitoring if check.group == WATCHED}
 
     alike = statuses(0)
     assert "act" not in alike.values()
     assert alike["fund_access"] == "watch"
-    assert statuses(9)["rate_gap"] == "act"
+    assert statuses(9, grade="")["rate_gap"] == "act"
 
 
 def test_a_history_without_its_sheet_gets_no_verdict_and_teaches_no_weights():
