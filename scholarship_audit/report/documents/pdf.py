@@ -1,4 +1,4 @@
-"""A template to an archival, tagged PDF."""
+"""A template to an archival, accessible PDF: PDF/A-3a and PDF/UA-1."""
 
 import os
 import sys
@@ -15,6 +15,7 @@ from scholarship_audit.errors import refusal
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.problems import Problem
 from scholarship_audit.report.documents import unprintable
+from scholarship_audit.report.documents.accessible import declare_accessible
 from scholarship_audit.report.documents.pages import environment
 from scholarship_audit.report.documents.subsetting import speed_up_fallback
 
@@ -77,7 +78,7 @@ def lay_out(html: str, styles: tuple[str, ...] = ("report.css",)) -> Any:
 def write(document: Any) -> Printed:
     """Write laid-out pages as they are. Only the drawing tells which glyphs no font had."""
     with _one_at_a_time:
-        content = bytes(document.write_pdf(pdf_variant=VARIANT))
+        content = bytes(document.write_pdf(pdf_variant=VARIANT, finisher=declare_accessible))
     return Printed(content, frozenset(chr(number) for font in document.fonts.values() for number in font.missing))
 
 
