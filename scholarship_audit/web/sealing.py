@@ -7,6 +7,7 @@ from flask import Blueprint, request, url_for
 from werkzeug.wrappers import Response
 
 from scholarship_audit.blind_review import sampling
+from scholarship_audit.errors import refusal
 from scholarship_audit.report.sentences import letter_words
 from scholarship_audit.report.sentences.letter_words import sending_sentences
 from scholarship_audit.report.sentences.notice_words import contact_line
@@ -42,6 +43,8 @@ pages = Blueprint("sealing", __name__)
 def review(name: str) -> Response:
     home = desk().home
     language = words().language
+    if view_round(home, name).policy.funds:
+        raise refusal("review_many_funds")
 
     def sample() -> Response:
         size = request.form.get("size", 0, int)

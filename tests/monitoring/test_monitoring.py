@@ -30,10 +30,19 @@ from tests.stand_ins import stand_in
 POLICY = policy_with()
 WITH_CONTEXT = policy_with(context={"income": {"transform": "log"}, "field": {"kind": "category"}})
 
+ONLY_WITH_READERS_OR_FUNDS = {
+    "reader_severity",
+    "unspent",
+    "fund_breaches",
+    "money_gap",
+    "fund_access",
+    "restricted_funds",
+}
+
 
 def test_a_first_round_has_every_check_with_an_owner_and_an_action():
     document = decide(people(400, 1), POLICY)
-    assert {row["check"] for row in document["monitoring"]} == set(DEFAULTS)
+    assert {row["check"] for row in document["monitoring"]} == set(DEFAULTS) - ONLY_WITH_READERS_OR_FUNDS
     assert all(row["owner"] and row["action"] for row in document["monitoring"])
     assert not acts(document)
     assert found(document, "review_agreement")[0]["status"] == "watch"
