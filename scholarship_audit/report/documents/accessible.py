@@ -26,7 +26,7 @@ _IDENTIFIER = b"""\
 
 
 def declare_accessible(_document: Any, pdf: Any) -> None:
-    """WeasyPrint's `finisher`. Its `xmp_metadata` option would put the identifier outside the RDF that readers parse."""
+    """WeasyPrint's `finisher`. Its `xmp_metadata` option would add a second RDF, where XMP allows one."""
     number = int(pdf.catalog["Metadata"].split()[0])
     metadata = pdf.objects[number]
     metadata.stream = [part.replace(_END, _IDENTIFIER + _END) for part in metadata.stream]
