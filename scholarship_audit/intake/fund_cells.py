@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from decimal import Decimal
+from functools import lru_cache
 
 from scholarship_audit.policy.funds import FundCondition
 from scholarship_audit.policy.names import fold, level_key, misspells, nearest
@@ -29,6 +30,9 @@ _LIMITS = {
     rf"(?:<|under|below|less than|moins de) ?{_NUMBER}": ("max", True),
 }
 _SPAN = re.compile(rf"(?:between |from |de |entre )?{_NUMBER}(?:-| to | a | and | et |\.\.){_NUMBER}")
+# A sign is no mere style, nor is what parts two digits: "Grades 1-2" are not "Grades 12".
+_WORD = re.compile(r"(?:[\w+#<>=≤≥]|(?<=\d)\W(?=\d))+")
+_SHORT_FOR = {"saint": "st", "sainte": "ste", "mount": "mt", "and": "", "et": ""}
 _SURE = re.compile(r"[;|\n]")
 _LIKELY = re.compile(r",(?!\d)|(?<!\d),|/| or | ou ", re.IGNORECASE)
 
@@ -78,10 +82,19 @@ def read_list(text: str, held: Collection[str]) -> list[str]:
 
 def slip_for(text: str, values: Collection[str]) -> str | None:
     """The value of which a text looks like a misspelling. "School H" is no slip for "School A"."""
+    if same := next((value for value in values if style_key(text) == style_key(value)), None):
+        return same
     words = set(fold(text).split())
     near = [value for value in values if misspells(text, value)]
     near = [value for value in near if max(map(len, words ^ set(fold(value).split())), default=3) > 2]
     return nearest(text, near) or next(iter(near), None)
+
+
+@lru_cache(maxsize=4096)
+def style_key(text: str) -> str:
+    """A key under which "St Marys" and "Saint Mary's" are one, as are "Arts & Law" and "Arts and Law"."""
+    bare = "".join(_SHORT_FOR.get(word, word) for word in _WORD.findall(fold(text)))
+    return bare if sum(map(str.isalpha, bare)) > 2 else level_key(text)
 
 
 def named_in(text: str, values: Collection[str]) -> str | None:

@@ -1,14 +1,23 @@
 """One column of conditions in the funds sheet, read against what the applicants answered."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import cached_property, partial
 from typing import Any
 
 from scholarship_audit.intake.columns import Columns, Mask
-from scholarship_audit.intake.fund_cells import ANYONE, TICKS, limit_number, named_in, read_limits, read_list, slip_for
+from scholarship_audit.intake.fund_cells import (
+    ANYONE,
+    TICKS,
+    limit_number,
+    named_in,
+    read_limits,
+    read_list,
+    slip_for,
+    style_key,
+)
 from scholarship_audit.policy.funds import FundCondition, FundTerms
 from scholarship_audit.policy.model import Funds, Policy
 from scholarship_audit.policy.names import answers_in, level_key, misspells
@@ -69,12 +78,12 @@ class ConditionColumn:
         """Flag an applicant's answer that fails a fund for what may be a slip, or passes one on a part of its name."""
         listed = {level_key(value): value for one in conditions if one for value in one.allowed}
         cells = self.applicants.cells(self.column)
+        restyled = _restyled_for(conditions, self.answers.keys() - self.known)
         for code, text in enumerate(cells.texts if listed else ()):
-            if level_key(text) in {*listed, *self.known}:
+            if level_key(text) in {*listed, *self.known} and level_key(text) not in restyled:
                 continue
             for answer in self._answers_in(text):
-                near = None if answer in {*listed, *self.known} else slip_for(answer, listed.values())
-                if near and _RARER * self.answers[answer] <= max(self.answers[level_key(near)], _RARER):
+                if near := restyled.get(answer) or self._rare_slip(answer, listed):
                     rows = among & (cells.codes == code)
                     self.applicants.flag(
                         "answer_misspelt", self.column, rows, like=near, answer=_spelt_in(text, answer)
@@ -109,6 +118,11 @@ class ConditionColumn:
         for text, count in zip(cells.texts, cells.counts.tolist(), strict=True):
             found.update(dict.fromkeys(self._answers_in(text) if text else (), count))
         return found
+
+    def _rare_slip(self, answer: str, listed: Mapping[str, str]) -> str | None:
+        """The value that funds list, and that an answer which few gave is close to."""
+        near = None if answer in listed or answer in self.known else slip_for(answer, listed.values())
+        return near if near and _RARER * self.answers[answer] <= max(self.answers[level_key(near)], _RARER) else None
 
     def _answers_in(self, text: str) -> list[str]:
         """A comma only parts answers that others gave alone: "Arts, Media and Design" is one."""
@@ -169,13 +183,17 @@ class ConditionColumn:
             same = YES if key in YES or is_tick else NO if key in NO else {key}
             held = [self.spelt.get(answer, value) for answer in sorted(self.answers.keys() & same)]
             if not held and key not in {*self.known, *members}:
+                if key not in YES | NO | {*TICKS} and self.answers and self.answers.keys() <= YES | NO:
+                    raise UnclearError("condition_or_anyone")
                 others = [self.spelt.get(answer, answer) for answer, _ in self.answers.most_common()]
                 if near := slip_for(value, others) or named_in(value, others):
                     slips[value] = near
             allowed += [*(held or [value]), *members.get(key, ()), *self._also_written(key)]
         if slips:
             # "All except Law" holds "Law", and is far from meaning it.
-            are_slips = all(misspells(value, near) for value, near in slips.items())
+            are_slips = all(
+                misspells(value, near) or style_key(value) == style_key(near) for value, near in slips.items()
+            )
             meant = "; ".join(slips.get(value, value) for value in values)
             raise UnclearError("condition_misspelt", slips, meant if are_slips else "")
         more: dict[str, Any] = {}
@@ -202,6 +220,18 @@ def not_given(funds: Iterable[FundTerms], column: str, cells: Iterable[str], pol
     listed = {fund.name: fund.conditions[column].allowed for fund in funds if column in fund.conditions}
     found = {name: [value for value in values if level_key(value) not in given] for name, values in listed.items()}
     return {name: values for name, values in found.items() if values}
+
+
+def _restyled_for(conditions: Iterable[FundCondition | None], answers: Iterable[str]) -> dict[str, str]:
+    """The answers that some fund would refuse for their style alone, each with that fund's way of writing it."""
+    alike: dict[str, list[str]] = defaultdict(list)
+    for answer in answers:
+        alike[style_key(answer)].append(answer)
+    found: dict[str, str] = {}
+    for allowed in dict.fromkeys(one.allowed for one in conditions if one):
+        keys = set(map(level_key, allowed))
+        found |= {answer: value for value in allowed for answer in alike[style_key(value)] if answer not in keys}
+    return found
 
 
 def _spelt_in(text: str, key: str) -> str:

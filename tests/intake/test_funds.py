@@ -94,6 +94,8 @@ def test_conditions_as_people_type_them(column, cells, expected):
         ("gpa", "4 to 3", "limit_unclear"),
         ("gpa", ">= 3,125", "ambiguous_number"),
         ("rural", "No", "condition_or_anyone"),
+        ("rural", "Preferred", "condition_or_anyone"),
+        ("field", "Law; Arts, Media & Design", "condition_misspelt"),
     ],
 )
 def test_a_cell_that_could_be_meant_two_ways_stops_the_round(column, cell, code):
@@ -117,6 +119,18 @@ def test_an_applicants_slip_does_not_cost_them_a_fund():
     assert stops(admitted, "field", "Arts", "", people) == ["answer_unclear"]
     assert admitted("field", "Arts", 'known = ["Arts, Media and Design"]', people) == "CD"
     assert stops(admitted, "gpa", ">= 3", "", PEOPLE.assign(gpa=[3, 3.5, 2.5, 3.25, 3.1, 325])) == ["stands_apart"]
+
+
+def test_a_name_that_is_punctuated_two_ways_shuts_nobody_out():
+    people = PEOPLE.assign(school=["St. Mary's", "St. Mary's", "North", "North", "North", "North"])
+    assert stops(admitted, "school", "St Marys", "", people) == ["condition_misspelt"]
+    people.loc[2:3, "school"] = "Saint Marys"
+    assert set(stops(admitted, "school", "St. Mary's", "", people)) == {"answer_misspelt"}
+    apart = PEOPLE.assign(school=["Grades 1-2"] * 3 + ["Grades 12"] * 3, field=["< 5 years"] * 3 + ["> 5 years"] * 3)
+    assert admitted("school", "Grades 12", "", apart) == admitted("field", "> 5 years", "", apart) == "DEF"
+    both = pd.concat([sheet(school="St. Mary's"), sheet(Fund="Two", school="Saint Marys")])
+    assert set(stops(read, both, rules('conditions = ["school"]'), people)) == {"answer_misspelt"}
+    assert admitted("school", "St. Mary's", """same = { "Saint Marys" = "St. Mary's" }""", people) == "ABCD"
 
 
 def test_a_condition_on_a_group_makes_a_restricted_fund():
