@@ -1,7 +1,7 @@
 """Where a committee's awards from many funds break a condition, a cap or a budget, or pass somebody over."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import takewhile
@@ -45,23 +45,25 @@ def breaches_in(funded: Funded) -> Iterator[Infraction]:
     for name, own in winners.items():
         for who, amount in own.items():
             held[who][name] = amount
+    waiting = funded.offers[funded.offers["status"] == "alternate"].groupby("fund")["file"].agg(list)
     for fund, terms in zip(funded.funds, funded.terms, strict=True):
-        yield from _not_eligible(fund, winners[fund.name], funded.candidates)
+        yield from _not_eligible("condition", fund, winners[fund.name], funded.candidates)
+        yield from _not_eligible("alternate", fund, waiting.get(fund.name, []), funded.candidates)
         yield from _overdrawn(terms, winners[fund.name], has_places=bool(funded.caps.awards or not funded.caps.money))
     yield from _over_caps(held, funded)
     for fund, terms in zip(funded.funds, funded.terms, strict=True):
         yield from _passed_over(fund, terms.amount, winners[fund.name], held, funded)
 
 
-def _not_eligible(fund: Fund, winners: Mapping[int, Decimal], candidates: Candidates) -> Iterator[Infraction]:
+def _not_eligible(kind: FundBreach, fund: Fund, listed: Iterable[int], candidates: Candidates) -> Iterator[Infraction]:
     eligible = candidates.eligible(fund)
     asked = dict.fromkeys((*fund.eligibility, *(criterion.column for criterion in fund.rule.criteria)))
-    for who in winners:
+    for who in listed:
         if eligible[who]:
             continue
         given = {column: value for column in asked if (value := candidates.values[column][who]) is not None}
         yield Infraction(
-            kind="condition",
+            kind=kind,
             funds=(fund.name,),
             who=who,
             failed=tuple(

@@ -67,8 +67,8 @@ class Decision:
     added to is `raised`. `reason` is why an award was revoked.
 
     With many funds, they are awarded while they hold any of `funds`, `amount` is the total, and they are on the lists
-    of the funds that they are `waiting_for`. `lost` are the funds whose awards were revoked, and `declined`
-    those that they gave up.
+    of the funds that they are `waiting_for`. `lost` are the funds whose awards were revoked, each `lost_for` its own
+    reason, and `declined` those that they gave up.
 
     In a round with stages, those who did not pass them all are `unranked`: they `stopped_at` one, or were ineligible.
     """
@@ -88,6 +88,7 @@ class Decision:
     funds: Annotated[tuple[FundAward, ...], OPTIONAL] = ()
     waiting_for: Annotated[tuple[str, ...], OPTIONAL] = ()
     lost: Annotated[tuple[str, ...], OPTIONAL] = ()
+    lost_for: Annotated[tuple[str, ...], OPTIONAL] = ()
     declined: Annotated[tuple[str, ...], OPTIONAL] = ()
     unranked: Annotated[bool, OPTIONAL] = False
     stopped_at: Annotated[str, OPTIONAL] = ""
@@ -159,11 +160,17 @@ class Explanation:
         return [name for name in (*policy.groups, *policy.columns) if name not in {*used, policy.budget.amount_column}]
 
     def for_applicant(self) -> "Explanation":
-        """Without the cut-off of a fund that has one award: it is the score of somebody whose name may be announced."""
+        """Without the cut-offs that they do not need: each is the score of somebody whose name may be announced.
+
+        Those are the cut-offs of a fund that has one award, and of one whose line they cleared and do not wait for.
+        """
         single = {fund.terms.name for fund in (self.sheet.funds if self.sheet else ()) if fund.terms.awards == 1}
 
         def discreet(own: FundStanding) -> FundStanding:
-            if own.fund not in single or own.cutoff in (None, own.score):
+            if own.cutoff is None or own.score is None or own.cutoff == own.score:
+                return own
+            is_needed = own.score < own.cutoff or own.status in ("alternate", "below_line")
+            if is_needed and own.fund not in single:
                 return own
             return replace(own, cutoff=None, is_cutoff_withheld=True)
 

@@ -253,6 +253,7 @@ def _move_of(entry: Entry[Event]) -> Move | None:
         applicant=entry.applicant,
         standing=standing,
         awards=0 if standing.is_on_top else awards,
+        funds=event.personal.funds,
     )
 
 

@@ -25,7 +25,8 @@ _LAST = place(ANY_SCORE.score, "")
 class FundToday:
     """`holders` are by id, and so are those `waiting`: best first, or in no order where a committee chooses.
 
-    The `places` and `money` that are left are negative if appeals or a committee have overdrawn the fund.
+    The `places` and `money` that are left are negative if appeals or a committee have overdrawn the fund. Some
+    holders' awards may be `in_breach` today.
     """
 
     terms: FundTerms
@@ -33,6 +34,7 @@ class FundToday:
     waiting: tuple[str, ...]
     places: int
     money: Decimal
+    in_breach: list[str]
 
     @property
     def spent(self) -> Decimal:
@@ -50,6 +52,7 @@ class FundBoard:
         self.caps = standings.policy.funds
         self.by_committee = standings.policy.decided_by == "committee"
         self.terms = {result.terms.name: result.terms for result in allocation.funds.funds}
+        self.turns = {name: turn for turn, name in enumerate(self.terms)}
         general = Fund.of(standings.policy, allocation.rule, standings.state.drafted.event.terms)
         self.funds = {name: general.for_row(terms, allocation.funds.rules) for name, terms in self.terms.items()}
         self.moved = {who: move.standing for who, move in standings.state.moved.items()}
@@ -69,6 +72,7 @@ class FundBoard:
                 waiting=tuple(self.waiting(name)),
                 places=self.places_left(name),
                 money=self.money_left(name),
+                in_breach=self.in_breach.get(name, []),
             )
             for name, terms in self.terms.items()
         ]
@@ -91,11 +95,34 @@ class FundBoard:
 
     def money_left(self, fund: str) -> Decimal:
         terms = self.terms[fund]
-        return (terms.money or terms.total) - sum(award.amount for award in self.holders[fund].values())
+        return (terms.money or terms.total) - self._spent(fund)
+
+    def unspent(self) -> Decimal:
+        """What the funds' places are worth beyond their awards, as it is counted when the round is decided."""
+        left = (terms.total - self._spent(name) for name, terms in self.terms.items())
+        return sum((money for money in left if money > 0), Decimal(0))
 
     def overdrawn(self) -> dict[str, Decimal]:
         """By how much any fund's awards exceed its money."""
         return {name: -left for name in self.funds if (left := self.money_left(name)) < 0}
+
+    @cached_property
+    def in_breach(self) -> dict[str, list[str]]:
+        """By fund, the holders whom a correction or a kept slip leaves outside a condition or a cap.
+
+        A breach that a committee or a reviewer made knowingly is not one of them.
+        """
+        found: dict[str, list[str]] = {}
+        for who, now in sorted(self.moved.items()):
+            person = self.standings.person(who)
+            for award in now.funds:
+                if not self._breaks_terms(person, now, award):
+                    continue
+                past = (move.standing for move in self.standings.state.moves if move.applicant == who)
+                given = next(one for one in (self.standings.sealed(person), *past) if award in one.funds)
+                if award.via == "kept" or not self._breaks_terms(person, given, award):
+                    found.setdefault(award.fund, []).append(who)
+        return found
 
     def purse(self, fund: str) -> Purse:
         full = Purse.full(self.funds[fund].budget, 0)
@@ -112,6 +139,11 @@ class FundBoard:
 
     def assess(self, fund: str, values: Values) -> Assessment:
         return assess_under(self.funds[fund].rule, self.funds[fund].eligibility, values)
+
+    def unmet(self, fund: str, values: Values) -> list[str]:
+        """The columns in which a donor's condition is not known to be met."""
+        assessed = self.assess(fund, values)
+        return [column for column in (*assessed.failed, *assessed.missing) if column in self.terms[fund].conditions]
 
     def cap_on(self, held: Collection[FundAward], values: Values, amount: Decimal) -> Cap | None:
         """The cap, if any, that leaves no room for `amount` beside these awards."""
@@ -159,6 +191,15 @@ class FundBoard:
             amount=sum((award.amount for award in standing.funds), Decimal(0)) or None,
             waiting_for=waiting_for,
         )
+
+    def _breaks_terms(self, person: Applicant, standing: Standing, award: FundAward) -> bool:
+        judged = self.standings.judge(person, standing.corrected)
+        others = [one for one in standing.funds if one != award]
+        is_unmet = judged.assessed.failed or self.unmet(award.fund, judged.values)
+        return bool(is_unmet or self.cap_on(others, judged.values, award.amount))
+
+    def _spent(self, fund: str) -> Decimal:
+        return sum((award.amount for award in self.holders[fund].values()), Decimal(0))
 
     def _lists(self, person: Applicant, standing: Standing, judged: Judgement) -> Iterable[str]:
         """The funds that they could still have, and for which they rank no lower than the last alternate."""

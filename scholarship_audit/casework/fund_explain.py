@@ -38,7 +38,7 @@ def fund_standings(board: FundBoard, person: Applicant, standing: Standing) -> t
 def _bearing(board: FundBoard, person: Applicant, corrected: Corrections) -> object:
     judged = board.standings.judge(person, corrected)
     scores = [board.assess(fund, judged.values).score for fund in board.funds]
-    return judged.score is None, scores, judged.values.get(board.caps.outside_aid or "") or 0
+    return judged.status, judged.score is None, scores, judged.values.get(board.caps.outside_aid or "") or 0
 
 
 def _with_fund(board: FundBoard, person: Applicant, standing: Standing, judged: Judgement, fund: str) -> FundStanding:
@@ -97,8 +97,13 @@ def _plain_status(board: FundBoard, standing: Standing, fund: str, assessed: Ass
 
 
 def _cap(board: FundBoard, person: Applicant, standing: Standing, judged: Judgement, fund: str) -> Cap | None:
-    """Today's; or, for somebody who has left, the one that they had reached."""
+    """Today's; or, for somebody who has left, the one that they had reached.
+
+    The funds that chose before this one come first: a smaller award is no reason to have missed a larger one.
+    """
     moves = (move.standing for move in reversed(board.standings.state.moves) if move.applicant == person.id)
     earlier = (*moves, board.standings.sealed(person)) if standing.has_left else ()
-    caps = (board.cap_on(one.funds, judged.values, board.terms[fund].amount) for one in (standing, *earlier))
+    in_its_turn = [award for award in standing.funds if board.turns[award.fund] < board.turns[fund]]
+    holdings = (in_its_turn, standing.funds, *(one.funds for one in earlier))
+    caps = (board.cap_on(held, judged.values, board.terms[fund].amount) for held in holdings)
     return next(filter(None, caps), None)

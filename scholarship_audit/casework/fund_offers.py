@@ -108,8 +108,7 @@ def cap_refusal(board: FundBoard, person: Applicant, standing: Standing, award: 
 
 def condition_refusal(board: FundBoard, person: Applicant, standing: Standing, fund: str) -> InputError | None:
     """Which of a donor's conditions somebody is not known to meet, if any."""
-    assessed = board.assess(fund, board.standings.judge(person, standing.corrected).values)
-    unmet = [column for column in (*assessed.failed, *assessed.missing) if column in board.terms[fund].conditions]
+    unmet = board.unmet(fund, board.standings.judge(person, standing.corrected).values)
     who = named(person.id, person.name)
     return board.standings.round.refusal("fails_fund", who, fund=fund, choices=unmet) if unmet else None
 
@@ -149,7 +148,8 @@ def _passed_on(standings: Standings, step: Step, freed: list[str], chosen: str |
     left = FundBoard(after.after(offers))
     if not freed:
         return Plan((step, *offers), None if offers else "no_award")
-    if any(map(left.is_open, freed)):
+    unfilled = (fund for fund in freed if left.places_left(fund) >= board.places_left(fund))
+    if any(map(left.is_open, unfilled)):
         return Plan((step, *offers), "committee_chooses" if board.by_committee else "nobody_has_room")
     return Plan((step, *offers), None if offers else "fund_overdrawn")
 

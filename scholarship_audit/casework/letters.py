@@ -38,6 +38,7 @@ class News(NamedTuple):
     waiting_for: frozenset[str] = frozenset()
     declined: frozenset[str] = frozenset()
     lost: frozenset[str] = frozenset()
+    lost_for: frozenset[tuple[str, str]] = frozenset()
 
     def tells(self, today: "News") -> bool:
         """Whether somebody who read this knows today's decision. To keep an award as announced is no news."""
@@ -228,9 +229,10 @@ class Post:
             now.status,
             amount=now.amount if is_awarded else None,
             via=now.via if is_awarded else None,
-            reason=self.state.revocation_reason(person.id, at) if now.status == "revoked" or now.lost else "",
+            reason=self.state.revocation_reason(person.id, at) if now.status == "revoked" and not now.lost else "",
             funds=frozenset(now.held),
             waiting_for=frozenset(now.waiting_for),
             declined=frozenset(now.declined),
             lost=frozenset(now.lost),
+            lost_for=frozenset((fund, self.state.revocation_reason(person.id, at, fund=fund)) for fund in now.lost),
         )

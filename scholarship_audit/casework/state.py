@@ -89,7 +89,10 @@ class Request:
 
 @dataclass(frozen=True, kw_only=True)
 class Move:
-    """An event that changed where an applicant stands. It added one to the budget's `awards`, took one, or neither."""
+    """An event that changed where an applicant stands. It added one to the budget's `awards`, took one, or neither.
+
+    Of many `funds`, it concerned those named.
+    """
 
     number: int
     kind: MoveKind
@@ -99,6 +102,7 @@ class Move:
     applicant: str
     standing: Standing
     awards: int
+    funds: tuple[str, ...]
 
 
 @dataclass
@@ -197,10 +201,11 @@ class RoundState:
         events = (entry.event for entry in reversed(self.entries) if self.stood(entry.number, before))
         return next((event.personal.text for event in events if isinstance(event, ContactSet) and event.personal), "")
 
-    def revocation_reason(self, applicant: str, at: float = math.inf) -> str:
-        """That of an applicant's last revocation which stands: now, or as things were at an event."""
+    def revocation_reason(self, applicant: str, at: float = math.inf, *, fund: str | None = None) -> str:
+        """That of an applicant's last revocation which stands, of any award or of one `fund`: now, or at an event."""
         moves = (move for move in reversed(self.past_moves.get(applicant, ())) if move.kind == "revocation")
-        return next((move.reason for move in moves if self.stood(move.number, at)), "")
+        concerned = (move for move in moves if fund is None or fund in move.funds)
+        return next((move.reason for move in concerned if self.stood(move.number, at)), "")
 
     def events_of_appeal(self, opening: Entry[AppealOpened]) -> set[int]:
         """An appeal's opening, its resolutions and corrected dates, and whatever undid any of those."""

@@ -64,7 +64,9 @@ def fund_counts(standings: Standings) -> FundCounts | None:
     if not standings.policy.funds:
         return None
     board = FundBoard(standings)
-    return FundCounts(recipients=len(set().union(*board.holders.values())), overdrawn=len(board.overdrawn()))
+    return FundCounts(
+        recipients=len(set().union(*board.holders.values())), overdrawn=board.overdrawn(), unspent=board.unspent()
+    )
 
 
 def request_totals(state: RoundState) -> RequestTotals:

@@ -107,7 +107,7 @@ def _show(overview: "Overview") -> None:
     from scholarship_audit.report.sentences.check_words import NAMES
     from scholarship_audit.report.sentences.duty_words import before_purge
     from scholarship_audit.report.sentences.monitoring import award_counts, topics
-    from scholarship_audit.report.sentences.record_words import budget_sentences
+    from scholarship_audit.report.sentences.record_words import since_the_seal
     from scholarship_audit.wording.words import UNDEFINED
 
     labels, words, rounds = overview.labels, overview.labels.words, overview.rounds[-_ROUNDS_SHOWN:]
@@ -125,7 +125,7 @@ def _show(overview: "Overview") -> None:
     if len(overview.rounds) > len(rounds):
         paragraph(words.say("Earlier rounds are in --pdf and --json."))
     for one in (one for one in rounds if one.budget.has_changed):
-        paragraph(words.say("{where}: {what}", where=one.round, what=" ".join(budget_sentences(one.budget, labels))))
+        paragraph(words.say("{where}: {what}", where=one.round, what=" ".join(since_the_seal(one, labels))))
     for topic in (topic for status in ("act", "watch") for topic in found[-1].values() if topic.status == status):
         print()
         paragraph(f"{rounds[-1].round} · {topic.name}", bold=True)

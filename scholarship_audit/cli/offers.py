@@ -39,7 +39,7 @@ def awards(
 ) -> None:
     """Give today's winners and amounts: the list to pay from."""
     from scholarship_audit.policy.labels import labels_of
-    from scholarship_audit.report.sentences.fund_log_words import overdrawn
+    from scholarship_audit.report.sentences.fund_log_words import in_breach, overdrawn
     from scholarship_audit.report.sentences.record_words import budget_sentences
     from scholarship_audit.workflows.awards import todays_file, todays_list
 
@@ -60,7 +60,7 @@ def awards(
                 "They go to {n:count} applicant.", "They go to {n:count} applicants.", len(found.winners)
             )
         )
-    for text in overdrawn(found.overdrawn, labels):
+    for text in (*overdrawn(found.overdrawn, labels), *in_breach(found.in_breach, labels.words)):
         paragraph(text, "! ")
     if out:
         typer.echo(say("Today’s list: {path}", path=out))

@@ -8,7 +8,8 @@ from scholarship_audit.casework.state import RoundState
 from scholarship_audit.casework.totals import appeal_totals, fund_counts, notice_totals, request_totals
 from scholarship_audit.clock import months_after
 from scholarship_audit.monitoring.appeals import appeal_checks
-from scholarship_audit.results.checks import Check, with_checks
+from scholarship_audit.monitoring.checks import beyond
+from scholarship_audit.results.checks import Check, CheckStatus, with_checks
 from scholarship_audit.results.current import BudgetTotals, CurrentRound, FundCounts, SealNote
 from scholarship_audit.results.document import RoundDocument
 from scholarship_audit.results.review import ImportedReview, Review
@@ -23,10 +24,10 @@ def current_round(standings: Standings, document: RoundDocument) -> CurrentRound
     if appeals.heard:
         upheld = {(row.column, row.group): row.upheld for row in appeals.groups}
         checks = with_checks(checks, "appeals", appeal_checks(document.allocation, upheld, standings.policy))
+    funds = None
     if state.budget.has_changed:
         funds = fund_counts(standings)
-        budget = [_budget_today(check, state.budget, funds) for check in checks if check.check == "budget"]
-        checks = with_checks(checks, "budget", budget)
+        checks = tuple(_today(check, state.budget, funds) for check in checks)
     seal = state.sealed
     # A draft may be purged at any time, but is only flagged once it has been kept as long as a sealed round may be.
     due = state.purge_date if seal else months_after(state.drafted.day, standings.policy.privacy.retention_months)
@@ -44,7 +45,23 @@ def current_round(standings: Standings, document: RoundDocument) -> CurrentRound
         purged=state.purged and state.purged.stamp,
         purge_due=due.isoformat(),
         kept_too_long=not state.purged and due < today,
+        funds=funds,
     )
+
+
+def _today(sealed: Check, budget: BudgetTotals, funds: FundCounts | None) -> Check:
+    """A check once awards have changed. A committee's breaches are not counted again, and are marked as the seal's."""
+    if sealed.check == "budget":
+        return _budget_today(sealed, budget, funds)
+    if sealed.check == "fund_breaches":
+        return replace(sealed, as_sealed=int(sealed.now or 0))
+    if sealed.check == "unspent" and funds and sealed.against:
+        share = float(funds.unspent) / sealed.against
+        crossed = beyond(share, sealed.threshold or 0)
+        status: CheckStatus = "watch" if crossed else "ok"
+        today = replace(sealed, status=status, crossed=crossed, n=None, now=float(funds.unspent), value=share)
+        return replace(today, as_sealed=int(sealed.now or 0))
+    return sealed
 
 
 def _budget_today(sealed: Check, budget: BudgetTotals, funds: FundCounts | None) -> Check:

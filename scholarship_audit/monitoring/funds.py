@@ -14,6 +14,7 @@ _STATUSES: dict[FundBreach, CheckStatus] = {
     "cap": "act",
     "places": "act",
     "money": "act",
+    "alternate": "act",
     "passed_over": "watch",
 }
 

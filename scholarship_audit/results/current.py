@@ -1,15 +1,16 @@
 """A round as it stands today, in totals that outlive a purge."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import Annotated
 
 from scholarship_audit.policy.model import CheckName
 from scholarship_audit.results.allocation import GroupAwards
 from scholarship_audit.results.checks import Check, CheckStatus
 from scholarship_audit.results.inputs import Spread
 from scholarship_audit.results.review import ImportedReview
-from scholarship_audit.serial import Amount
+from scholarship_audit.serial import OPTIONAL, Amount
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,14 @@ class BudgetTotals:
 
 @dataclass(frozen=True, kw_only=True)
 class FundCounts:
-    """What the sums over many funds do not tell: how many `recipients` hold the awards, and the funds `overdrawn`."""
+    """What the sums over many funds do not tell, since one fund's money does not cover another's awards.
+
+    So many `recipients` hold the awards. Some funds are `overdrawn`, by so much, and the others leave money `unspent`.
+    """
 
     recipients: int
-    overdrawn: int
+    overdrawn: dict[str, Amount]
+    unspent: Amount
 
 
 @dataclass(frozen=True)
@@ -134,6 +139,7 @@ class CurrentRound:
 
     `review` is the last one imported, against these results; `review_outdated` says that it only stands for an earlier
     draft. So many appeals and requests were `redated`. Dates are ISO.
+    Many `funds` are counted once awards have changed.
     """
 
     appeals: AppealTotals
@@ -149,6 +155,7 @@ class CurrentRound:
     purged: str | None
     purge_due: str
     kept_too_long: bool
+    funds: Annotated[FundCounts | None, OPTIONAL] = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

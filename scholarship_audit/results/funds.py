@@ -12,8 +12,8 @@ from scholarship_audit.serial import OPTIONAL, Amount
 # award alone is above the cap; or the committee left them, though somebody eligible had room.
 Idle = Literal["nobody_eligible", "too_few_eligible", "at_cap", "above_cap", "not_chosen"]
 # A committee's award to somebody who fails a condition, or that takes them over a cap; more awards, or more money, than
-# the fund has; an award while a better-ranked applicant with room was passed over.
-FundBreach = Literal["condition", "cap", "places", "money", "passed_over"]
+# the fund has; an alternate who is not eligible; an award while a better-ranked applicant with room was passed over.
+FundBreach = Literal["condition", "cap", "places", "money", "alternate", "passed_over"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +64,7 @@ class FundsAllocation:
 
     `blanks` counts, for each column that a fund asks about, the applicants who left it blank. So many applicants are
     eligible for `no_fund`. A committee's `breaches` count awards that fail a condition, applicants over a cap, funds
-    over their places or money, and the times that an applicant was passed over.
+    over their places or money, alternates who are not eligible, and the times that an applicant was passed over.
     """
 
     funds: tuple[FundResult, ...]

@@ -33,7 +33,7 @@ class TodaysList:
     """`rows` are every applicant's, in the order of awards.csv, with its columns and a name and an e-mail address.
 
     With many funds, a winner's row has their total and their `funds`, and `awards` has an entry per winner and fund.
-    Some funds may be `overdrawn`, by so much.
+    Some funds may be `overdrawn`, by so much, or have holders whose awards are `in_breach` today.
     """
 
     policy: Policy
@@ -43,6 +43,7 @@ class TodaysList:
     rows: list[dict[str, Any]]
     awards: tuple[Offer, ...] = ()
     overdrawn: dict[str, Decimal] = field(default_factory=dict)
+    in_breach: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def winners(self) -> list[dict[str, Any]]:
@@ -109,7 +110,7 @@ def _with_funds(found: TodaysList, board: FundBoard) -> TodaysList:
     for award in awards:
         held[award.applicant].append(award.fund)
     rows = [row | {"funds": "; ".join(held.get(row["id"], ()))} for row in found.rows]
-    return replace(found, rows=rows, awards=tuple(awards), overdrawn=board.overdrawn())
+    return replace(found, rows=rows, awards=tuple(awards), overdrawn=board.overdrawn(), in_breach=board.in_breach)
 
 
 def _as_offer(board: FundBoard, who: str, award: FundAward) -> Offer:

@@ -77,7 +77,7 @@ def finalize(
         by=seal.by,
         at=seal.stamp,
         hash=seal.hash,
-        awarded=round_.allocation.awarded,
+        awarded=round_.state.budget.sealed,
         report=home / round_.name / "report.pdf",
     )
 

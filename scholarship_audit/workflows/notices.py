@@ -182,7 +182,7 @@ def _worded(letters: list[tuple[Decision, Contents]], round_: Round, contact: st
     for one, contents in letters:
         news = (one.status, one.via, one.decided_by, one.amount, one.raised, not one.corrected, one.reason)
         stages = (one.unranked, one.stopped_at)
-        funds = (one.funds, one.waiting_for, one.lost, one.declined)
+        funds = (one.funds, one.waiting_for, one.lost, one.lost_for, one.declined)
         key = (one.language, contents.date, contents.withdraws, contents.answers and one.id, *news, *stages, *funds)
         if key not in made:
             made[key] = notice(one, round_.name, contents, Labels(round_.policy, Words(one.language)), contact)

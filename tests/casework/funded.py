@@ -11,11 +11,11 @@ from scholarship_audit.workflows.round import keep_draft
 from tests.award.foundations import Foundation
 
 
-def seal(home, foundation, awards=None, more="", top=""):
+def seal(home, foundation, awards=None, more="", top="", policy=None):
     """With `awards`, as rows of an id, a fund and a decision, the committee chooses."""
     applicants, funds = foundation.tables()
     chosen = None if awards is None else pd.DataFrame(awards, columns=["id", "Fund", "Decision"])
-    policy = foundation.policy(top=top if awards is None else 'decided_by = "committee"', more=more)
+    policy = policy or foundation.policy(top=top if awards is None else 'decided_by = "committee"', more=more)
     results = decide_round(applicants, funds=funds, awards=chosen, policy=policy)
     files = {
         "report.pdf": b"%PDF draft",
@@ -25,7 +25,7 @@ def seal(home, foundation, awards=None, more="", top=""):
         "offers.csv": offers_csv(results.funded.offers),
     }
     keep_draft(results, files, home=home, by="Secretary")
-    finalize("round", home=home, by="Chair", reason="For the test")
+    return finalize("round", home=home, by="Chair", reason="For the test")
 
 
 def small(funds, max_money=None, max_awards=None):

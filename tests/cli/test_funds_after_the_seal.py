@@ -7,9 +7,13 @@ import sqlite3
 from contextlib import closing
 
 import openpyxl
+import pandas as pd
 import pytest
 
+from scholarship_audit.policy.model import Policy
 from scholarship_audit.workflows.browse import view_round
+from scholarship_audit.workflows.decide import decide_round
+from scholarship_audit.workflows.explain import explain
 from tests.award.foundations import Foundation
 from tests.casework.funded import seal, small, varied
 from tests.cli.test_commands import call
@@ -112,7 +116,7 @@ def test_letters_follow_a_decline_a_revocation_and_an_appeal(sealed, said, home,
     said("notices")
     letters = {path.stem: pdf_text(path.read_bytes()) for path in (home / "round" / "notices-2").glob("*.pdf")}
     assert "You hold 1 award." in letters["A1"] and "Arts Fund Award revoked" in letters["A1"]
-    assert "Reason for revoking it: Not enrolled in music" in letters["A1"] and "withdrawn" not in letters["A1"]
+    assert "Reason: Not enrolled in music" in letters["A1"] and "withdrawn" not in letters["A1"]
     assert "Became available after the round: Arts Fund." in letters["A4"]
     assert "Need Fund $500 Open Fund Declined by you" in letters["A5"]
     assert "is upheld" in letters["A8"] and "who reviewed the application: Open Fund." in letters["A8"]
@@ -201,3 +205,94 @@ def test_a_purge_leaves_no_offer_and_keeps_the_count_of_people(home, clock, said
         assert db.execute("SELECT count(*) FROM offers").fetchone() == (0,)
     assert budget() == (6, 5, 4, "watch") and "No fault" in said("verify")
     assert "2 awards revoked" in said("log") and "Fund" not in said("log")
+
+
+def test_the_seal_counts_awards_and_not_people(home, clock):
+    assert seal(home, varied()).awarded == 5
+
+
+def test_each_revoked_fund_has_its_own_reason_and_no_letter_has_anothers(home, clock, said):
+    seal(home, small([("Big", 3000, 2, ""), ("Open", 500, 2, "")]))
+    for who in "AB":
+        said("revoke", who, "--fund", "Big", "--reason", f"{who} left the school")
+        said("revoke", who, "--fund", "Open", "--reason", "Paid twice.")
+    said("notices", "--no-pdf")
+    letters = merged(home / "round" / "notices")
+    for who in "AB":
+        assert f"round: Big. Reason: {who} left the school. Revoked" in letters[who]["Message"]
+        assert "round: Open. Reason: Paid twice." in letters[who]["Message"]
+    said("appeal", "open", "A", "--grounds", "Paid once")
+    said("appeal", "resolve", "A", "--outcome", "upheld", "--fund", "Open", "--reason", "So it was", "--by", "R")
+    assert "A left the school" in (restored := said("explain", "A")) and "Paid twice" not in restored
+
+
+def test_the_cap_that_is_given_is_the_one_that_was_in_the_way(home, clock, said):
+    seal(home, small([("Big", 3000, 1, ""), ("Middle", 2000, 1, ""), ("Open", 500, 1, "")], 4000, 2))
+    assert "Nobody may receive more than $4,000" in (first := said("explain", "A")) and "more than 2" not in first
+
+
+def test_a_larger_award_that_came_free_is_not_put_down_to_the_funds_order(home, clock, said):
+    seal(home, small([("Big", 3000, 1, ""), ("Open", 500, 1, "")], None, 1))
+    said("decline", "A")
+    assert "is not exchanged for a larger one" in (second := said("explain", "B")) and "in turn" not in second
+
+
+def test_a_winners_export_has_no_other_winners_score(home, clock, said, tmp_path):
+    seal(home, small([("Big", 3000, 2, "")]))
+    found = {who: explain(who, home=home).for_applicant().funds[0].cutoff for who in "ABC"}
+    assert found == {"A": None, "B": 88, "C": 88}
+
+
+def test_a_lone_alternates_offer_is_not_said_to_wait_for_the_committee(home, clock, said):
+    seal(home, small([("Open", 500, 3, "")]), [("A", "Open", "Awarded"), ("B", "Open", "Alternate")])
+    assert "gets Open" in (done := said("decline", "A")) and "kept until" not in done
+    assert "kept until you offer it" in said("decline", "B")
+
+
+def test_the_checks_follow_each_funds_money(home, clock, said):
+    seal(home, small([("Big", 3000, 1, ""), ("North", 1000, 4, "North High")]))
+    said("decline", "G")
+    said("appeal", "open", "H", "--grounds", "Hardship")
+    said("appeal", "resolve", "H", "--outcome", "upheld", "--fund", "Big", "--reason", "Hardship", "--by", "R")
+    checks = said("monitor")
+    assert "One fund is over its own budget, by $3,000: Big." in checks
+    assert "[Watch] $1,000 of the funds’ $7,000 is unspent. That is today’s figure." in checks
+
+
+def test_an_award_on_appeal_to_somebody_who_withdrew_does_not_call_them_ineligible(home, clock, said):
+    foundation = small([("Open", 500, 1, "")])
+    for person in foundation.applicants:
+        person["status"] = "Withdrawn" if person["id"] == "H" else "Complete"
+    policy = foundation.policy().to_dict()
+    policy["applicants"] |= {"status": "status", "active": ["Complete"], "withdrawn": ["Withdrawn"]}
+    seal(home, foundation, policy=Policy.model_validate(policy))
+    said("appeal", "open", "H", "--grounds", "I did not withdraw")
+    done = said("appeal", "resolve", "H", "--outcome", "upheld", "--fund", "Open", "--reason", "Our slip", "--by", "R")
+    assert "Granted on appeal" in done and "ineligible" not in done
+
+
+def test_the_list_to_pay_from_names_the_awards_that_a_correction_has_put_in_breach(home, clock, said):
+    seal(home, small([("North", 1000, 2, "North High"), ("Open", 500, 2, "")], 3000))
+
+    def appeal(who, *ruling):
+        said("appeal", "open", who, "--grounds", "Misread")
+        said("appeal", "resolve", who, "--by", "R", "--outcome", *ruling)
+
+    appeal("A", "corrected", "--set", "school=Lakeside")
+    appeal("B", "corrected", "--set", "aid=2600!")
+    appeal("C", "corrected", "--set", "score=70")
+    appeal("D", "accommodation", "--fund", "North", "--reason", "Moved for treatment")
+    assert re.findall(r"! (\w+): with today’s values, .*? for (\w+)\.", said("awards")) == [
+        ("North", "A"),
+        ("Open", "B"),
+    ]
+    said("revoke", "A", "--fund", "North", "--reason", "Another school")
+    assert "North: with" not in said("awards")
+
+
+def test_a_committees_alternate_who_is_not_eligible_is_a_breach():
+    applicants, funds = (foundation := small([("North", 1000, 1, "North High")])).tables()
+    awards = pd.DataFrame({"id": list("ABC"), "Fund": "North", "Decision": ["Awarded", "Alternate", "Alternate"]})
+    found = decide_round(applicants, funds=funds, awards=awards, policy=foundation.policy('decided_by = "committee"'))
+    assert found.breaches[["kind", "id"]].to_numpy().tolist() == [["alternate", "B"]]
+    assert found.monitoring.query("check == 'fund_breaches'")["status"].tolist() == ["act"]

@@ -15,6 +15,7 @@ KINDS: dict[FundBreach, str] = {
     "cap": message("Over a cap"),
     "places": message("Too many awards"),
     "money": message("Too much money"),
+    "alternate": message("Alternate not eligible"),
     "passed_over": message("Passed over"),
 }
 
@@ -37,6 +38,12 @@ def counted(breaches: Mapping[FundBreach, int], words: Words) -> Iterator[str]:
         yield words.count(
             "{n:count} fund gives more money than it has.", "{n:count} funds give more money than they have.", n
         )
+    if n := breaches.get("alternate"):
+        yield words.count(
+            "{n:count} place on a waiting list goes to an applicant who is not eligible for the fund.",
+            "{n:count} places on waiting lists go to applicants who are not eligible for the fund.",
+            n,
+        )
     if n := breaches.get("passed_over"):
         yield words.count(
             "In {n:count} case, an eligible applicant was passed over for one with a lower score.",
@@ -57,7 +64,7 @@ def detail(breach: "Infraction", labels: Labels) -> str:
     figures = {"found": breach.found, "limit": breach.limit}
     sums = {name: labels.money(figure) for name, figure in figures.items()}
     match breach.kind:
-        case "condition":
+        case "condition" | "alternate":
             return " ".join(_not_met(breach, labels))
         case "cap" if breach.cap == "money" and labels.policy.funds and labels.policy.funds.outside_aid:
             return words.say("Receives {found} with any outside aid, and the cap is {limit}.", **sums)

@@ -17,7 +17,7 @@ from scholarship_audit.report.sentences.brief_advice import Question, Situation
 from scholarship_audit.report.sentences.brief_verdicts import Verdict
 from scholarship_audit.report.sentences.findings_words import held_columns
 from scholarship_audit.report.sentences.reading import Reading
-from scholarship_audit.report.sentences.record_words import budget_sentences
+from scholarship_audit.report.sentences.record_words import since_the_seal
 from scholarship_audit.report.sentences.scored import scored_in
 from scholarship_audit.results.allocation import Allocation, GroupAwards
 from scholarship_audit.results.audit import OPEN_FUNDS, GroupCount
@@ -265,5 +265,5 @@ def _awards(allocation: Allocation, situation: Situation) -> Iterator[str]:
         yield words.say("A rule chose among the eligible, by points for {criteria:list} alone.", criteria=criteria)
     if allocation.lottery:
         yield words.say("A recorded lottery settled ties among {lottery:count} applicants.", lottery=allocation.lottery)
-    if situation.current and situation.current.budget.has_changed:
-        yield from budget_sentences(situation.current.budget, labels)
+    if situation.current:
+        yield from since_the_seal(situation.current, labels)

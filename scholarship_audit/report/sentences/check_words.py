@@ -28,6 +28,8 @@ NAMES: dict[str, str] = {
     "restricted_funds": message("Restricted funds"),
 }
 STATUSES = {"ok": message("OK"), "watch": message("Watch"), "act": message("Act"), "too_few": message("Too few")}
+# What the figure of each of these checks is of, once awards have changed.
+_WHEN = {"fund_breaches": message("That is as the round was sealed."), "unspent": message("That is today’s figure.")}
 _WITHOUT_VALUE = {
     "no_groups": message("There are no two groups to compare."),
     "by_construction": message("The rule gives equal merit the same result, so it has no such gap by construction."),
@@ -196,15 +198,19 @@ def describe(check: Check, labels: Labels) -> str:
     """The finding, and for a crossed threshold how much it means."""
     words = labels.words
     sentences = [finding(check, labels)]
-    if check.check in ("fund_breaches", "unspent"):
-        return sentences[0]
+    if check.check in _WHEN:
+        return " ".join(sentences if check.as_sealed is None else (*sentences, words.say(_WHEN[check.check])))
     if check.check == "budget":
         if check.as_sealed is not None:
             sentences.append(
                 words.say("That is today’s count; the round was sealed with {n:count}.", n=check.as_sealed)
             )
-        if check.crossed and check.status == "watch":
+        if check.crossed and check.status == "watch" and labels.policy.funds:
+            sentences.append(words.say("What was added since the seal takes at least one fund over its budget."))
+        elif check.crossed and check.status == "watch":
             sentences.append(words.say("What was added since the seal exceeds the budget."))
+        elif check.crossed and labels.policy.funds and check.as_sealed is not None:
+            sentences.append(words.say("At the seal, at least one fund gave more than it had."))
         elif check.crossed and labels.policy.funds:
             sentences.append(words.say("At least one fund gives more than it has."))
         elif check.crossed:

@@ -61,3 +61,14 @@ def overdrawn(funds: Mapping[str, Decimal], labels: Labels) -> Iterator[str]:
     """One fund's unspent money does not cover another's, so the round's total would hide these."""
     for fund, over in funds.items():
         yield labels.words.say("{fund}: its awards exceed its budget by {over}.", fund=fund, over=labels.money(over))
+
+
+def in_breach(holders: Mapping[str, Sequence[str]], words: Words) -> Iterator[str]:
+    """For whoever pays: the awards that a correction, or a slip that was kept, leaves outside the terms."""
+    for fund, ids in holders.items():
+        yield words.say(
+            "{fund}: with today’s values, a condition or a cap is not met for {ids:list}. An award stays, unless you "
+            "revoke it.",
+            fund=fund,
+            ids=ids,
+        )

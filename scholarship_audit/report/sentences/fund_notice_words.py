@@ -76,11 +76,10 @@ def since_the_round(decision: Decision, words: Words) -> Iterator[str]:
     for via, text in _SINCE.items():
         if funds := [award.fund for award in decision.funds if award.via == via]:
             yield words.say(text, funds=funds)
-    if decision.lost:
-        yield words.say("Revoked by a person, after the round: {funds:list}.", funds=decision.lost)
-        yield words.count(
-            "Reason for revoking it: {text}",
-            "Reason for the latest revocation: {text}",
-            len(decision.lost),
-            text=decision.reason,
-        )
+    revoked: dict[str, list[str]] = {}
+    for fund, reason in zip(decision.lost, decision.lost_for, strict=True):
+        revoked.setdefault(reason, []).append(fund)
+    for reason, funds in revoked.items():
+        yield words.say("Revoked by a person, after the round: {funds:list}.", funds=funds)
+        full_stop = "" if reason.endswith((".", "!", "?")) else "."
+        yield words.say("Reason: {text}", text=reason) + full_stop

@@ -213,8 +213,14 @@ class _Teller:
                 )
             yield say(text, most=money(caps.max_money), held=money(total), aid=money(aid))
             yield say("An award is given whole or not at all.")
-        if not all(cap_in_the_way(caps, len(held), total + aid, fund.amount) for fund in funds):
+
+        def is_barred(fund: FundStanding, amounts: Sequence[Decimal]) -> bool:
+            return bool(cap_in_the_way(caps, len(amounts), sum(amounts, aid), fund.amount))
+
+        if not all(is_barred(fund, held) for fund in funds):
             yield say("The limit was reached with awards that have since been declined or revoked.")
+        elif not all(is_barred(fund, [one for one in held if one >= fund.amount]) for fund in funds):
+            yield say("An award that is held is not exchanged for a larger one that comes free after the round.")
         elif held:
             yield say("The funds choose in turn, starting with the largest award.")
 

@@ -9,9 +9,9 @@ from typing import Self
 from scholarship_audit.monitoring.checks import DEFAULTS, owner_and_action
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import check_words
-from scholarship_audit.report.sentences.record_words import budget_sentences
+from scholarship_audit.report.sentences.record_words import since_the_seal
 from scholarship_audit.results.checks import WORST_FIRST, Check, worst
-from scholarship_audit.results.current import BudgetTotals, CurrentRound, MonitoredRound
+from scholarship_audit.results.current import CurrentRound, MonitoredRound
 from scholarship_audit.results.document import Document
 from scholarship_audit.results.review import ImportedReview
 from scholarship_audit.wording.words import Words
@@ -76,7 +76,7 @@ class MonitoringChapter:
 
     checks: Sequence[Check]
     review: ImportedReview | None
-    budget: BudgetTotals | None
+    current: CurrentRound | None
     labels: Labels
     wording: ModuleType = check_words
 
@@ -84,7 +84,7 @@ class MonitoringChapter:
     def of(cls, round_: Document | CurrentRound, labels: Labels) -> Self:
         """As a round stood when it was decided, or as it stands today."""
         if isinstance(round_, CurrentRound):
-            return cls(round_.checks, round_.review, round_.budget, labels)
+            return cls(round_.checks, round_.review, round_, labels)
         return cls(round_.monitoring, round_.review, None, labels)
 
     @property
@@ -100,8 +100,7 @@ class MonitoringChapter:
 
     @property
     def budget_changes(self) -> list[str]:
-        budget = self.budget
-        return list(budget_sentences(budget, self.labels)) if budget and budget.has_changed else []
+        return list(since_the_seal(self.current, self.labels)) if self.current else []
 
     def having(self, status: str) -> list[Topic]:
         return [topic for topic in self.topics if topic.status == status]

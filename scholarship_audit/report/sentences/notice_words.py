@@ -177,7 +177,8 @@ def amount_is_automated(decision: Decision, policy: Policy) -> bool:
 
 def who_decided(decision: Decision, labels: Labels) -> tuple[str, ...]:
     """An award on appeal never says on what ground: an accommodation is nobody else's business."""
-    if (decision.status == "revoked" and decision.lost) or (decision.unranked and decision.funds):
+    did_not_compete = decision.unranked or decision.decided_by == "file"
+    if (decision.status == "revoked" and decision.lost) or (did_not_compete and decision.funds):
         return tuple(fund_notice_words.since_the_round(decision, labels.words))
     if decision.funds or decision.waiting_for:
         in_the_round = _who_decided(replace(decision, via="round", raised=False), labels)

@@ -7,7 +7,7 @@ from scholarship_audit.casework.explanation import named
 from scholarship_audit.casework.state import Appeal, Request
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences.values import settings_shown
-from scholarship_audit.results.current import BudgetTotals
+from scholarship_audit.results.current import BudgetTotals, CurrentRound
 from scholarship_audit.results.export import ApplicationId, ExportScope
 from scholarship_audit.results.purge import Purge
 from scholarship_audit.results.verification import Verification
@@ -156,6 +156,21 @@ def budget_sentences(budget: BudgetTotals, labels: Labels) -> Iterator[str]:
         )
     if budget.money_over:
         yield say("The budget is exceeded by {over}.", over=labels.money(budget.money_over))
+
+
+def since_the_seal(current: CurrentRound, labels: Labels) -> Iterator[str]:
+    """The same with any overdrawn fund, which the total would hide. Nothing while the awards are as sealed."""
+    if not current.budget.has_changed:
+        return
+    yield from budget_sentences(current.budget, labels)
+    if current.funds and (overdrawn := current.funds.overdrawn):
+        yield labels.words.count(
+            "One fund is over its own budget, by {over}: {funds:list}.",
+            "{n:count} funds are over their own budgets, by {over} in all: {funds:list}.",
+            len(overdrawn),
+            over=labels.money(sum(overdrawn.values())),
+            funds=list(overdrawn),
+        )
 
 
 def purge_account(purge: Purge, words: Words) -> PurgeAccount:
