@@ -6,12 +6,15 @@ PDFs that the folder already has are checked again without being remade.
 """
 
 import argparse
+import datetime
 import json
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
+from PIL import Image
 from typer.testing import CliRunner
 
 from scholarship_audit.cli.main import app
@@ -42,9 +45,20 @@ AFTER_THE_SEAL = (
     "export {winner} --round r --out {out}/export.json",
     "notices --only {winner} --only {last}",
 )
+STATIONERY = """
+letterhead = { picture = "picture.png", lines.en = "Awards office" }
+signature = { picture = "picture.png", name = "The Secretary" }
+wording.awarded = { en = "Dear {name},", fr = "Bonjour {nom}," }
+"""
 ALSO = {
     "excellence": ("stress {files}/history.csv --policy {policy} --out {out}/stress-{language}",),
-    "community": ("donors {fund} --out {out}/donor-{language}.pdf",),
+    "community": (
+        "donors {fund} --out {out}/donor-{language}.pdf",
+        "stationery {out}/letters.toml --preview {out}/specimens-{language}.pdf",
+        "stationery {out}/letters.toml",
+        "notices --only {winner} --only {last} --accept-by {soon}",
+        "explain {winner} --pdf {out}/on-letterhead-{language}.pdf",
+    ),
 }
 
 
@@ -59,8 +73,6 @@ def run(line, **fields):
 
 
 def make(folder):
-    import pandas as pd
-
     for sample, lines in COMMANDS.items():
         out = folder / sample
         fields = {"files": ROOT / "data/samples" / sample, "policy": ROOT / f"policies/{sample}.toml", "out": out}
@@ -71,6 +83,9 @@ def make(folder):
         fields["last"] = awards["id"][awards["status"] == "refused"].iloc[-1]
         if (offers := out / "home/r/offers.csv").exists():
             fields["fund"] = pd.read_csv(offers)["fund"].iloc[0]
+        fields["soon"] = datetime.date.today() + datetime.timedelta(14)
+        Image.radial_gradient("L").save(out / "picture.png")
+        (out / "letters.toml").write_text(STATIONERY, "utf-8")
         for line in (*AFTER_THE_SEAL, *ALSO.get(sample, ())):
             run(line, **fields)
 

@@ -1,10 +1,9 @@
-"""Time the record: storing, sealing and looking up a large synthetic round, and writing notices.
+"""Time the record: storing, sealing and looking up a large synthetic round.
 
-python benchmarks/lookups.py [--applicants 400000] [--notices 4000]
+python benchmarks/lookups.py [--applicants 400000]
 """
 
 import argparse
-import datetime
 import os
 import random
 import statistics
@@ -14,16 +13,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import weasyprint
-
-from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.report.documents import pdf
-from scholarship_audit.report.documents.letters import STYLES
 from scholarship_audit.report.files import files_of
-from scholarship_audit.report.sentences.notice_words import notice
 from scholarship_audit.simulate.cohort import generate
-from scholarship_audit.wording.words import Words
 from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
 from scholarship_audit.workflows.decide import decide_round
 from scholarship_audit.workflows.explain import explain, find_applicants
@@ -33,7 +25,6 @@ from scholarship_audit.workflows.round import keep_draft
 from scholarship_audit.workflows.verify import verify
 
 COMMAND = [sys.executable, "-c", "from scholarship_audit.cli.main import app; app()"]
-SAMPLE = 100
 SYLLABLES = [consonant + vowel for consonant in "bdlmnrstv" for vowel in "aeioué"]
 
 
@@ -92,37 +83,8 @@ def look_ups(rows, home):
     show("python -c 'import pandas'", process(sys.executable, "-c", "import pandas"), 11)
 
 
-def notices(rows, home):
-    """The yardsticks write the same letter, and are scaled up from a sample."""
-    results = sealed_round(rows, home)
-    labels, today = Labels(results.policy, Words("en")), datetime.date.today()
-    pages = []
-    for applicant in results.decisions["id"][:SAMPLE]:
-        decision = explain(applicant, home=home).decision
-        text = notice(decision, "r1", today, labels)
-        pages.append(pdf.fill("letters/notice.html", labels, notice=text, decisions=[decision], round="r1"))
-    sheets = "".join((pdf.TEMPLATES / name).read_text("utf-8") for name in ("fonts.css", *STYLES))
-    style = "<style>" + sheets.replace("bundled:", Path(str(pdf.TEMPLATES / "fonts")).as_uri() + "/") + "</style>"
-
-    def plain():
-        for page in pages:
-            weasyprint.HTML(string=page.replace("</head>", style + "</head>")).write_pdf(pdf_variant=pdf.VARIANT)
-
-    def tuned():
-        for page in pages:
-            pdf.write(pdf.lay_out(page, STYLES))
-
-    show(f"{rows:,} WeasyPrint calls", plain, scale=rows / SAMPLE)
-    show("the same, with fonts and styles kept loaded", tuned, scale=rows / SAMPLE)
-    show("notices command", process(*COMMAND, "notices", "--home", home))
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--applicants", type=int, default=400_000)
-    parser.add_argument("--notices", type=int, default=4000)
-    sizes = parser.parse_args()
-    for job, rows in ((look_ups, sizes.applicants), (notices, sizes.notices)):
-        if rows:
-            with tempfile.TemporaryDirectory() as folder:
-                job(rows, Path(folder))
+    with tempfile.TemporaryDirectory() as folder:
+        look_ups(parser.parse_args().applicants, Path(folder))

@@ -73,6 +73,11 @@ Code = Literal[
     "sent_before_dated", "told_of_award", "too_little_free", "undo_later_first", "undo_what", "unknown_batch",
     "answer_out_of_time", "before_without_sent", "nobody_listed", "nothing_outdated", "outdated_earlier",
     "received_after_answer", "sent_before_export", "which_batch",
+    # The office's stationery
+    "accept_by_needed", "accept_by_passed", "accept_by_too_far", "letterhead_too_long", "no_signer", "not_a_picture",
+    "picture_too_large", "same_stationery", "sent_after_accept_by", "stationery_alone", "stationery_key",
+    "stationery_outdated", "stationery_unreadable", "text_too_long", "unknown_field", "wording_amount",
+    "wording_names_applicant",
     # Many funds after the seal
     "fails_fund", "fund_by_rule", "fund_full", "fund_needed", "fund_of_award", "holds_fund", "nobody_has_room",
     "not_a_recipient",

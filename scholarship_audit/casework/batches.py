@@ -2,10 +2,11 @@
 
 import datetime
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal
 
+from scholarship_audit.casework.acceptance import date_for
 from scholarship_audit.casework.events import (
     AppealResolved,
     ContactSet,
@@ -16,6 +17,7 @@ from scholarship_audit.casework.events import (
     Offered,
     Redated,
     Revoked,
+    StationerySet,
     Undone,
 )
 from scholarship_audit.casework.explanation import NOTIFIED, named
@@ -27,20 +29,23 @@ from scholarship_audit.casework.state import Appeal, RoundState
 # Further ahead than this, a letter's date is a slip.
 MOST_DAYS_AHEAD = 90
 _NAMED = 10
-_CHANGES = (AppealResolved, ContactSet, Declined, NoticesSent, Offered, Redated, Revoked, Undone)
+_CHANGES = (AppealResolved, ContactSet, Declined, NoticesSent, Offered, Redated, Revoked, StationerySet, Undone)
 
 
 @dataclass(frozen=True)
 class Contents:
     """What a letter has besides the decision: its date, and the `answers` to appeals, which may be all its news.
 
-    It `withdraws` the offer that a letter of that date made.
+    It `withdraws` the offer that a letter of that date made. If it is about an award, it may give a date to
+    `accept_by`. A copy has the stationery of the batch that is its `original`.
     """
 
     date: datetime.date
     answers: tuple[Appeal, ...] = ()
     answer_only: bool = False
     withdraws: datetime.date | None = None
+    accept_by: datetime.date | None = None
+    original: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,8 +74,17 @@ def check_date(state: RoundState, date: datetime.date) -> None:
         raise state.round.refusal("date_too_far", date.isoformat(), days=MOST_DAYS_AHEAD)
 
 
-def contents_for(post: Post, person: Applicant | None, date: datetime.date | None) -> Contents | None:
+def contents_for(
+    post: Post, person: Applicant | None, date: datetime.date | None, accept_by: datetime.date | None = None
+) -> Contents | None:
     """An applicant's next letter; None if there is nothing to tell. With no news and no `date`, it is a copy."""
+    contents = _next_letter(post, person, date)
+    if not contents or contents.answer_only or (person and post.news(person).status != "awarded"):
+        return contents
+    return replace(contents, accept_by=date_for(post, person, contents.date, accept_by))
+
+
+def _next_letter(post: Post, person: Applicant | None, date: datetime.date | None) -> Contents | None:
     state = post.state
     today = state.now.date()
     decision = post.standings.decision(person) if person else None
@@ -82,9 +96,10 @@ def contents_for(post: Post, person: Applicant | None, date: datetime.date | Non
     withdraws = post.withdrawn_offer(person)
     if told and not date and not post.owed(person):
         given = post.answered_in(told)
+        original = told.original or told.batch
         if given or not told.answer_only:
-            return Contents(told.date, given, told.answer_only, withdraws)
-        return Contents(_notified_on(post, person) or told.date, withdraws=withdraws)
+            return Contents(told.date, given, told.answer_only, withdraws, original=original)
+        return Contents(_notified_on(post, person) or told.date, withdraws=withdraws, original=original)
     # Something that was recorded while the clock was fast must not post-date its letter.
     days = (decision and decision.amended, *(answer.resolved for answer in answers))
     dated = max([date or today, *(min(day, today) for day in days if day)])
@@ -98,10 +113,19 @@ def unsent_contents(post: Post, person: Applicant) -> Contents | None:
         return None
     if any(appeal.resolution not in letter.answers for appeal in post.unanswered(person)):
         return None
-    return Contents(letter.date, post.answered_in(letter), letter.answer_only, post.withdrawn_offer(person))
+    return Contents(
+        date=letter.date,
+        answers=post.answered_in(letter),
+        answer_only=letter.answer_only,
+        withdraws=post.withdrawn_offer(person),
+        accept_by=letter.accept_by,
+        original=letter.original,
+    )
 
 
-def can_be_replaced(post: Post, folder: str, date: datetime.date, contact: str) -> bool:
+def can_be_replaced(
+    post: Post, folder: str, date: datetime.date, contact: str, accept_by: datetime.date | None
+) -> bool:
     """Whether nothing that may have been mailed is lost, if everybody's letters are written into a folder."""
     state = post.state
     if not (batch := next((one for one in reversed(state.batches) if one.event.folder == folder), None)):
@@ -112,6 +136,8 @@ def can_be_replaced(post: Post, folder: str, date: datetime.date, contact: str) 
     dates = {batch.event.date, *(own.dates.values() if own else ())}
     if min(dates) > state.now.date():
         return True
+    if accept_by and not (own and set(own.accept_by.values()) == {accept_by}):
+        return False
     is_changed = any(isinstance(entry.event, _CHANGES) for entry in state.entries if entry.number > batch.number)
     return dates == {date} and contact == post.contact and not is_changed
 
@@ -139,6 +165,7 @@ def sending(
     if before_change and folder is None:
         unsent = _only_outdated(standings, unsent)
     obstacle = round_.refusal("nothing_to_send")
+    restyled = Post(standings).restyled
     sent: dict[int, list[Letter]] = {}
     for batch in unsent:
         ready, untrue = _on_the_day(standings, batch, date, before_change=before_change, reprints=folder is not None)
@@ -146,6 +173,8 @@ def sending(
         outdated = round_.refusal("letters_outdated", place, choices=_names(untrue) or ["—"])
         if before_change:
             outdated = round_.refusal("outdated_earlier", place, sent=date)
+        elif batch.number in restyled:
+            outdated = round_.refusal("stationery_outdated", place)
         elif None in untrue:
             outdated = round_.refusal("contact_outdated", place)
         if not ready:
@@ -154,9 +183,8 @@ def sending(
             obstacle = round_.refusal("sent_before_dated", place, dated=dated, sent=date)
         elif untrue:
             raise outdated
-        elif date > (deadline := earliest_deadline(standings, _first_told(standings, batch, ready)) or date):
-            raise round_.refusal("sent_after_deadline", place, deadline=deadline, sent=date)
         else:
+            _require_in_time(standings, _first_told(standings, batch, ready), date, place)
             sent[batch.number] = ready
     if not sent:
         raise obstacle
@@ -167,6 +195,14 @@ def earliest_deadline(standings: Standings, letters: Iterable[Letter | Contents]
     """None if none of the letters opens a time to appeal."""
     first = min((letter.date for letter in letters if not letter.answer_only), default=None)
     return first and first + datetime.timedelta(standings.policy.contact.appeal_days)
+
+
+def _require_in_time(standings: Standings, letters: list[Letter], sent: datetime.date, folder: str) -> None:
+    """Letters must leave while there is still time to appeal, and to accept."""
+    if sent > (deadline := earliest_deadline(standings, letters) or sent):
+        raise standings.round.refusal("sent_after_deadline", folder, deadline=deadline, sent=sent)
+    if sent > (accept_by := min((letter.accept_by for letter in letters if letter.accept_by), default=sent)):
+        raise standings.round.refusal("sent_after_accept_by", folder, accept_by=accept_by, sent=sent)
 
 
 def _only_outdated(standings: Standings, unsent: list[Entry[NoticesWritten]]) -> list[Entry[NoticesWritten]]:

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from scholarship_audit.casework.batches import batches_of
 from scholarship_audit.casework.events import AppealResolved, Declined, Kept, Offered, Revoked
 from scholarship_audit.casework.explanation import Decision, FundAward
 from scholarship_audit.casework.fund_board import FundBoard
@@ -71,7 +72,10 @@ def _only_in(one: Decision, other: Decision) -> tuple[FundAward, ...]:
 
 @dataclass(frozen=True, kw_only=True)
 class Consequence:
-    """The events that are `added` and `undone`, the `shifts` of those concerned, and the budget `before` and after."""
+    """The events that are `added` and `undone`, the `shifts` of those concerned, and the budget `before` and after.
+
+    A change of stationery `outdates_letters` that were ready to be sent.
+    """
 
     policy: Policy = field(repr=False)
     round: str
@@ -84,6 +88,7 @@ class Consequence:
     would_not_win: bool
     in_doubt: tuple[str, ...] = ()
     overdrawn: dict[str, Decimal] = field(default_factory=dict)
+    outdates_letters: bool = False
 
     @property
     def offers(self) -> tuple[Decision, ...]:
@@ -142,7 +147,12 @@ def consequence(before: Standings, plan: Plan) -> Consequence:
         would_not_win=plan.would_not_win,
         in_doubt=plan.in_doubt,
         overdrawn=_overdrawn(after, shifts),
+        outdates_letters=then.stationery != now.stationery and bool(_ready(before) - _ready(after)),
     )
+
+
+def _ready(standings: Standings) -> set[int]:
+    return {batch.number for batch in batches_of(standings) if batch.state == "ready"}
 
 
 def _overdrawn(after: Standings, shifts: list[Shift]) -> dict[str, Decimal]:

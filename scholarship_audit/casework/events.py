@@ -5,7 +5,7 @@ good, and holds nothing about an applicant.
 """
 
 import datetime
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Annotated, Any, Generic, Literal, TypeVar, final
 
@@ -14,6 +14,7 @@ from pydantic import Field
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.fund import Terms
 from scholarship_audit.casework.explanation import FundAward, Status, Via
+from scholarship_audit.casework.stationery import Signature, Stationery
 from scholarship_audit.policy.rule import Exact
 from scholarship_audit.results.current import AppealCounts, FundCounts
 from scholarship_audit.results.review import Review
@@ -99,6 +100,9 @@ class Letters:
 
     A batch for everybody has `skipped` those who needed no letter. `answers` has the events that resolved the appeals
     which a letter answers. The letters to `answered_only` announce no decision, so they open no time to appeal.
+
+    An offer may have a date to `accept_by`. Letters that are `copies` have the stationery of an earlier batch. In both,
+    a blank id stands for all who are not in `dates`.
     """
 
     files: tuple[str, ...]
@@ -106,6 +110,8 @@ class Letters:
     skipped: Annotated[tuple[str, ...], OPTIONAL] = ()
     answers: Annotated[dict[str, tuple[int, ...]], OPTIONAL] = field(default_factory=dict)
     answered_only: Annotated[tuple[str, ...], OPTIONAL] = ()
+    accept_by: Annotated[dict[str, datetime.date], OPTIONAL] = field(default_factory=dict)
+    copies: Annotated[dict[str, int], OPTIONAL] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -141,6 +147,27 @@ class ContactSet:
     """From now on, letters give this contact in place of the policy's."""
 
     personal: Contact | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StationerySet:
+    """From now on, letters have this stationery, which may have been `carried_from` the round before.
+
+    It is kept for good but for its signature, which is `personal` to whoever signs.
+    """
+
+    unsigned: Stationery
+    carried_from: Annotated[str, OPTIONAL] = ""
+    personal: Signature | None
+
+    @classmethod
+    def to(cls, stationery: Stationery, carried_from: str = "") -> "StationerySet":
+        unsigned = replace(stationery, signature=None)
+        return cls(unsigned=unsigned, carried_from=carried_from, personal=stationery.signature)
+
+    @property
+    def stationery(self) -> Stationery:
+        return replace(self.unsigned, signature=self.personal)
 
 
 @dataclass(frozen=True)
@@ -365,7 +392,7 @@ class Attested:
 Event = (
     Drafted | Filed | Sealed | Purged | NoticesWritten | NoticesSent | AppealOpened | AppealResolved | AppealRead
     | Declined | Offered | ReviewSampled | ReviewImported | Copied | BackupNoted | BackedUp | Restored | Attested
-    | Revoked | Undone | Kept | Redated | ContactSet | Requested | RequestAnswered
+    | Revoked | Undone | Kept | Redated | ContactSet | Requested | RequestAnswered | StationerySet
 )  # fmt: skip
 # An event that is yet to be recorded, and whom it is about.
 Step = tuple[str | None, Event]

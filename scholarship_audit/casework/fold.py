@@ -33,6 +33,7 @@ from scholarship_audit.casework.events import (
     ReviewSampled,
     Revoked,
     Sealed,
+    StationerySet,
     Undone,
 )
 from scholarship_audit.casework.sealed import SealedRound
@@ -80,6 +81,8 @@ def fold(sealed: SealedRound, entries: Sequence[Entry[Any]], now: datetime.datet
                 state.sendings = dict.fromkeys(sent, entry) | state.sendings
             case ContactSet():
                 state.contacts.append(entry)
+            case StationerySet():
+                state.stationeries.append(entry)
             case AppealOpened():
                 opened_on[event.number] = entry.day_at(now)
                 _open(state, entry)

@@ -16,6 +16,7 @@ from scholarship_audit.casework.explanation import NOTIFIED, Status, Via
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.casework.state import Appeal
+from scholarship_audit.casework.stationery import Stationery
 
 # Why somebody needs a letter: they have had none; their decision is no longer the one they were told; or their appeal
 # was resolved.
@@ -47,7 +48,10 @@ class News(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Letter:
-    """One that was written. It gave the `news` and `contact` of its day. Its `answers` are resolutions' numbers."""
+    """One that was written. It gave the `news` and `contact` of its day. Its `answers` are resolutions' numbers.
+
+    A copy has the stationery of the batch that is its `original`.
+    """
 
     batch: int
     date: datetime.date
@@ -55,6 +59,8 @@ class Letter:
     contact: str
     answers: tuple[int, ...]
     answer_only: bool
+    accept_by: datetime.date | None
+    original: int | None
     sending: Entry[NoticesSent] | None
 
 
@@ -93,9 +99,10 @@ class Post:
         who = person.id if person else ""
         if who not in own.dates and (not batch.event.all or who in own.skipped):
             return None
-        news = self._news(person, batch.number)
+        news = self.news(person, batch.number)
         if news.status not in NOTIFIED and who not in own.answers:
             return None
+        key = who if who in own.dates else ""
         return Letter(
             batch=batch.number,
             date=own.dates.get(who, batch.event.date),
@@ -103,6 +110,8 @@ class Post:
             contact=self._contacts[batch.number],
             answers=own.answers.get(who, ()),
             answer_only=who in own.answered_only,
+            accept_by=own.accept_by.get(key) if person is None or news.status == "awarded" else None,
+            original=own.copies.get(key),
             sending=self.state.sendings.get(batch.number),
         )
 
@@ -115,17 +124,26 @@ class Post:
         told = self.told(person)
         if self.standings.policy.funds:
             return bool(told and told.news.funds.intersection(funds))
-        today = self._news(person)
+        today = self.news(person)
         return bool(told and told.news.status == today.status == "awarded" and told.news.amount == today.amount)
 
     def knows(self, person: Applicant | None) -> bool:
         """Whether the decision that they were last told is today's."""
         told = self.told(person)
-        return bool(told and told.news.tells(self._news(person)))
+        return bool(told and told.news.tells(self.news(person)))
+
+    def has_new_offer(self, person: Applicant | None) -> bool:
+        """Whether they hold more than they have been told of. There may be winners among the rest."""
+        told = self.told(person)
+        if not (told and person):
+            return not told
+        today = self.news(person)
+        is_more = (today.amount or 0) > (told.news.amount or 0) or not today.funds <= told.news.funds
+        return today.status == "awarded" and (told.news.status != "awarded" or is_more)
 
     def withdrawn_offer(self, person: Applicant | None) -> datetime.date | None:
         """The date of the letter that offered an award, if today's decision takes it back or lowers it."""
-        today = self._news(person)
+        today = self.news(person)
         sent = (letter for letter in reversed(self.letters(person)) if letter.sending and not letter.answer_only)
         earlier = next((letter for letter in sent if not letter.news.tells(today)), None)
         if not earlier or earlier.news.status != "awarded" or today.status in ("revoked", "declined"):
@@ -147,7 +165,7 @@ class Post:
         told = self.told(person)
         if not (told and told.sending and told.news.tells(last.news)):
             return last
-        if (told.answers, told.contact) != (last.answers, last.contact):
+        if (told.answers, told.contact, told.accept_by) != (last.answers, last.contact, last.accept_by):
             return last
         is_needless = told.sending.number > last.batch and not reprints
         return None if told.date == last.date or is_needless else last
@@ -155,9 +173,10 @@ class Post:
     def holds(self, letter: Letter, person: Applicant | None) -> bool:
         """Whether all that a letter says is still true."""
         return (
-            letter.news == self._news(person)
+            letter.news == self.news(person)
             and all(self._answer_holds(answer, letter.batch) for answer in letter.answers)
             and letter.contact == self.contact
+            and (letter.original is not None or letter.batch not in self.restyled)
         )
 
     def answered_in(self, letter: Letter) -> tuple[Appeal, ...]:
@@ -172,7 +191,7 @@ class Post:
         return tuple(appeal for appeal in decided if appeal.resolution not in sent)
 
     def owed(self, person: Applicant | None) -> Owed | None:
-        if self._news(person).status in NOTIFIED and not self.knows(person):
+        if self.news(person).status in NOTIFIED and not self.knows(person):
             return "change" if self.told(person) else "notice"
         return "answer" if self.unanswered(person) else None
 
@@ -180,16 +199,25 @@ class Post:
         """The last day to appeal today's decision, by the letter that was sent; until one is, by the one written."""
         notices = [letter for letter in self.letters(person) if not letter.answer_only]
         # A decline is the applicant's own doing, and leaves their notice as it was.
-        has_declined = self._news(person).status == "declined"
+        has_declined = self.news(person).status == "declined"
         if sent_only or self.knows(person) or has_declined:
             notices = [letter for letter in notices if letter.sending]
-        if not notices or not (notices[-1].news.tells(self._news(person)) or has_declined):
+        if not notices or not (notices[-1].news.tells(self.news(person)) or has_declined):
             return None
         return notices[-1].date + datetime.timedelta(self.standings.policy.contact.appeal_days)
 
     @cached_property
     def contact(self) -> str:
         return self.state.contact()
+
+    @cached_property
+    def stationery(self) -> Stationery:
+        return self.state.stationery()
+
+    @cached_property
+    def restyled(self) -> set[int]:
+        """The batches that were written while the stationery was another."""
+        return {one.number for one in self.state.batches if self.state.stationery(before=one.number) != self.stationery}
 
     @cached_property
     def _contacts(self) -> dict[int, str]:
@@ -219,7 +247,8 @@ class Post:
         now = [received for number, received in own if self.state.stood(number)]
         return then[-1:] == now[-1:]
 
-    def _news(self, person: Applicant | None, at: float = math.inf) -> News:
+    def news(self, person: Applicant | None, at: float = math.inf) -> News:
+        """An applicant's decision: today, or at an event."""
         if person is None:
             return News("refused")
         moves = [move for move in self.state.past_moves.get(person.id, ()) if self.state.stood(move.number, at)]

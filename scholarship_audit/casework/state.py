@@ -27,9 +27,11 @@ from scholarship_audit.casework.events import (
     ReviewSampled,
     Sealed,
     Standing,
+    StationerySet,
     Undone,
 )
 from scholarship_audit.casework.sealed import SealedRound
+from scholarship_audit.casework.stationery import PLAIN, Stationery
 from scholarship_audit.clock import months_after
 from scholarship_audit.results.current import BudgetTotals
 
@@ -140,6 +142,7 @@ class RoundState:
     appeals_opened: int = 0
     requests: dict[int, Request] = field(default_factory=dict)
     contacts: list[Entry[ContactSet]] = field(default_factory=list)
+    stationeries: list[Entry[StationerySet]] = field(default_factory=list)
     batches: list[Entry[NoticesWritten]] = field(default_factory=list)
     sendings: dict[int, Entry[NoticesSent]] = field(default_factory=dict)
     samples: list[Entry[ReviewSampled]] = field(default_factory=list)
@@ -200,6 +203,16 @@ class RoundState:
         """What letters give in place of the policy's contact, if anything does: now, or before an event."""
         events = (entry.event for entry in reversed(self.entries) if self.stood(entry.number, before))
         return next((event.personal.text for event in events if isinstance(event, ContactSet) and event.personal), "")
+
+    def stationery(self, before: float = math.inf) -> Stationery:
+        """The office's letterhead, signature and wording: now, or before an event."""
+        events = (entry.event for entry in reversed(self.entries) if self.stood(entry.number, before))
+        return next((event.stationery for event in events if isinstance(event, StationerySet)), PLAIN)
+
+    @property
+    def stationery_from(self) -> str:
+        """The round that the stationery was carried over from, until somebody records this round's own."""
+        return self.stationeries[-1].event.carried_from if self.stationeries else ""
 
     def revocation_reason(self, applicant: str, at: float = math.inf, *, fund: str | None = None) -> str:
         """That of an applicant's last revocation which stands, of any award or of one `fund`: now, or at an event."""

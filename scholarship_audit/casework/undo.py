@@ -20,6 +20,7 @@ from scholarship_audit.casework.events import (
     Requested,
     Revoked,
     Standing,
+    StationerySet,
     Step,
     Undone,
     Why,
@@ -34,7 +35,7 @@ from scholarship_audit.casework.state import RoundState
 
 _UNDOABLE = (
     *(Declined, Revoked, Offered, Kept, AppealOpened, AppealResolved),
-    *(NoticesSent, ContactSet, Redated, Requested, RequestAnswered),
+    *(NoticesSent, ContactSet, StationerySet, Redated, Requested, RequestAnswered),
 )
 
 

@@ -22,6 +22,7 @@ from scholarship_audit.cli import (
     requests,
     round,
     serve,
+    stationery,
     stress,
 )
 
@@ -44,7 +45,7 @@ app = typer.Typer(
 PANELS = {
     "Get started": (serve, files),
     "Audit and decide": (readers, round, stress),
-    "Answer applicants": (lookup, notices, appeals, requests),
+    "Answer applicants": (lookup, notices, stationery, appeals, requests),
     "Pay, and put right": (offers, put_right),
     "Oversee": (monitor, reports, donors),
     "Keep the record": (record,),

@@ -25,6 +25,9 @@ def notices(
     date: Annotated[
         str | None, typer.Option(metavar="YYYY-MM-DD", help="The day they will be sent, if not today.")
     ] = None,
+    accept_by: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="The last day to accept the offers in these letters.")
+    ] = None,
     contact: Annotated[str, typer.Option(metavar="TEXT", help="Instead of the policy's contact, from now on.")] = "",
     pdf: Annotated[bool, typer.Option("--pdf/--no-pdf", help="Letters, besides the mail-merge sheet.")] = True,
     listing: Annotated[bool, typer.Option("--list", help="Show who needs a letter, and write nothing.")] = False,
@@ -42,7 +45,7 @@ def notices(
     from scholarship_audit.workflows.sending import record_sending
 
     words = Words(language_of(home))
-    is_shaped = only or everybody or date or contact or not pdf
+    is_shaped = only or everybody or date or accept_by or contact or not pdf
     with refusing(words.language) as cautions:
         if listing and (is_shaped or sent is not None):
             raise refusal("list_alone")
@@ -67,6 +70,7 @@ def notices(
                     only=only or (),
                     everybody=everybody,
                     date=None if date is None else day(date),
+                    accept_by=None if accept_by is None else day(accept_by),
                     contact=contact,
                     letters=pdf,
                     by=by,
@@ -80,6 +84,7 @@ def notices(
 
 
 def _show_written(done: "Notices", pdf: bool, words: Words) -> None:
+    from scholarship_audit.report.sentences.letter_words import carried_over
     from scholarship_audit.workflows.notices import MOST_LETTERS
 
     say = words.say
@@ -97,6 +102,10 @@ def _show_written(done: "Notices", pdf: bool, words: Words) -> None:
     paragraph(say("Mail-merge sheet: {path}", path=done.sheet))
     if done.deadline:
         paragraph(say("The deadline for an appeal is {date:date}.", date=done.deadline))
+    if done.accept_by:
+        paragraph(say("Offers are to be accepted by {dates:or}.", dates=map(words.date, done.accept_by)))
+    if done.carried_from:
+        paragraph(carried_over(done.carried_from, words), bold=True)
     if not done.has_contact:
         paragraph(say("The policy has no contact, so the notices name none. Write them again with --contact."))
     if done.earlier:

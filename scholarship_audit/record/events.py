@@ -34,6 +34,7 @@ from scholarship_audit.casework.events import (
     ReviewSampled,
     Revoked,
     Sealed,
+    StationerySet,
     Undone,
 )
 from scholarship_audit.casework.fold import ProgrammeState, fold_programme
@@ -61,6 +62,7 @@ _KINDS: dict[str, type[Event]] = {
     "kept": Kept,
     "redated": Redated,
     "contact_set": ContactSet,
+    "stationery_set": StationerySet,
     "requested": Requested,
     "request_answered": RequestAnswered,
     "review_sampled": ReviewSampled,

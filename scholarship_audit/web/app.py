@@ -12,7 +12,7 @@ from werkzeug.wrappers import Response
 from scholarship_audit.cautions import listen
 from scholarship_audit.errors import InputError
 from scholarship_audit.problems import Code, Problem
-from scholarship_audit.web import applicants, funds, oversight, rounds, sealing, starting
+from scholarship_audit.web import applicants, funds, oversight, rounds, sealing, starting, stationery
 from scholarship_audit.web.desk import desk
 from scholarship_audit.web.pages import UPLOAD_MEGABYTES, go, page
 from scholarship_audit.web.run import problems_of
@@ -40,7 +40,7 @@ def create_app() -> Flask:
     app = Flask(__name__, static_folder=None)
     app.request_class = InMemory
     app.config.update(MAX_CONTENT_LENGTH=UPLOAD_MEGABYTES * MEGABYTE, MAX_FORM_MEMORY_SIZE=8 * MEGABYTE)
-    for module in (rounds, funds, starting, sealing, applicants, oversight):
+    for module in (rounds, funds, starting, sealing, stationery, applicants, oversight):
         app.register_blueprint(module.pages)
     app.add_url_rule("/assets/<name>", view_func=asset)
     app.before_request(_listen)

@@ -31,7 +31,7 @@ from scholarship_audit.web.pages import (
 from scholarship_audit.web.rounds import round_page
 from scholarship_audit.workflows.browse import RoundView, view_round
 from scholarship_audit.workflows.finalize import finalize
-from scholarship_audit.workflows.notices import MOST_LETTERS, check_notice_date, write_notices
+from scholarship_audit.workflows.notices import MOST_LETTERS, check_notices, write_notices
 from scholarship_audit.workflows.put_right import set_contact
 from scholarship_audit.workflows.review import import_review, sample_review
 from scholarship_audit.workflows.sending import notices_archive, outbox, record_sending
@@ -91,10 +91,10 @@ def notices(name: str) -> Response:
     at: dict[str, Any] = {"home": here.home, "round_name": name}
 
     def write() -> Response:
-        if date := typed_date("date"):
-            check_notice_date(date, **at)
-        given = partial(write_notices, date=date, everybody=bool(typed("everybody")), by=signer(), **at)
-        here.start(partial(given, contact=typed("contact")), "notices")
+        asked: dict[str, Any] = at | {"date": typed_date("date"), "accept_by": typed_date("accept_by")}
+        asked["everybody"] = bool(typed("everybody"))
+        check_notices(**asked)
+        here.start(partial(write_notices, contact=typed("contact"), by=signer(), **asked), "notices")
         return go(url_for("starting.running"))
 
     def fetch() -> Response:

@@ -165,6 +165,14 @@ _INSTEAD: dict[str, str] = {
         "The letters in {value} give a contact that has changed since. Write the letters again, and send those; or "
         "tick that they had left before the change."
     ),
+    "stationery_outdated": message(
+        "The letterhead, signature or wording has changed since the letters in {value} were written. Write them again, "
+        "and send those; or tick that they had left before the change."
+    ),
+    "accept_by_needed": message(
+        "The offer to {value} needs its own date to accept by. Give it in the round’s Notices tab, and write the "
+        "letter there."
+    ),
     "reason_needed": message("Give the reason."),
     "amount_above_largest": message(
         "{amount:exact} is more than the round’s largest award, {largest:exact}. If it is right, tick the box that "

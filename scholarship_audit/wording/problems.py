@@ -11,13 +11,14 @@ from scholarship_audit.wording import (
     record_problems,
     round_problems,
     score_problems,
+    stationery_problems,
     stress_problems,
 )
 from scholarship_audit.wording.words import Words
 
 MESSAGES = file_problems.MESSAGES | policy_problems.MESSAGES | round_problems.MESSAGES | record_problems.MESSAGES
 MESSAGES |= govern_problems.MESSAGES | stress_problems.MESSAGES | desk_problems.MESSAGES | casework_problems.MESSAGES
-MESSAGES |= score_problems.MESSAGES | fund_problems.MESSAGES
+MESSAGES |= score_problems.MESSAGES | fund_problems.MESSAGES | stationery_problems.MESSAGES
 LONGEST_VALUE = 80
 
 

@@ -57,8 +57,7 @@ def explanation_letter(
 
     with at_applicant(home, applicant, round_name, write=True) as (record, round_, person):
         found = explanation(standings_in(record, round_), person, {}).for_applicant()
-        letter = render_explanation(
-            found, Labels(round_.policy, Words(language or found.decision.language)), clock.today()
-        )
+        labels = Labels(round_.policy, Words(language or found.decision.language))
+        letter = render_explanation(found, labels, clock.today(), round_.state.stationery())
         hand_out(record, round_, "letter", letter, to, by=by, applicant=person.id)
     return letter

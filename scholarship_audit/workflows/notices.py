@@ -1,16 +1,16 @@
 """Write applicants their notices of decision, and the answers to their appeals."""
 
 import datetime
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from scholarship_audit import clock
 from scholarship_audit.casework.batches import (
     Contents,
     can_be_replaced,
     check_date,
-    contents_for,
     earliest_deadline,
     unsent_contents,
 )
@@ -21,11 +21,12 @@ from scholarship_audit.casework.events import (
     Contact,
     ContactSet,
     Copied,
-    Letters,
     NoticesWritten,
+    StationerySet,
 )
-from scholarship_audit.casework.explanation import NOTIFIED, Decision
+from scholarship_audit.casework.explanation import Decision
 from scholarship_audit.casework.letters import Post
+from scholarship_audit.casework.mailing import mailing_for
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.model import Policy
@@ -50,6 +51,7 @@ class Notices:
 
     Nothing was written if there are no `applicants`: nobody needed a letter. Unless one `is_new`, all are copies.
     `earlier` is a folder of everybody's letters that these stand in for, which is not recorded as sent.
+    `accept_by` has the dates that the offers give. The stationery may be `carried_from` another round.
     """
 
     policy: Policy
@@ -62,6 +64,8 @@ class Notices:
     has_contact: bool
     is_new: bool
     earlier: Path | None
+    accept_by: tuple[datetime.date, ...]
+    carried_from: str
 
 
 def write_notices(
@@ -71,6 +75,7 @@ def write_notices(
     only: Sequence[str] = (),
     everybody: bool = False,
     date: datetime.date | None = None,
+    accept_by: datetime.date | None = None,
     contact: str = "",
     letters: bool = True,
     by: str | None = None,
@@ -79,48 +84,47 @@ def write_notices(
     """Write to those who need a letter; or to `only` some; or to `everybody`.
 
     `date` is the day of sending, from which the time to appeal runs. By default it is today; but a letter that was
-    sent, and still holds, keeps its date. A `contact` is kept for later letters.
+    sent, and still holds, keeps its date. A `contact` is kept for later letters. Once offers have had a date to
+    `accept_by`, each later one needs its own.
     """
     with at_round(home, round_name, sealed=True) as (record, round_):
         by = actor(by)
         state = round_.state
-        if date:
-            check_date(state, date)
-        post = Post(standings_in(record, round_))
-        general = contents_for(post, None, date) or Contents(clock.today())
-        is_for_all = not only and (everybody or bool(post.others and post.owed(None)))
-        if only:
-            own = _chosen(post, only, date)
-        else:
-            wanted = (one for one in post.apart.values() if everybody or post.owed(one))
-            own = {one.id: contents for one in wanted if (contents := contents_for(post, one, date))}
-        people = all_applicants(record, round_) if is_for_all else map(post.standings.person, own)
-        people = (one for one in people if one.id in own or (one.id not in post.apart and one.status in NOTIFIED))
-        decisions = list(map(post.standings.decision, people))
+        mailing = mailing_for(
+            standings_in(record, round_),
+            partial(all_applicants, record, round_),
+            only=only,
+            to_all=everybody,
+            date=date,
+            accept_by=accept_by,
+        )
+        post = mailing.post
         contact = " ".join(contact.split()) or state.contact()
         asked = list(map(post.standings.person, only)) or post.everybody
-        is_new = bool(date) or any(post.owed(one) or _had_other_contact(post, one, contact) for one in asked)
-        if not decisions and not state.sendings:
+        is_new = bool(date or accept_by) or any(post.owed(x) or _had_other_contact(post, x, contact) for x in asked)
+        if not mailing.decisions and not state.sendings:
             raise round_.refusal("nobody_to_notify")
+        worded = _worded(mailing.letters, round_, contact)
     policy = round_.policy
+    decisions = mailing.decisions
+    is_for_all = mailing.is_for_all
     # What was sent, or may have been, is evidence, and stays.
     folder = f"{round_.name}/{FOLDER}"
-    if not (is_for_all and can_be_replaced(post, folder, general.date, contact)):
+    if not (is_for_all and can_be_replaced(post, folder, mailing.general.date, contact, accept_by)):
         folder += f"-{len(state.batches) + 1}"
     unsent = [one.event.folder for one in state.batches if one.event.all and one.number not in state.sendings]
     is_repeated = is_for_all and bool(post.owed(None)) and bool(unsent) and unsent[-1] != folder
     names = file_names([decision.id for decision in decisions]) if letters and len(decisions) <= MOST_LETTERS else {}
     if decisions:
-        worded = _worded([(one, own.get(one.id, general)) for one in decisions], round_, contact)
         files = _files(worded, names, round_, progress)
         event = NoticesWritten(
-            date=general.date if is_for_all else min(contents.date for contents in own.values()),
+            date=mailing.general.date if is_for_all else min(contents.date for contents in mailing.own.values()),
             all=is_for_all,
             applicants=len(decisions),
             folder=folder,
-            personal=_noted(files, own, skipped=post.apart.keys() - own.keys() if is_for_all else ()),
+            personal=mailing.noted(files),
         )
-        _keep(home, round_, event, files, contact, by)
+        _keep(home, round_, event, files, contact, by, asks_acceptance=bool(accept_by and mailing.accept_by))
     elif contact != state.contact():
         with at_round(home, round_.name, write=True, sealed=True) as (record, _):
             append(record, ContactSet(Contact(text=contact, reason="")), by=by, round_name=round_.name)
@@ -131,17 +135,25 @@ def write_notices(
         letters=len(names),
         folder=home / folder,
         sheet=home / folder / SHEET,
-        deadline=earliest_deadline(post.standings, (own.get(one.id, general) for one in decisions)),
+        deadline=earliest_deadline(post.standings, (contents for _, contents in mailing.letters)),
         is_new=is_new,
         earlier=home / unsent[-1] if is_repeated else None,
         has_contact=bool(contact or policy.contact.name or policy.contact.can_be_reached),
+        accept_by=tuple(sorted(set(mailing.accept_by.values()))),
+        carried_from=state.stationery_from,
     )
 
 
-def check_notice_date(date: datetime.date, *, home: Path, round_name: str) -> None:
-    """Refuse what `write_notices` would, before a long job is started."""
-    with at_round(home, round_name, sealed=True) as (_, round_):
-        check_date(round_.state, date)
+def check_notices(
+    *, home: Path, round_name: str, everybody: bool, date: datetime.date | None, accept_by: datetime.date | None
+) -> None:
+    """Refuse the dates that `write_notices` would, before a long job is started."""
+    with at_round(home, round_name, sealed=True) as (record, round_):
+        if round_.state.stationery().asks_acceptance:
+            roll = partial(all_applicants, record, round_)
+            mailing_for(standings_in(record, round_), roll, to_all=everybody, date=date, accept_by=accept_by)
+        elif date:
+            check_date(round_.state, date)
 
 
 def one_notice(applicant: str, *, home: Path, round_name: str, by: str | None) -> bytes:
@@ -166,15 +178,6 @@ def _had_other_contact(post: Post, person: Applicant | None, contact: str) -> bo
     return bool(told and told.contact != contact)
 
 
-def _chosen(post: Post, only: Sequence[str], date: datetime.date | None) -> dict[str, Contents]:
-    chosen = {}
-    for person in map(post.standings.person, only):
-        if not (contents := contents_for(post, person, date)):
-            raise post.standings.round.refusal("nothing_to_notify", person.id)
-        chosen[person.id] = contents
-    return chosen
-
-
 def _worded(letters: list[tuple[Decision, Contents]], round_: Round, contact: str) -> list[tuple[Decision, Notice]]:
     """Each distinct text is made once."""
     made: dict[tuple[object, ...], Notice] = {}
@@ -183,9 +186,12 @@ def _worded(letters: list[tuple[Decision, Contents]], round_: Round, contact: st
         news = (one.status, one.via, one.decided_by, one.amount, one.raised, not one.corrected, one.reason)
         stages = (one.unranked, one.stopped_at)
         funds = (one.funds, one.waiting_for, one.lost, one.lost_for, one.declined)
-        key = (one.language, contents.date, contents.withdraws, contents.answers and one.id, *news, *stages, *funds)
+        dates = (contents.date, contents.withdraws, contents.accept_by, contents.original)
+        key = (one.language, *dates, contents.answers and one.id, *news, *stages, *funds)
         if key not in made:
-            made[key] = notice(one, round_.name, contents, Labels(round_.policy, Words(one.language)), contact)
+            labels = Labels(round_.policy, Words(one.language))
+            stationery = round_.state.stationery(before=contents.original or math.inf)
+            made[key] = notice(one, round_.name, contents, labels, contact, stationery)
         worded.append((one, made[key]))
     return worded
 
@@ -203,19 +209,16 @@ def _files(
     return files | {SHEET: merge_sheet(worded, names, Words(round_.policy.language))}
 
 
-def _noted(files: Iterable[str], own: dict[str, Contents], skipped: Iterable[str]) -> Letters:
-    return Letters(
-        files=tuple(files),
-        dates={who: contents.date for who, contents in own.items()},
-        skipped=tuple(sorted(skipped)),
-        answers={
-            who: tuple(x.resolution for x in one.answers if x.resolution) for who, one in own.items() if one.answers
-        },
-        answered_only=tuple(who for who, contents in own.items() if contents.answer_only),
-    )
-
-
-def _keep(home: Path, read: Round, event: NoticesWritten, files: dict[str, bytes], contact: str, by: str) -> None:
+def _keep(
+    home: Path,
+    read: Round,
+    event: NoticesWritten,
+    files: dict[str, bytes],
+    contact: str,
+    by: str,
+    *,
+    asks_acceptance: bool,
+) -> None:
     """The letters took a while, so they are kept only if the round is still as it was `read`."""
     with at_round(home, read.name, write=True, sealed=True) as (record, round_):
         since = round_.state.entries[len(read.state.entries) :]
@@ -223,6 +226,10 @@ def _keep(home: Path, read: Round, event: NoticesWritten, files: dict[str, bytes
             raise round_.refusal("changed_meanwhile")
         if contact != round_.state.contact():
             append(record, ContactSet(Contact(text=contact, reason="")), by=by, round_name=round_.name)
+        stationery = round_.state.stationery()
+        if asks_acceptance and not stationery.asks_acceptance:
+            asking = StationerySet.to(replace(stationery, asks_acceptance=True), round_.state.stationery_from)
+            append(record, asking, by=by, round_name=round_.name)
         for replaced in (entry.event for entry in round_.state.batches):
             if replaced.folder == event.folder and replaced.personal:
                 record.changes.remove.update(f"{event.folder}/{name}" for name in replaced.personal.files)

@@ -26,7 +26,10 @@ class Waiting:
 
 @dataclass(frozen=True)
 class Outbox:
-    """Besides those `waiting`, so many `others` have had no letter at all. `contact` stands in for the policy's."""
+    """Besides those `waiting`, so many `others` have had no letter at all. `contact` stands in for the policy's.
+
+    If the office `asks_acceptance`, offers have a date for it. Its stationery may be `carried_from` another round.
+    """
 
     policy: Policy
     round: str
@@ -34,6 +37,8 @@ class Outbox:
     others: int
     batches: tuple[Batch, ...]
     contact: str
+    asks_acceptance: bool
+    carried_from: str
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,8 @@ def outbox(*, home: Path, round_name: str | None = None) -> Outbox:
             others=others,
             batches=tuple(batches_of(post.standings)),
             contact=round_.state.contact(),
+            asks_acceptance=post.stationery.asks_acceptance,
+            carried_from=round_.state.stationery_from,
         )
 
 

@@ -13,6 +13,7 @@ import pandas as pd
 
 from scholarship_audit import clock
 from scholarship_audit.record import store
+from scholarship_audit.setup.stationery import TypedStationery
 from scholarship_audit.simulate.cohort import generate
 from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
 from scholarship_audit.workflows.backup import download_backup
@@ -24,8 +25,9 @@ from scholarship_audit.workflows.put_right import set_contact, undo
 from scholarship_audit.workflows.requests import open_request
 from scholarship_audit.workflows.round import run_round
 from scholarship_audit.workflows.sending import record_sending
+from scholarship_audit.workflows.stationery import set_stationery
 from tests.casework.funded import small
-from tests.record.programmes import ladder, policy
+from tests.record.programmes import ladder, picture, policy
 
 FIXTURES = Path(__file__).parent / "formats"
 
@@ -71,7 +73,15 @@ def make(home):
     declared = policy(budget={"awards": 4, "alternates": 3, "amount": 1000})
     run_round(ladder(), policy=declared, round_name="sealed", home=home, by="Secretary")
     finalize("sealed", home=home, by="Chair", reason="A fixture")
-    write_notices(home=home, letters=False, by="Secretary")
+    office = TypedStationery(
+        letterhead={"en": "The awards office"},
+        picture=picture(),
+        signer="Secretary",
+        signature=picture(),
+        wording={"awarded": {"en": "Dear {name},"}},
+    )
+    set_stationery(office, home=home, by="Secretary")
+    write_notices(home=home, letters=False, accept_by=datetime.date(2026, 6, 1), by="Secretary")
     record_sending(clock.today(), home=home, by="Secretary")
     decline("ID-01", home=home, by="Secretary")
     open_appeal("ID-12", home=home, grounds="A grade was misread", claimed={"grade": "85"}, by="Secretary")

@@ -1,12 +1,15 @@
 """Small programmes for the tests of the record: real rounds, with stand-ins for the slow report and workbook."""
 
+import io
 import random
 
 import pandas as pd
+from PIL import Image
 
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.report.workbooks.lists import awards_csv
 from scholarship_audit.serial import to_json
+from scholarship_audit.tables.table import Upload
 from scholarship_audit.workflows.decide import decide_round
 from scholarship_audit.workflows.finalize import finalize
 from scholarship_audit.workflows.round import keep_draft
@@ -75,6 +78,12 @@ def sealed(home, frame=None, name="r1", **settings):
     results = draft(home, frame, name, **settings)
     finalize(name, home=home, by="Chair", reason="For the test")
     return results
+
+
+def picture(colour="navy", size=(60, 20), mode="RGB", kind="PNG", **options):
+    content = io.BytesIO()
+    Image.new(mode, size, colour).save(content, kind, **options)
+    return Upload("picture.png", content.getvalue())
 
 
 def quick_report(document, language=None, *, current):

@@ -8,6 +8,7 @@ from scholarship_audit.casework.explanation import Decision, Explanation
 from scholarship_audit.casework.log import Logged
 from scholarship_audit.casework.sealed import Applicant, Offer
 from scholarship_audit.casework.state import Appeal
+from scholarship_audit.casework.stationery import Stationery
 from scholarship_audit.cautions import caution
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.problems import Problem
@@ -16,6 +17,7 @@ from scholarship_audit.report.documents.unprintable import lacking, remedies
 from scholarship_audit.report.sentences.explanation_words import account
 from scholarship_audit.report.sentences.log_words import what_was_done
 from scholarship_audit.report.sentences.notice_words import OUTCOMES, contact_line, rights
+from scholarship_audit.report.sentences.office_words import letterhead_of
 from scholarship_audit.report.sentences.record_words import appeal_sentences, purge_account
 from scholarship_audit.report.sentences.review_score_words import on_file
 from scholarship_audit.report.sentences.values import shown
@@ -37,7 +39,7 @@ class HeldFile:
     offers: tuple[Offer, ...]
 
 
-def render_explanation(found: Explanation, labels: Labels, today: datetime.date) -> bytes:
+def render_explanation(found: Explanation, labels: Labels, today: datetime.date, stationery: Stationery) -> bytes:
     """Make the letter that explains a decision to the applicant."""
 
     def page(addressee: Decision) -> str:
@@ -45,6 +47,7 @@ def render_explanation(found: Explanation, labels: Labels, today: datetime.date)
             "letters/explanation.html",
             labels,
             date=today.isoformat(),
+            own_letterhead=letterhead_of(stationery, labels),
             found=replace(found, decision=addressee),
             account=account(found, labels),
             rights=rights(found.decision, found.deadline, labels, found.contact),

@@ -11,6 +11,7 @@ from scholarship_audit.policy.model import Policy
 from scholarship_audit.problems import Problem
 from scholarship_audit.report.documents import pdf
 from scholarship_audit.report.documents.letters import STYLES, nameless, printable_addressee
+from scholarship_audit.report.documents.stacking import one_each
 from scholarship_audit.report.documents.unprintable import lacking, remedies
 from scholarship_audit.report.sentences.notice_words import Notice
 from scholarship_audit.report.workbooks.workbook import MONEY, Sheet, SheetColumn, workbook
@@ -20,19 +21,14 @@ Letter = tuple[Decision, Notice]
 BATCH = 100
 # Below this many letters, starting other processes costs more than it saves.
 WORTH_SHARING = 400
-# A longer name, id and round might not fit the room that is kept for them, so their letter is laid out alone.
-LONGEST_STACKED = 70
-# The same goes for a list of funds that might not stay on the first page, or in which a name might take two lines.
-MOST_STACKED_FUNDS = 16
-LONGEST_STACKED_FUND = 50
 _TEMPLATE = "letters/notice.html"
 
 
 def render_notices(letters: Sequence[Letter], policy: Policy, round_name: str) -> Iterator[dict[str, bytes]]:
-    """PDFs by applicant id, a batch at a time. Those with the same text share its layout, the bulk of the work."""
+    """PDFs by applicant id, a batch at a time. Those that are alike share a layout, the bulk of the work."""
     alike: dict[Hashable, list[Letter]] = defaultdict(list)
     for letter in letters:
-        alike[_layout_of(letter, round_name)].append(letter)
+        alike[_layout_of(letter)].append(letter)
     batches = [
         (own[start : start + BATCH], policy, round_name)
         for own in alike.values()
@@ -57,7 +53,7 @@ def merge_sheet(letters: Sequence[Letter], files: Mapping[str, str], words: Word
     say = words.say
     decisions = [d for d, _ in letters]
     notices = [n for _, n in letters]
-    texts = {notice: notice.text for notice in set(notices)}
+    accept_by = [str(notice.accept_by or "") for notice in notices]
     fields = [
         SheetColumn(say("Id"), [decision.id for decision in decisions]),
         SheetColumn(say("Name"), [decision.name for decision in decisions]),
@@ -68,11 +64,22 @@ def merge_sheet(letters: Sequence[Letter], files: Mapping[str, str], words: Word
         *_fund_fields(decisions, words),
         SheetColumn(say("Date"), [notice.date.isoformat() for notice in notices]),
         SheetColumn(say("Appeal deadline"), [str(notice.deadline or "") for notice in notices]),
+        *([SheetColumn(say("Accept by"), accept_by)] if any(accept_by) else []),
         SheetColumn(say("Subject"), [notice.subject for notice in notices]),
-        SheetColumn(say("Message"), [texts[notice] for notice in notices]),
+        SheetColumn(say("Message"), list(_messages(letters))),
         SheetColumn(say("Letter"), [files.get(decision.id, "") for decision in decisions]),
     ]
     return workbook([Sheet(say("Notices"), fields)])
+
+
+def _messages(letters: Sequence[Letter]) -> Iterator[str]:
+    """Only the office's wording can make a text anybody's own, so the others are made once."""
+    shared: dict[Notice, str] = {}
+    for decision, notice in letters:
+        if notice.office.wording:
+            yield notice.text(decision)
+        else:
+            yield shared.get(notice) or shared.setdefault(notice, notice.text(decision))
 
 
 def _fund_fields(decisions: list[Decision], words: Words) -> list[SheetColumn]:
@@ -85,17 +92,11 @@ def _fund_fields(decisions: list[Decision], words: Words) -> list[SheetColumn]:
     ]
 
 
-def _layout_of(letter: Letter, round_name: str) -> Hashable:
-    """What letters must have in common to share a layout. Their funds may differ, if they take as many lines."""
+def _layout_of(letter: Letter) -> Hashable:
+    """What letters must have in common to share a layout. Their names, amounts and funds may differ."""
     decision, notice = letter
-    if len(decision.name + decision.id + round_name) > LONGEST_STACKED:
-        return decision.id
-    if not notice.funds:
-        return notice
-    is_wide = any(len(line.fund) > LONGEST_STACKED_FUND for line in notice.funds)
-    if is_wide or notice.answer or len(notice.funds) > MOST_STACKED_FUNDS:
-        return decision.id
-    return replace(notice, headline="", funds=()), len(notice.funds)
+    office = replace(notice.office, amount="")
+    return replace(notice, headline="", news="", funds=(), office=office), decision.status, len(notice.funds)
 
 
 def _unprinted(decisions: list[Decision], missing: Mapping[str, frozenset[str]]) -> list[Problem]:
@@ -113,30 +114,25 @@ def _unprinted(decisions: list[Decision], missing: Mapping[str, frozenset[str]])
 
 def _render(letters: list[Letter], policy: Policy, round_name: str) -> dict[str, pdf.Printed]:
     """Letters that would have boxes are made again without them. Each keeps the note of what it was `missing`."""
-    notice = letters[0][1]
-    labels = Labels(policy, Words(notice.language))
-    context = {"notice": notice, "round": round_name, "date": notice.date.isoformat()}
-    files = _one_each(pdf.fill(_TEMPLATE, labels, letters=letters, **context), letters)
+    labels = Labels(policy, Words(letters[0][1].language))
+
+    def page(some: list[Letter]) -> str:
+        return notice_page(some, labels, round_name)
+
+    files = {one.id: file for (one, _), file in one_each(letters, page, STYLES)}
     spoilt = [(printable_addressee(one, files[one.id].missing), own) for one, own in letters if files[one.id].missing]
     if spoilt:
         missing = set().union(*(file.missing for file in files.values()))
-        html = pdf.legible(pdf.fill(_TEMPLATE, labels, letters=spoilt, **context), missing, labels)
-        for applicant, file in _one_each(html, spoilt).items():
-            files[applicant] = replace(files[applicant], content=file.content)
+        for (one, _), file in one_each(spoilt, lambda some: pdf.legible(page(some), missing, labels), STYLES):
+            files[one.id] = replace(files[one.id], content=file.content)
     return files
 
 
-def _one_each(html: str, letters: list[Letter]) -> dict[str, pdf.Printed]:
-    document = pdf.lay_out(html, STYLES)
-    if len(letters) == 1:
-        return {letters[0][0].id: pdf.write(document)}
-    # WeasyPrint has no public way to take a box off a page. Text and tags are both drawn from these boxes, so
-    # what is taken off leaves no trace in the file; a test holds this for the installed version.
-    boxes = document.pages[0]._page_box.descendants()
-    spots = [box for box in boxes if box.element is not None and box.element.get("class") == "stacked"]
-    files = {}
-    for (decision, _), *own in zip(letters, *(list(spot.children) for spot in spots), strict=True):
-        for spot, part in zip(spots, own, strict=True):
-            spot.children = [part]
-        files[decision.id] = pdf.write(document.copy())
-    return files
+def notice_page(letters: list[Letter], labels: Labels, round_name: str) -> str:
+    """The HTML of letters that share a layout."""
+    return pdf.fill(_TEMPLATE, labels, letters=letters, round=round_name, date=letters[0][1].date.isoformat())
+
+
+def render_specimens(letters: list[tuple[str, Letter]], labels: Labels, round_name: str) -> bytes:
+    """One PDF of letters to nobody, each under its title."""
+    return pdf.render("letters/specimens.html", labels, styles=STYLES, specimens=letters, round=round_name)

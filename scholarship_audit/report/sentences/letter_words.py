@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from scholarship_audit.casework.batches import Batch
 from scholarship_audit.casework.letters import Owed
+from scholarship_audit.casework.stationery import Occasion
+from scholarship_audit.report.sentences.notice_words import OUTCOMES
 from scholarship_audit.wording.words import Words, message
 
 OWED: dict[Owed, str] = {
@@ -18,6 +20,20 @@ _STATES = {
     "outdated": message("Outdated: do not send"),
     "spare": message("Spare: sent before, or written again since"),
 }
+
+
+def occasion_title(occasion: Occasion, words: Words) -> str:
+    if occasion == "answer":
+        return words.say("Answer to an appeal, with no new decision")
+    return words.say(OUTCOMES[occasion])
+
+
+def carried_over(earlier: str, words: Words) -> str:
+    return words.say(
+        "The letterhead, signature and wording are those of round {name}, without any picture of the signature. Check "
+        "their names and dates before you send the letters.",
+        name=earlier,
+    )
 
 
 def batch_title(batch: Batch, words: Words) -> str:

@@ -27,6 +27,7 @@ from scholarship_audit.casework.events import (
     ReviewSampled,
     Revoked,
     Sealed,
+    StationerySet,
     Undone,
 )
 from scholarship_audit.casework.log import Logged
@@ -44,6 +45,7 @@ _PLAIN: dict[type, str] = {
     Purged: message("Personal data destroyed"),
     AppealRead: message("Restricted grounds read"),
     Revoked: message("Award revoked"),
+    StationerySet: message("Letterhead, signature and wording recorded"),
     RequestAnswered: message("Access request answered"),
     ReviewSampled: message("Files drawn for a blind review"),
     ReviewImported: message("Blind review’s answers recorded"),
@@ -89,6 +91,8 @@ def _plainly(line: Logged, labels: Labels) -> str:
             return say("Letters recorded as sent on {date:date}", date=event.date)
         case ContactSet():
             return say("Contact changed to “{text}”", text=event.personal.text if event.personal else "…")
+        case StationerySet() if event.carried_from:
+            return say("Letterhead, signature and wording carried over from round {name}", name=event.carried_from)
         case AppealOpened():
             return say("Appeal {number} received on {date:date}", number=event.number, date=event.received)
         case AppealResolved():
@@ -181,3 +185,5 @@ def _letters(found: Consequence, words: Words) -> Iterator[str]:
         yield words.say("A letter is needed for {names:list}.", names=waiting)
     if any(isinstance(line.event, ContactSet) for line in (*found.added, *found.undone)):
         yield words.say("Letters that are already written give the other contact. Write again any that must be right.")
+    if found.outdates_letters:
+        yield words.say("The letters that are not recorded as sent are outdated by this. Write them again.")

@@ -8,12 +8,14 @@ from decimal import Decimal
 from scholarship_audit.casework.batches import Contents
 from scholarship_audit.casework.explanation import Decision, Status
 from scholarship_audit.casework.state import Appeal
+from scholarship_audit.casework.stationery import PLAIN, Stationery
 from scholarship_audit.law.jurisdiction import jurisdiction_of
 from scholarship_audit.policy.automation import score_sets_amounts
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.report.sentences import fund_notice_words
 from scholarship_audit.report.sentences.fund_notice_words import FundLine
+from scholarship_audit.report.sentences.office_words import OfficePart, office_part
 from scholarship_audit.report.sentences.values import settings_shown
 from scholarship_audit.wording.words import Words, message
 
@@ -57,7 +59,8 @@ class Notice:
     """All of a letter but its addressee, so that many applicants share one.
 
     One that only gives the `answer` to an appeal has no `deadline`, and of the `rights` only the contact. Where there
-    are many `funds`, those that concern the applicant are listed under the `news`.
+    are many `funds`, those that concern the applicant are listed under the `news`. What the `office` adds never
+    takes the place of the result, of who `decided`, or of the rights.
     """
 
     language: str
@@ -70,22 +73,40 @@ class Notice:
     news: str
     decided: tuple[str, ...]
     rights: Rights
-    funds: tuple[FundLine, ...] = ()
+    funds: tuple[FundLine, ...]
+    accept_by: datetime.date | None
+    office: OfficePart
 
     @property
-    def text(self) -> str:
+    def acceptance(self) -> str:
+        if not self.accept_by:
+            return ""
+        return Words(self.language).say("Please tell us by {date:date} whether you accept.", date=self.accept_by)
+
+    def text(self, addressee: Decision) -> str:
         """The body of an e-mail."""
         rights = self.rights
         listed = "\n".join((rights.lead, *(f"• {item}" for item in rights.items)))
-        news = (self.news, fund_notice_words.as_text(self.funds, Words(self.language)), " ".join(self.decided))
-        parts = (*self.answer, *news, listed, rights.deadline, rights.contact, rights.law)
-        return "\n\n".join(filter(None, parts))
+        news = (self.news, fund_notice_words.as_text(self.funds, Words(self.language)), self.acceptance)
+        legal = (" ".join(self.decided), listed, rights.deadline, rights.contact, rights.law)
+        signed = "\n".join(self.office.signer)
+        own = self.office.paragraphs(addressee)
+        rest = (*own, signed, *legal) if own else (*legal, signed)
+        return "\n\n".join(filter(None, (*self.answer, *news, *rest)))
 
 
-def notice(decision: Decision, round_name: str, contents: Contents, labels: Labels, contact: str = "") -> Notice:
+def notice(
+    decision: Decision,
+    round_name: str,
+    contents: Contents,
+    labels: Labels,
+    contact: str = "",
+    stationery: Stationery = PLAIN,
+) -> Notice:
     say = labels.words.say
     deadline = contents.date + datetime.timedelta(labels.policy.contact.appeal_days)
     headline = outcome_of(decision, labels)
+    office = office_part(stationery, decision, contents, round_name, labels)
     if contents.answer_only:
         news = say("The decision on your application has not changed: “{outcome}”.", outcome=headline)
         if decision.status == "declined" or any(appeal.outcome == "upheld" for appeal in contents.answers):
@@ -93,6 +114,8 @@ def notice(decision: Decision, round_name: str, contents: Contents, labels: Labe
         own_rights = Rights(lead="", items=(), deadline="", contact=contact_line(labels, contact), law="")
     else:
         news = _news(decision, contents.withdraws, labels)
+        if office.wording:
+            news = say("Decision: {outcome}.", outcome=headline)
         own_rights = rights(decision, deadline, labels, contact)
     subject = message("{programme}: decision on your application ({round})")
     if contents.answers:
@@ -109,6 +132,8 @@ def notice(decision: Decision, round_name: str, contents: Contents, labels: Labe
         decided=() if contents.answer_only else who_decided(decision, labels),
         rights=own_rights,
         funds=tuple(fund_notice_words.lines(decision, labels)),
+        accept_by=contents.accept_by if decision.status == "awarded" else None,
+        office=office,
     )
 
 

@@ -1,0 +1,61 @@
+"""`stationery`: the office's letterhead, signature and wording."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scholarship_audit.cli.consent import with_consent
+from scholarship_audit.cli.console import ACT, DEFAULT_HOME, HomeOption, LanguageOption, refusing
+from scholarship_audit.cli.typed import ByOption, LastSealed, YesOption, paragraph
+from scholarship_audit.errors import refusal
+from scholarship_audit.wording.words import Words
+
+app = typer.Typer()
+
+
+@app.command()
+def stationery(
+    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="A TOML file, as --save writes one.")] = None,
+    preview: Annotated[
+        Path | None, typer.Option(metavar="PDF", help="Write a specimen of each letter, and record nothing.")
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the present texts to a file to edit.")
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Go back to the plain letters.")] = False,
+    round_name: LastSealed = None,
+    home: HomeOption = DEFAULT_HOME,
+    by: ByOption = None,
+    language: LanguageOption = None,
+    yes: YesOption = False,
+) -> None:
+    """Give the letters the office's own letterhead, signature and wording."""
+    from scholarship_audit.setup.stationery import TypedStationery
+    from scholarship_audit.setup.stationery_file import read_stationery, stationery_text
+    from scholarship_audit.workflows.browse import language_of
+    from scholarship_audit.workflows.reports import deliver
+    from scholarship_audit.workflows.stationery import set_stationery, specimens, stationery_of
+
+    words = Words(language or language_of(home))
+    with refusing(words.language) as cautions:
+        if sum(map(bool, (file or preview, save, remove))) != 1:
+            raise refusal("stationery_alone")
+        typed = read_stationery(file) if file else None
+        if save:
+            if save.exists():
+                raise refusal("file_exists", file=str(save))
+            present = stationery_of(home=home, round_name=round_name).stationery
+            save.write_text(stationery_text(present, words), "utf-8")
+            command = f'scholarship-audit stationery "{save}" --preview specimens.pdf'
+            typer.echo(words.say("Edit {path}, then see the letters: {command}", path=save, command=command))
+        elif preview:
+            deliver(home, specimens(typed, home=home, round_name=round_name, language=language), preview)
+            paragraph(words.say("The specimens are in {path}. Nothing was recorded.", path=preview))
+        else:
+            typed = typed or TypedStationery(picture=False, signature=False)
+            work = partial(set_stationery, typed, home=home, round_name=round_name, by=by)
+            with_consent(work, yes=yes, language=language)
+    if cautions:
+        raise typer.Exit(ACT)
