@@ -17,7 +17,7 @@ MOST_MEGAPIXELS = 40
 
 @dataclass(frozen=True)
 class Room:
-    """The most that a picture keeps: about 240 pixels to the inch of its place on the page, in so many bytes."""
+    """The most that a picture keeps: at least 240 pixels to the inch of its place on the page, in so many bytes."""
 
     pixels: tuple[int, int]
     size: int
