@@ -49,7 +49,7 @@ def breaches_in(funded: Funded) -> Iterator[Infraction]:
     for fund, terms in zip(funded.funds, funded.terms, strict=True):
         yield from _not_eligible("condition", fund, winners[fund.name], funded.candidates)
         yield from _not_eligible("alternate", fund, waiting.get(fund.name, []), funded.candidates)
-        yield from _overdrawn(terms, winners[fund.name], has_places=bool(funded.caps.awards or not funded.caps.money))
+        yield from _overdrawn(terms, winners[fund.name], has_places=funded.caps.has_places)
     yield from _over_caps(held, funded)
     for fund, terms in zip(funded.funds, funded.terms, strict=True):
         yield from _passed_over(fund, terms.amount, winners[fund.name], held, funded)
@@ -74,12 +74,10 @@ def _not_eligible(kind: FundBreach, fund: Fund, listed: Iterable[int], candidate
 
 
 def _overdrawn(terms: FundTerms, winners: Mapping[int, Decimal], *, has_places: bool) -> Iterator[Infraction]:
-    """A sheet that gives only each fund's money sets no number of awards."""
     if has_places and len(winners) > terms.awards:
         yield Infraction(kind="places", funds=(terms.name,), found=len(winners), limit=terms.awards)
-    limit = terms.total if terms.money is None else terms.money
-    if (spent := sum(winners.values(), Decimal(0))) > limit:
-        yield Infraction(kind="money", funds=(terms.name,), found=spent, limit=limit)
+    if (spent := sum(winners.values(), Decimal(0))) > terms.most:
+        yield Infraction(kind="money", funds=(terms.name,), found=spent, limit=terms.most)
 
 
 def _over_caps(held: _Held, funded: Funded) -> Iterator[Infraction]:

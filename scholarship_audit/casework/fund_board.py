@@ -1,5 +1,6 @@
 """Many funds today: who holds each, what it has left, its line and its waiting list."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -91,11 +92,12 @@ class FundBoard:
 
     def places_left(self, fund: str) -> int:
         """An award on appeal counts, so the next place to come free makes up for it."""
+        if self.by_committee and not self.caps.has_places:
+            return math.ceil(self.money_left(fund) / self.terms[fund].amount)
         return self.terms[fund].awards - len(self.holders[fund])
 
     def money_left(self, fund: str) -> Decimal:
-        terms = self.terms[fund]
-        return (terms.money or terms.total) - self._spent(fund)
+        return self.terms[fund].most - self._spent(fund)
 
     def unspent(self) -> Decimal:
         """What the funds' places are worth beyond their awards, as it is counted when the round is decided."""
@@ -129,8 +131,9 @@ class FundBoard:
         return replace(full, places=max(self.places_left(fund), 0), money=self.money_left(fund))
 
     def is_open(self, fund: str) -> bool:
-        """Whether it could give one more of its usual awards."""
-        return self.places_left(fund) > 0 and self.money_left(fund) >= self.terms[fund].amount
+        """Whether it could give one more of its usual awards; or, where a committee chooses, a smaller one."""
+        money = self.money_left(fund)
+        return self.places_left(fund) > 0 and (money > 0 if self.by_committee else money >= self.terms[fund].amount)
 
     def values(self, who: str) -> Values:
         """Today's, with the corrections that were accepted."""

@@ -148,7 +148,7 @@ def _passed_on(standings: Standings, step: Step, freed: list[str], chosen: str |
     left = FundBoard(after.after(offers))
     if not freed:
         return Plan((step, *offers), None if offers else "no_award")
-    unfilled = (fund for fund in freed if left.places_left(fund) >= board.places_left(fund))
+    unfilled = (fund for fund in freed if left.holders[fund] == board.holders[fund])
     if any(map(left.is_open, unfilled)):
         return Plan((step, *offers), "committee_chooses" if board.by_committee else "nobody_has_room")
     return Plan((step, *offers), None if offers else "fund_overdrawn")

@@ -73,7 +73,7 @@ def _crowded_out(board: FundBoard, fund: str, slip: Move) -> Iterator[Move]:
         earlier = FundBoard(board.standings.as_of(offers[who].number, with_later_undos=True)).holders[fund]
         counted = earlier if offers[who].number > slip.number else {}
         paid = [award.amount for one, award in holders.items() if award.via in ("round", "offer") or one in counted]
-        if len(paid) <= terms.awards and sum(paid) <= (terms.money or terms.total):
+        if sum(paid) <= terms.most and (len(paid) <= terms.awards or not board.caps.has_places):
             return
         del holders[who]
         yield offers[who]

@@ -161,6 +161,11 @@ class RoundState:
         allocation = self.round.allocation
         funds = allocation.funds
         sealed = funds.awards if funds else allocation.awarded
+        places = allocation.places
+        money = money_for(self.round.policy.budget)
+        if funds and (sheet := self.round.policy.funds):
+            places = funds.places if sheet.has_places else None
+            money = sum((fund.terms.most for fund in funds.funds), Decimal(0))
         return BudgetTotals(
             sealed=sealed,
             added=self.added,
@@ -169,10 +174,10 @@ class RoundState:
             offered=self.offered,
             kept=self.kept,
             awarded=sealed + self.added + self.offered + self.kept - self.declined - self.revoked,
-            places=funds.places if funds else allocation.places,
+            places=places,
             spent_as_sealed=allocation.spent,
             spent=None if allocation.spent is None else allocation.spent + self.money_moved,
-            money=funds.money if funds else money_for(self.round.policy.budget),
+            money=money,
         )
 
     @property

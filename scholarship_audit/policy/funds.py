@@ -53,6 +53,11 @@ class FundTerms:
         """What its awards come to."""
         return self.amount * self.awards
 
+    @property
+    def most(self) -> Decimal:
+        """All that it may give, with any remainder."""
+        return self.total if self.money is None else self.money
+
 
 def has_general_rule(policy: Policy) -> bool:
     """Beside named rules, the general one must be stated: it is neither learned nor implied."""

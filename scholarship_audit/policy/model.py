@@ -298,6 +298,11 @@ class Funds(Section):
     chosen: Chosen = Field(default_factory=Chosen)
 
     @property
+    def has_places(self) -> bool:
+        """A sheet that gives only each fund's money sets no number of awards, so people may give smaller ones."""
+        return bool(self.awards or not self.money)
+
+    @property
     def asked(self) -> dict[str, str]:
         """The applicants' column that each of the sheet's conditions is about, by its heading."""
         headings = (*self.conditions, *self.at_least, *self.at_most, *self.about)

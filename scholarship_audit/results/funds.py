@@ -49,6 +49,11 @@ class FundResult:
     unspent: Annotated[Unspent | None, OPTIONAL] = None
     breaches: Annotated[dict[FundBreach, int] | None, OPTIONAL] = None
 
+    @property
+    def offered(self) -> Decimal:
+        """What its awards come to, and as much of any remainder as a committee drew on."""
+        return max(self.terms.total, min(self.spent, self.terms.most))
+
 
 @dataclass(frozen=True, kw_only=True)
 class BestPlacement:
@@ -104,4 +109,5 @@ class FundsAllocation:
 
     @property
     def money(self) -> Decimal:
-        return sum((fund.terms.total for fund in self.funds), Decimal(0))
+        """What the funds offer."""
+        return sum((fund.offered for fund in self.funds), Decimal(0))

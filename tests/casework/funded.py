@@ -10,11 +10,13 @@ from scholarship_audit.workflows.finalize import finalize
 from scholarship_audit.workflows.round import keep_draft
 from tests.award.foundations import Foundation
 
+_CHOSEN = ["id", "Fund", "Decision", "Amount"]
+
 
 def seal(home, foundation, awards=None, more="", top="", policy=None):
-    """With `awards`, as rows of an id, a fund and a decision, the committee chooses."""
+    """With `awards`, as rows of an id, a fund, a decision and perhaps an amount, the committee chooses."""
     applicants, funds = foundation.tables()
-    chosen = None if awards is None else pd.DataFrame(awards, columns=["id", "Fund", "Decision"])
+    chosen = None if awards is None else pd.DataFrame(awards, columns=_CHOSEN[: len(awards[0])])
     policy = policy or foundation.policy(top=top if awards is None else 'decided_by = "committee"', more=more)
     results = decide_round(applicants, funds=funds, awards=chosen, policy=policy)
     files = {

@@ -3,7 +3,9 @@
 import pytest
 
 from scholarship_audit.errors import InputError
+from scholarship_audit.policy.model import Policy
 from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
+from scholarship_audit.workflows.browse import view_round
 from scholarship_audit.workflows.explain import explain
 from scholarship_audit.workflows.offers import decline, offer, revoke
 from scholarship_audit.workflows.put_right import undo
@@ -142,3 +144,19 @@ def test_a_committee_chooses_within_the_conditions_the_caps_and_the_money(home):
     undo("C", home=home, reason="Wrong id")
     assert held(home) == {"B": "Big", "C": "North", "D": "Lake", "H": "Open"}
     assert not verify(home=home).faults
+
+
+def test_a_committee_may_divide_a_fund_that_has_only_money(home):
+    foundation = small([("Open", 1000, 2, "")])
+    settings = foundation.policy('decided_by = "committee"').to_dict()
+    settings["funds"] |= {"awards": None, "money": "Money"}
+    foundation.funds[0]["Money"] = 2500
+    seal(home, foundation, [(who, "Open", "Awarded", 500) for who in "ABCDE"], policy=Policy.model_validate(settings))
+    assert view_round(home, "round").document.allocation.funds.money == 2500
+    done = decline("A", home=home)
+    assert done.no_offer == "committee_chooses" and not (done.before.awards_over or done.before.money_over)
+    assert refused(offer, "F", home=home, fund="Open") == "too_little_free"
+    offer("F", home=home, fund="Open", amount="500")
+    assert set(held(home)) == set("BCDEF")
+    undo("A", home=home, reason="Wrong id")
+    assert set(held(home)) == set("ABCDE")

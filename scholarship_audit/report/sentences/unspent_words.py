@@ -172,8 +172,7 @@ def left_out(funds: FundsAllocation, labels: Labels) -> Iterator[str]:
             "funds that need it.",
             counts=each,
         )
-    terms = (fund.terms for fund in funds.funds)
-    if remainder := sum(one.money - one.total for one in terms if one.money is not None):
+    if remainder := sum(fund.terms.most - fund.offered for fund in funds.funds):
         yield words.say(
             "The funds also hold {money} beyond their stated awards. It is not counted as unspent.",
             money=labels.money(remainder),
