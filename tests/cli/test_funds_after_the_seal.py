@@ -296,3 +296,10 @@ def test_a_committees_alternate_who_is_not_eligible_is_a_breach():
     found = decide_round(applicants, funds=funds, awards=awards, policy=foundation.policy('decided_by = "committee"'))
     assert found.breaches[["kind", "id"]].to_numpy().tolist() == [["alternate", "B"]]
     assert found.monitoring.query("check == 'fund_breaches'")["status"].tolist() == ["act"]
+
+
+def test_one_award_in_the_place_of_two_is_not_a_negative_addition(home, clock, said):
+    seal(home, small([("Big", 3000, 1, ""), ("Elm", 500, 1, ""), ("Oak", 500, 1, "")], 3000))
+    said("appeal", "open", "B", "--grounds", "Misread", "--set", "score=95")
+    done = said("appeal", "resolve", "B", "--outcome", "corrected", "--by", "R")
+    assert "4 (3 as sealed; offered since: 2, fewer through exchanges on appeal: 1)" in done

@@ -136,7 +136,9 @@ def request_state(request: Request, words: Words) -> str:
 def budget_sentences(budget: BudgetTotals, labels: Labels) -> Iterator[str]:
     """Today's awards and money, beside those that were sealed."""
     say = labels.words.say
-    changes = [say(text, n=getattr(budget, key)) for key, text in _CHANGES.items() if getattr(budget, key)]
+    changes = [say(text, n=getattr(budget, key)) for key, text in _CHANGES.items() if getattr(budget, key) > 0]
+    if budget.added < 0:
+        changes.append(say("fewer through exchanges on appeal: {n:count}", n=-budget.added))
     if changes:
         text = message("Awards today: {awarded:count} ({sealed:count} as sealed; {changes}).")
         yield say(text, awarded=budget.awarded, sealed=budget.sealed, changes=", ".join(changes))
