@@ -1,6 +1,6 @@
 """Questions as data. The desk shows them on a page, and the terminal asks them in turn."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -24,11 +24,6 @@ class Ask:
     look: Literal["", "long", "wide", "radio", "boxes", "row"] = ""
     placeholder: str = ""
     headings: Mapping[str, str] = field(default_factory=dict)
-
-    def with_followers(self) -> Iterator["Ask"]:
-        yield self
-        for asks in self.follow.values():
-            yield from asks
 
 
 @dataclass(frozen=True)
