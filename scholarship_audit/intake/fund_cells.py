@@ -103,5 +103,12 @@ def named_in(text: str, values: Collection[str]) -> str | None:
     return next((value for value in values if len(own := _spaced(value)) > 4 and (own in words or words in own)), None)
 
 
+def by_initial(text: str, values: Collection[str]) -> str | None:
+    """A value that is a text's first letter, as "F" is of "Female"; or the other way round."""
+    key = fold(text)
+    alike = (value for value in values if key[:1].isalpha() and fold(value)[:1] == key[:1])
+    return next((value for value in alike if 1 in (len(key), len(fold(value)))), None)
+
+
 def _spaced(text: str) -> str:
     return " " + " ".join(re.findall(r"\w+", fold(text))) + " "

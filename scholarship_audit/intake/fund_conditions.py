@@ -11,6 +11,7 @@ from scholarship_audit.intake.columns import Columns, Mask
 from scholarship_audit.intake.fund_cells import (
     ANYONE,
     TICKS,
+    by_initial,
     limit_number,
     named_in,
     read_limits,
@@ -186,7 +187,7 @@ class ConditionColumn:
                 if key not in YES | NO | {*TICKS} and self.answers and self.answers.keys() <= YES | NO:
                     raise UnclearError("condition_or_anyone")
                 others = [self.spelt.get(answer, answer) for answer, _ in self.answers.most_common()]
-                if near := slip_for(value, others) or named_in(value, others):
+                if near := slip_for(value, others) or named_in(value, others) or by_initial(value, others):
                     slips[value] = near
             allowed += [*(held or [value]), *members.get(key, ()), *self._also_written(key)]
         if slips:

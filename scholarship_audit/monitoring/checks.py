@@ -49,7 +49,7 @@ DEFAULTS: dict[CheckName, Default] = {
         _CHAIR,
         message("Find the criterion that the gap goes with, and record whether the committee stands by it."),
     ),
-    "impact_ratio": Default(0.8, _CHAIR, message("Re-read the group’s files that fell just below the cut-off.")),
+    "impact_ratio": Default(0.8, _CHAIR, message("Re-read the group’s files that came closest to an award.")),
     "merit_gap": Default(
         0.05, _CHAIR, message("Give a second reading to the files that the rule picks and the committee passed over.")
     ),

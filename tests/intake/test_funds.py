@@ -84,6 +84,7 @@ def test_conditions_as_people_type_them(column, cells, expected):
         ("field", "Nursnig", "condition_misspelt"),
         ("field", "Law; Musci", "condition_misspelt"),
         ("field", "not Law", "condition_misspelt"),
+        ("field", "L", "condition_misspelt"),
         ("field", "NUR; LLB", "condition_unmatched"),
         ("field", ">= 3", "limit_on_text"),
         ("field", "#REF!", "error_cell"),
