@@ -73,7 +73,8 @@ def judge_review(
         checks=(),
     )
     rate = float(np.average(awarded, weights=read.weights))
-    checks = settle(_checks(review, rate, policy), policy, LATER_ALPHA)
+    agreed = int(np.count_nonzero(read.labels == awarded))
+    checks = settle(_checks(review, agreed, rate, policy), policy, LATER_ALPHA)
     if without_pools is not None:
         checks = tuple(_excused(checks, judge_review(read, without_pools, references, policy).checks))
     return replace(review, checks=checks)
@@ -152,7 +153,8 @@ def _enough(gap: Opportunity) -> bool:
     return min(gap.own.n, gap.other.n) >= FEWEST_DESERVING
 
 
-def _checks(review: Review, rate: float, policy: Policy) -> Iterator[Check]:
+def _checks(review: Review, agreed: int, rate: float, policy: Policy) -> Iterator[Check]:
+    """`agreed` counts the files on which most readers agreed with the decision, without weights."""
     floor = threshold("review_agreement", policy)
     shares = {"agreement": review.agreement, "confirmed": review.confirmed if rate < RARE_AWARDS else None}
     for measure, share in shares.items():
@@ -163,6 +165,7 @@ def _checks(review: Review, rate: float, policy: Policy) -> Iterator[Check]:
                 "too_few" if share.n < FEWEST_DESERVING else "ok",
                 measure=measure,
                 n=share.n,
+                now=agreed if measure == "agreement" else None,
                 value=share.estimate,
                 low=share.low,
                 high=share.high,

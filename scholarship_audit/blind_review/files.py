@@ -1,5 +1,6 @@
 """From a round's decisions to the files that readers get, and from their answers back to the decisions."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,17 @@ class Competing(NamedTuple):
     groups: pd.DataFrame
 
 
+@dataclass(frozen=True)
+class Dispute:
+    """A file that the round `awarded` or not, with how many readers were `in_favour` of an award, and `against`."""
+
+    id: str
+    code: str
+    awarded: bool
+    in_favour: int
+    against: int
+
+
 def competing(decisions: pd.DataFrame, merit: pd.DataFrame, groups: pd.DataFrame) -> Competing:
     """Keep the rows of those who were ranked."""
     ranked = decisions["rank"].notna().to_numpy()
@@ -47,8 +59,10 @@ def _codes(policy: Policy, round_name: str, table: pd.DataFrame, merit: pd.DataF
     return [code(policy.seed, round_name, applicant, values) for applicant, values in shown]
 
 
-def judge_sample(entrants: Competing, document: RoundDocument, drawn: Sample, answers: Answers) -> Review:
-    """Compare readers' answers with the decisions, if the sample still stands for them."""
+def _answered(
+    entrants: Competing, document: RoundDocument, drawn: Sample, answers: Answers
+) -> tuple[pd.DataFrame, Read]:
+    """The files that were answered, each with its `row` among the entrants, if the sample still stands for them."""
     policy = document.policy
     table, merit, groups = entrants
     files = pd.DataFrame(drawn.files)
@@ -69,8 +83,34 @@ def judge_sample(entrants: Competing, document: RoundDocument, drawn: Sample, an
     if len(unread := files[~files["stratum"].isin(files["stratum"][answered])]):
         raise InputError(answers.problems("review_answer_needed", set(unread["code"])))
 
-    rows = files["row"].to_numpy()[answered]
-    read = Read(given[answered], files["stratum"].to_numpy()[answered], sizes, groups.iloc[rows])
+    files = files[answered]
+    return files, Read(given[answered], files["stratum"].to_numpy(), sizes, groups.iloc[files["row"].to_numpy()])
+
+
+def disputes_in(entrants: Competing, document: RoundDocument, drawn: Sample, answers: Answers) -> list[Dispute]:
+    """The files on which the readers did not side with the decision: the refused first, then by rank."""
+    files, read = _answered(entrants, document, drawn, answers)
+    table = entrants.decisions.iloc[files["row"].to_numpy()]
+    awarded = _awarded(table)
+    differs = read.labels != awarded
+    return [
+        Dispute(
+            id=files["id"].iloc[place],
+            code=files["code"].iloc[place],
+            awarded=bool(awarded[place]),
+            in_favour=int(np.count_nonzero(read.answers[place] == 1)),
+            against=int(np.count_nonzero(read.answers[place] == 0)),
+        )
+        for place in np.lexsort((_ranks(table), awarded)).tolist()
+        if differs[place]
+    ]
+
+
+def judge_sample(entrants: Competing, document: RoundDocument, drawn: Sample, answers: Answers) -> Review:
+    """Compare readers' answers with the decisions, if the sample still stands for them."""
+    policy, table = document.policy, entrants.decisions
+    files, read = _answered(entrants, document, drawn, answers)
+    rows = files["row"].to_numpy()
     picks = table["picks"].to_numpy(dtype=np.int64)[rows]
     by_pool = policy.decided_by == "rule" and table["pool"].nunique() > 1
     return judge_review(

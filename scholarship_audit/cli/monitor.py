@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from scholarship_audit.policy.labels import Labels
     from scholarship_audit.results.checks import Check
     from scholarship_audit.workflows.monitor import Overview
+    from scholarship_audit.workflows.review import Imported
 
 app = typer.Typer()
 review = typer.Typer(help="Have a sample of files read blind, to check the awards.", no_args_is_help=True)
@@ -97,10 +98,23 @@ def import_(
         paragraph(words.say(text, round=imported.round, files=found.files, drawn=found.drawn, readers=found.readers))
         if found.imports > 1:
             paragraph(words.say("This replaces the answers imported before."))
-        for check in found.checks:
-            _print_check(check, imported.labels)
+        _show_review(imported)
     if any(check.status == "act" for check in found.checks):
         raise typer.Exit(ACT)
+
+
+def _show_review(imported: "Imported") -> None:
+    from scholarship_audit.report.sentences.blind_review_words import heading, verdict
+
+    found, words = imported.review, imported.labels.words
+    paragraph(heading(found, words) + ".", bold=True)
+    paragraph(" ".join(verdict(found, imported.labels)))
+    for check in found.checks:
+        _print_check(check, imported.labels)
+    titles = {False: message("Disputed, and not awarded: {ids}"), True: message("Disputed, and awarded: {ids}")}
+    for awarded, title in titles.items():
+        if ids := [one.id for one in imported.disputes if one.awarded == awarded]:
+            paragraph(words.say(title, ids=", ".join(ids)))
 
 
 def _show(overview: "Overview") -> None:
@@ -142,11 +156,10 @@ def _show(overview: "Overview") -> None:
 
 
 def _print_check(check: "Check", labels: "Labels") -> None:
-    from scholarship_audit.report.sentences.check_words import describe, interval_text, status_name, value_text
+    from scholarship_audit.report.sentences.check_figures import figures
+    from scholarship_audit.report.sentences.check_words import describe, status_name
 
     words = labels.words
     paragraph(f"[{status_name(check, words)}] {describe(check, labels)}", "  ")
-    if interval := interval_text(check, words):
-        paragraph(
-            words.say("{value}; 95% interval {interval}", value=value_text(check, words), interval=interval), "    "
-        )
+    if (found := figures(check, labels)).interval:
+        paragraph(words.say("{value}; 95% interval {interval}. Accepted: {accepted}.", **vars(found)), "    ")

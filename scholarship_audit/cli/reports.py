@@ -97,4 +97,4 @@ def attest(
         paragraph(words.say("Round {name}", name=found.round.name))
     for one in found.duties:
         paragraph(f"[{duty_words.state(one, words)}] {duty_words.title(one, words)}")
-        paragraph(duty_words.evidence(one, found.labels), "    ")
+        paragraph(duty_words.in_terminal(one, found.labels), "    ")

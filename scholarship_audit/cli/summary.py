@@ -12,11 +12,14 @@ if TYPE_CHECKING:
 
 
 def show_summary(summary: "Summary", labels: "Labels") -> None:
-    paragraph(f"{labels.programme} · {summary.subject}")
-    paragraph(summary.headline + ".", bold=True)
-    for title, text in summary.parts:
-        typer.secho(f"\n{title}", bold=True)
-        paragraph(text, "  ")
+    for block in summary.blocks:
+        if block is summary and summary.before:
+            typer.echo()
+        paragraph(f"{labels.programme} · {block.subject}")
+        paragraph(block.headline + ".", bold=True)
+        for title, text in block.parts:
+            typer.secho(f"\n{title}", bold=True)
+            paragraph(text, "  ")
     if summary.steps:
         typer.secho("\n" + labels.words.say("What to do next"), bold=True)
     for number, step in enumerate(summary.steps, 1):

@@ -65,7 +65,12 @@ DEFAULTS: dict[CheckName, Default] = {
         message("Find the deed or the legal advice that allows the restriction, and record it as the fund’s basis."),
     ),
     "input_drift": Default(
-        0.25, _SECRETARY, message("Check the export for a changed unit or form, then ask whether the rule still fits.")
+        0.25,
+        _SECRETARY,
+        message(
+            "Check the export for a changed unit or form. Verify the files listed in awards.xlsx, then ask whether "
+            "the rule still fits."
+        ),
     ),
     "unseen_categories": Default(
         0.02, _SECRETARY, message("Correct the spelling in the file, or add the new value to the policy.")

@@ -88,6 +88,7 @@ def _shifts(now: Spread, before: Spread, rounds: int, policy: Policy) -> Iterato
     common = math.sqrt(((n - 1) * now.sd**2 + (m - 1) * before.sd**2) / (n + m - 2))
     shown = math.exp if now.logged else float
     check = replace(_about(now, "mean", rounds, policy), now=shown(now.mean), against=shown(before.mean))
+    check = replace(check, earlier_sd=before.sd)
     if size > _WIDEST_ERROR:
         check = replace(check, status="too_few")
     if not common:

@@ -35,7 +35,8 @@ class Check:
     `value` has the 95% interval `low` to `high`, and comes from the two figures `now` and `against`. `measure` tells
     apart the values that one check can have. `p_value` allows for the other checks; `rounds` is above 1 where earlier
     rounds were pooled with this one. A blind review's check may stand from an `earlier_draft`. Once awards have
-    changed, the budget's check is of today's, and `as_sealed` counts those at the seal.
+    changed, the budget's check is of today's, and `as_sealed` counts those at the seal. For the drift of a number,
+    `earlier_sd` is its standard deviation among the earlier applicants, on the scale on which it is compared.
     """
 
     check: CheckName
@@ -63,12 +64,18 @@ class Check:
     action: str = ""
     earlier_draft: Annotated[bool, OPTIONAL] = False
     as_sealed: Annotated[int | None, Field(exclude_if=lambda count: count is None)] = None
+    earlier_sd: Annotated[float | None, Field(exclude_if=lambda sd: sd is None)] = None
 
 
 def worst(checks: Iterable[Check]) -> CheckStatus:
     """The status that stands for several checks."""
     found = {check.status for check in checks}
     return next((status for status in WORST_FIRST if status in found), "too_few")
+
+
+def drift_acts(checks: Iterable[Check]) -> list[Check]:
+    """The changes in the applicants that call for files to be verified."""
+    return [check for check in checks if check.check == "input_drift" and check.status == "act"]
 
 
 def with_checks(checks: Iterable[Check], name: CheckName, rows: Iterable[Check]) -> tuple[Check, ...]:

@@ -33,7 +33,7 @@ UPLOAD_MEGABYTES = 300
 
 @cache
 def environment(language: str) -> Environment:
-    """The reports' own, so that their sections can be included; only a figure is set differently on a screen."""
+    """The reports' own, so that their sections can be included; only figures and asides differ on a screen."""
     shared = pages.environment(language)
     assert shared.loader
     parts = "".join(shared.loader.get_source(shared, name)[0] for name in ("parts.html", "desk/figure.html"))

@@ -11,7 +11,7 @@ from werkzeug.wrappers import Response
 from scholarship_audit.casework.fund_board import FundToday
 from scholarship_audit.casework.offers import Unfilled
 from scholarship_audit.report.documents.governance import report_context
-from scholarship_audit.report.sentences import notice_words, record_words
+from scholarship_audit.report.sentences import notice_words, record_words, verify_words
 from scholarship_audit.setup.policy_text import policy_text
 from scholarship_audit.setup.settings import settings_of
 from scholarship_audit.web.consent import offer_typed, undo_chosen
@@ -30,6 +30,7 @@ from scholarship_audit.workflows.browse import (
 )
 from scholarship_audit.workflows.log import read_log
 from scholarship_audit.workflows.reports import Kind, make_report
+from scholarship_audit.workflows.to_verify import to_verify
 from scholarship_audit.workflows.whatif import what_if
 
 pages = Blueprint("rounds", __name__)
@@ -39,12 +40,13 @@ def round_page(template: str, view: RoundView, **context: Any) -> Response:
     """With all that the report's own sections need. Their headings are not numbered here."""
     contents: list[tuple[str, str]] = []
 
-    def heading(anchor: str, title: str) -> Markup:
+    def heading(anchor: str, title: str, about: str = "", *, is_folded: bool = False) -> Markup:
         contents.append((anchor, title))
-        return Markup('<h2 id="{}">{}</h2>').format(anchor, title)
+        text = Markup('<span class="subject about">{}</span><h2 id="{}">{}</h2>').format(about, anchor, title)
+        return Markup("<summary>{}</summary>").format(text) if is_folded else text
 
     shared = report_context(view.document, labels_for(view.policy), view.current)
-    shared |= {"chapter": heading, "appendix": heading, "contents": contents, "record_words": record_words}
+    shared |= {"chapter": heading, "contents": contents, "record_words": record_words}
     return page(f"round/{template}", view.policy, round=view, **(shared | context))
 
 
@@ -69,7 +71,13 @@ def findings(name: str) -> Response:
 
 @pages.get("/rounds/<name>/checks")
 def checks(name: str) -> Response:
-    return round_page("checks", view_round(desk().home, name))
+    return round_page(
+        "checks",
+        view_round(desk().home, name),
+        to_verify=to_verify(desk().home, name),
+        verify_words=verify_words,
+        outcomes=notice_words.OUTCOMES,
+    )
 
 
 @pages.route("/rounds/<name>/log", methods=BOTH)

@@ -33,7 +33,7 @@ from scholarship_audit.workflows.browse import RoundView, view_round
 from scholarship_audit.workflows.finalize import finalize
 from scholarship_audit.workflows.notices import MOST_LETTERS, check_notices, write_notices
 from scholarship_audit.workflows.put_right import set_contact
-from scholarship_audit.workflows.review import import_review, sample_review
+from scholarship_audit.workflows.review import disputed_files, import_review, sample_review
 from scholarship_audit.workflows.sending import notices_archive, outbox, record_sending
 
 pages = Blueprint("sealing", __name__)
@@ -55,7 +55,9 @@ def review(name: str) -> Response:
         import_review(home, uploads("workbooks"), name, by=signer(), language=language)
         return again(words().say("The readers’ answers are recorded."))
 
-    return attempted(sample=sample, take_back=take_back) or round_page("review", view_round(home, name), sizes=sampling)
+    if done := attempted(sample=sample, take_back=take_back):
+        return done
+    return round_page("review", view_round(home, name), sizes=sampling, disputes=disputed_files(home, name))
 
 
 @pages.route("/rounds/<name>/seal", methods=BOTH)

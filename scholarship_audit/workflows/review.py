@@ -7,14 +7,22 @@ from pathlib import Path
 import pandas as pd
 
 from scholarship_audit.blind_review.answers import Answers, read_answers
-from scholarship_audit.blind_review.files import DECISIONS, Competing, competing, draw_sample, judge_sample
+from scholarship_audit.blind_review.files import (
+    DECISIONS,
+    Competing,
+    Dispute,
+    competing,
+    disputes_in,
+    draw_sample,
+    judge_sample,
+)
 from scholarship_audit.blind_review.sampling import DEFAULT_SIZE, FEWEST_FILES, MOST_FILES
 from scholarship_audit.casework.events import Answered, ReviewImported, ReviewSampled, Sample
 from scholarship_audit.errors import InputError, in_language, refusal
 from scholarship_audit.monitoring.current import as_imported, outdated
 from scholarship_audit.policy.labels import Labels, labels_of
 from scholarship_audit.record import applicants, store
-from scholarship_audit.record.access import current_of, reread
+from scholarship_audit.record.access import at_round, current_of, reread
 from scholarship_audit.record.copies import hand_out
 from scholarship_audit.record.events import append
 from scholarship_audit.record.rounds import Round, all_rounds, find_round, get_round
@@ -41,11 +49,12 @@ class Drawn:
 
 @dataclass(frozen=True)
 class Imported:
-    """What the readers' answers show of a round."""
+    """What the readers' answers show of a round. The `disputes` are personal data, and are not in the `review`."""
 
     round: str
     labels: Labels
     review: ImportedReview
+    disputes: list[Dispute]
 
 
 def sample_review(
@@ -110,13 +119,32 @@ def import_review(
             if round_name is not None:
                 named.require_people()
             round_, sample = _sample_answered([named] if round_name else all_rounds(record), answers)
-            review = judge_sample(_entrants(record, round_), round_.document, sample, answers)
+            entrants = _entrants(record, round_)
+            review = judge_sample(entrants, round_.document, sample, answers)
+            disputes = disputes_in(entrants, round_.document, sample, answers)
             table = answers.table.fillna(-1).astype(int).to_dict("split")
             given = Answered({part: table[part] for part in ("index", "columns", "data")})
             event = ReviewImported(**vars(review), drawn=len(sample.files["code"]), personal=given)
             event = append(record, event, by=by, round_name=round_.name).event
         labels = labels_of(round_.policy, language)
-        return Imported(round_.name, labels, as_imported(event, event.drawn, reread(record, round_).state))
+        return Imported(round_.name, labels, as_imported(event, event.drawn, reread(record, round_).state), disputes)
+
+
+def disputed_files(home: Path, round_name: str) -> list[Dispute]:
+    """Where the last answers differ from the round's decisions; nothing, if they no longer stand or were purged."""
+    with at_round(home, round_name) as (record, round_):
+        answers = _last_answers(round_) if current_of(record, round_).review else None
+        if answers is None:
+            return []
+        _, sample = _sample_answered([round_], answers)
+        return disputes_in(_entrants(record, round_), round_.document, sample, answers)
+
+
+def _last_answers(round_: Round) -> Answers | None:
+    if not (note := round_.state.reviews[-1].event.personal):
+        return None
+    given = pd.DataFrame(note.answers["data"], note.answers["index"], note.answers["columns"])
+    return Answers(files=(round_.name,), table=given.where(given >= 0), places={})
 
 
 def with_review(results: RoundResults, home: Path) -> RoundResults:
@@ -144,10 +172,8 @@ def with_review(results: RoundResults, home: Path) -> RoundResults:
 
 def _judged_again(draft: Round, results: RoundResults) -> ImportedReview | None:
     """The last import against new results; None if it no longer stands for them, or a purge took its answers."""
-    if not (note := draft.state.reviews[-1].event.personal):
+    if (answers := _last_answers(draft)) is None:
         return None
-    given = pd.DataFrame(note.answers["data"], note.answers["index"], note.answers["columns"])
-    answers = Answers(files=(draft.name,), table=given.where(given >= 0), places={})
     cohort = results.applicants
     entrants = competing(results.decisions[list(DECISIONS)], cohort.values[list(results.policy.merit)], cohort.groups)
     try:

@@ -130,6 +130,11 @@ for (const table of document.querySelectorAll("main table")) {
   frame.append(table);
 }
 
+// A link in the contents unfolds the chapter that it leads to.
+for (const link of document.querySelectorAll(".contents a")) {
+  link.addEventListener("click", () => document.querySelector(link.hash).closest("details")?.setAttribute("open", ""));
+}
+
 for (const field of document.querySelectorAll("[aria-invalid]")) field.closest("details")?.setAttribute("open", "");
 const linked = location.hash.startsWith("#q") && document.getElementById(location.hash.slice(1));
 if (linked) {

@@ -1,17 +1,17 @@
 """The governance report, rendered from a results document alone."""
 
-from string import ascii_uppercase
+from functools import partial
 from typing import Any
-
-from markupsafe import Markup
 
 from scholarship_audit.compare.reduction import CONSTRAINTS
 from scholarship_audit.policy.labels import Labels, labels_of
 from scholarship_audit.report.charts import figures, reader_figures, stage_figures
 from scholarship_audit.report.documents import pdf
+from scholarship_audit.report.documents.outline import Contents, outline
 from scholarship_audit.report.documents.pages import environment
 from scholarship_audit.report.sentences import (
     access_words,
+    blind_review_words,
     breach_words,
     findings_words,
     fund_round_words,
@@ -28,23 +28,6 @@ from scholarship_audit.report.sentences.summary import access_in, main_reading, 
 from scholarship_audit.results.comparison import Judged
 from scholarship_audit.results.current import CurrentRound
 from scholarship_audit.results.document import Document
-
-
-class Contents:
-    """Numbers the headings as the template writes them, and lists them for the table of contents."""
-
-    def __init__(self) -> None:
-        self.entries: list[tuple[str, str, str]] = []
-
-    def chapter(self, anchor: str, title: str) -> Markup:
-        return self._add(str(len(self.entries) + 1), anchor, title)
-
-    def appendix(self, anchor: str, title: str) -> Markup:
-        return self._add(ascii_uppercase[sum(number.isalpha() for number, _, _ in self.entries)], anchor, title)
-
-    def _add(self, number: str, anchor: str, title: str) -> Markup:
-        self.entries.append((number, anchor, title))
-        return Markup('<h2 id="{}">{}. {}</h2>').format(anchor, number, title)
 
 
 def title_of(row: Judged) -> str:
@@ -80,7 +63,9 @@ def report_context(document: Document, labels: Labels, current: CurrentRound | N
         "rows_of": rows_of,
         "row_of": row_of,
         "seal": seal,
-        "summary": summarise(document, labels, bool(seal), current.checks if current else None),
+        "summary": summarise(document, labels, current),
+        "outline": outline(document, labels),
+        "partial": partial,
         "reading": main_reading(document, labels),
         "history": document.audit and Reading(document.audit, labels),
         "rule": document.allocation and document.allocation.rule,
@@ -100,6 +85,7 @@ def report_context(document: Document, labels: Labels, current: CurrentRound | N
         "round_words": round_words,
         "fund_round_words": fund_round_words,
         "unspent_words": unspent_words,
+        "blind_review_words": blind_review_words,
         "breach_words": breach_words,
         "reader_words": reader_words,
         "reader_figures": reader_figures,

@@ -3,7 +3,7 @@
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.report.charts import reader_figures
 from scholarship_audit.report.documents import pdf
-from scholarship_audit.report.documents.governance import Contents
+from scholarship_audit.report.documents.outline import Contents
 from scholarship_audit.report.sentences import reader_words, round_words
 from scholarship_audit.report.sentences.reader_summary import summarise_readers
 from scholarship_audit.results.document import Document

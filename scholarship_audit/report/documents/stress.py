@@ -4,7 +4,7 @@ from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.report.charts.canvas import BLUE, GREY, ORANGE, Chart
 from scholarship_audit.report.charts.shapes import Row, Series, lines_chart, rows_chart
 from scholarship_audit.report.documents import pdf
-from scholarship_audit.report.documents.governance import Contents
+from scholarship_audit.report.documents.outline import Contents
 from scholarship_audit.report.sentences.check_words import guard_notes
 from scholarship_audit.report.sentences.stress_words import StressText
 from scholarship_audit.results.stress import Feedback, NotRun, StressDocument

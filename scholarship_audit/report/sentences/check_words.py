@@ -2,20 +2,19 @@
 
 from typing import cast
 
-from scholarship_audit.award.allocator import money_for
 from scholarship_audit.policy.labels import Labels
-from scholarship_audit.report.sentences import access_words, breach_words, stage_words
+from scholarship_audit.report.sentences import access_words, breach_words, round_words, stage_words
 from scholarship_audit.results.checks import Check
 from scholarship_audit.results.funds import FundBreach
 from scholarship_audit.results.inputs import Guard
-from scholarship_audit.wording.words import UNDEFINED, Words, message
+from scholarship_audit.wording.words import Words, message
 
 NAMES: dict[str, str] = {
     "budget": message("Budget"),
     "fund_breaches": message("The funds’ terms"),
     "unspent": message("Unspent money"),
     "rate_gap": message("Gap in award rates"),
-    "impact_ratio": message("Impact ratio"),
+    "impact_ratio": message("Against the highest rate"),
     "merit_gap": message("Gap at equal merit"),
     "input_drift": message("Change in the applicants"),
     "unseen_categories": message("New category values"),
@@ -48,97 +47,50 @@ _EXCUSES = {
     "funds": message("This ratio takes no account of which funds are open to whom."),
     "pools": message("Readers are not shown the pools. Without pools, the same scores would call for no action."),
 }
-# Per check and measure: the finding, the format of its value, and the value and the threshold with their unit.
-_POINTS = message("{value} points")
-_PLAIN = "{value}"
-_DEVIATIONS = message("{value} SD")
-_FORMS: dict[tuple[str, str | None], tuple[str, str, str]] = {
-    ("reader_severity", None): (
-        message("Taking severity out of “{subject}” would give {now:count} of the {n:count} awards to others."),
-        "percent0",
-        _PLAIN,
+# By check and measure.
+_FINDINGS: dict[tuple[str, str | None], str] = {
+    ("reader_severity", None): message(
+        "Taking severity out of “{subject}” would give {now:count} of the {n:count} awards to others."
     ),
-    ("budget", None): (message("Awards go to {now:count} of {n:count} applicants."), "percent", _PLAIN),
-    ("fund_breaches", None): (message("The committee’s awards break no condition, cap or budget."), "count", _PLAIN),
-    ("unspent", None): (message("{now} of the funds’ {against} is unspent."), "percent", _PLAIN),
-    ("rate_gap", None): (
-        message("{who}: {now:percent} are awarded, against {against:percent} for {reference}."),
-        "+points",
-        _POINTS,
+    ("budget", None): message("Awards go to {now:count} of {n:count} applicants."),
+    ("fund_breaches", None): message("The committee’s awards break no condition, cap or budget."),
+    ("unspent", None): message("{now} of the funds’ {against} is unspent."),
+    ("rate_gap", None): message("{who}: {now:percent} are awarded, against {against:percent} for {reference}."),
+    ("rate_gap", "same_funds"): message(
+        "{who}: with like funds open to them, the share who win differs from that of {reference} by "
+        "{value:+points} points."
     ),
-    ("rate_gap", "same_funds"): (
-        message(
-            "{who}: with like funds open to them, the share who win differs from that of {reference} by "
-            "{value:+points} points."
-        ),
-        "+points",
-        _POINTS,
+    ("money_gap", None): message("{who}: the decisions do not allow an estimate."),
+    ("fund_access", None): message(
+        "{who}: on average {now:1} funds are open to each, against {against:1} for {reference}."
     ),
-    ("money_gap", None): (message("{who}: the decisions do not allow an estimate."), "+percent0", _PLAIN),
-    ("fund_access", None): (
-        message("{who}: on average {now:1} funds are open to each, against {against:1} for {reference}."),
-        "2",
-        _PLAIN,
+    ("impact_ratio", None): message(
+        "{who}: {now:percent} are awarded, against {against:percent} in the highest group."
     ),
-    ("impact_ratio", None): (
-        message("{who}: {now:percent} are awarded, against {against:percent} in the highest group."),
-        "2",
-        _PLAIN,
+    ("merit_gap", None): message(
+        "{who}: at equal merit, the award rate differs from that of {reference} by {value:+points} points."
     ),
-    ("merit_gap", None): (
-        message("{who}: at equal merit, the award rate differs from that of {reference} by {value:+points} points."),
-        "+points",
-        _POINTS,
+    ("input_drift", "mean"): message(
+        "{who}: the average of “{subject}” is {now:significant} in this round, and was {against:significant} before."
     ),
-    ("input_drift", "mean"): (
-        message("{who}: the average of “{subject}” is {now:significant}, and was {against:significant}."),
-        "+2",
-        _DEVIATIONS,
+    ("input_drift", "spread"): message("{who}: the spread of “{subject}” is {value:2} times what it was."),
+    ("input_drift", "share"): message(
+        "{who}: “{subject}” is “{level}” for {now:percent0} in this round, and was for {against:percent0} before."
     ),
-    ("input_drift", "spread"): (
-        message("{who}: the spread of “{subject}” is {value:2} times what it was."),
-        "2",
-        "×\N{NO-BREAK SPACE}{value}",
+    ("unseen_categories", None): message(
+        "“{subject}” has a value not seen before, such as “{level}”, for {value:percent} of applicants."
     ),
-    ("input_drift", "share"): (
-        message("{who}: “{subject}” is “{level}” for {now:percent0}, and was for {against:percent0}."),
-        "+2",
-        _DEVIATIONS,
+    ("weight_drift", None): message(
+        "A fresh fit gives “{subject}” {now:significant} merit points, against {against:significant} before."
     ),
-    ("unseen_categories", None): (
-        message("“{subject}” has a value not seen before, such as “{level}”, for {value:percent} of applicants."),
-        "percent",
-        _PLAIN,
+    ("review_agreement", "agreement"): message("Blind readers agree with {value:percent0} of the decisions."),
+    ("review_agreement", "confirmed"): message("Blind readers would make {value:percent0} of the awards too."),
+    ("review_agreement", "opportunity"): message(
+        "{who}: {now:percent0} of those whom blind readers would award are awarded, against {against:percent0} "
+        "for {reference}."
     ),
-    ("weight_drift", None): (
-        message("A fresh fit gives “{subject}” {now:significant} merit points, against {against:significant} before."),
-        "+percent0",
-        _PLAIN,
-    ),
-    ("review_agreement", "agreement"): (
-        message("Blind readers agree with {value:percent0} of the decisions."),
-        "percent0",
-        _PLAIN,
-    ),
-    ("review_agreement", "confirmed"): (
-        message("Blind readers would make {value:percent0} of the awards too."),
-        "percent0",
-        _PLAIN,
-    ),
-    ("review_agreement", "opportunity"): (
-        message(
-            "{who}: {now:percent0} of those whom blind readers would award are awarded, against {against:percent0} "
-            "for {reference}."
-        ),
-        "+points0",
-        _POINTS,
-    ),
-    ("appeals", None): (
-        message(
-            "{who}: an appeal was upheld for {now:percent} of refusals, against {against:percent} for {reference}."
-        ),
-        "+points",
-        _POINTS,
+    ("appeals", None): message(
+        "{who}: an appeal was upheld for {now:percent} of refusals, against {against:percent} for {reference}."
     ),
 }
 
@@ -184,14 +136,26 @@ def finding(check: Check, labels: Labels) -> str:
         return words.say("{who}: the decisions do not allow an estimate.", **fields)
     if name == "weight_drift" and check.level is not None:
         fields["subject"] = f"{fields['subject']} ({fields['level']})"
-    if check.measure == "mean" and getattr(labels.policy.columns.get(check.subject or ""), "transform", None):
+    if check.measure == "agreement" and check.now is not None:
         return words.say(
-            "{who}: the geometric mean of “{subject}” is {now:significant}, and was {against:significant}.", **fields
+            "Blind readers agree with {now:count} of the {n:count} decisions that they read, or about "
+            "{value:percent0} over the whole round.",
+            **fields,
         )
-    text = words.say(_form(check)[0], **fields)
+    if check.measure == "mean" and is_logged(check, labels):
+        return words.say(
+            "{who}: the typical “{subject}” is {now:significant} in this round, and was {against:significant} before.",
+            **fields,
+        )
+    text = words.say(_template(check), **fields)
     if name == "rate_gap" and check.rounds > 1:
         text += " " + words.say("This pools the last {rounds:count} rounds.", rounds=check.rounds)
     return text
+
+
+def is_logged(check: Check, labels: Labels) -> bool:
+    """Whether the column that a check is about is compared by ratios. Its average is then a geometric mean."""
+    return bool(getattr(labels.policy.columns.get(check.subject or ""), "transform", None))
 
 
 def describe(check: Check, labels: Labels) -> str:
@@ -214,65 +178,21 @@ def describe(check: Check, labels: Labels) -> str:
         elif check.crossed and labels.policy.funds:
             sentences.append(words.say("At least one fund gives more than it has."))
         elif check.crossed:
-            sentences.append(words.say("This is outside the budget."))
+            sentences.append(words.say(round_words.BREACHES[check.measure or "too_many"]))
     elif check.check == "fund_access" and check.crossed:
         sentences.append(words.say("That comes from the funds’ terms, not from the choice of winners."))
     elif check.excuse in _EXCUSES:
         sentences.append(words.say(_EXCUSES[check.excuse], **_named(check, labels)))
     elif check.status == "act" and check.measure in ("agreement", "confirmed"):
-        sentences.append(words.say("That is further under the threshold than chance explains."))
+        sentences.append(words.say("That is too low for chance to explain."))
     elif check.crossed and check.status != "too_few" and check.check != "restricted_funds":
         sure = check.status == "act"
-        sentences.append(words.say("This is beyond chance.") if sure else words.say("Chance is not ruled out."))
+        sentences.append(words.say("This is beyond chance.") if sure else words.say("This could be chance."))
         if sure and check.subject and check.check in ("rate_gap", "impact_ratio"):
             sentences.append(words.say("The groups differ most in points for “{subject}”.", **_named(check, labels)))
     if check.status == "act" and check.earlier_draft:
         sentences.append(words.say("This was found in an earlier draft, and stands until a new review is made."))
     return " ".join(sentences)
-
-
-def value_text(check: Check, words: Words) -> str:
-    if check.value is None:
-        return UNDEFINED
-    _, style, unit = _form(check)
-    return words.say(unit, value=words.number(check.value, style))
-
-
-def interval_text(check: Check, words: Words) -> str:
-    if check.low is None or check.high is None:
-        return ""
-    style = _form(check)[1]
-    return words.say("{low} to {high}", low=words.number(check.low, style), high=words.number(check.high, style))
-
-
-def threshold_text(check: Check, words: Words) -> str:
-    """Where the check is crossed."""
-    name, limit = check.check, check.threshold
-    if limit is None:
-        return UNDEFINED
-    _, style, unit = _form(check)
-    scaled = round(limit * 100, 6) if "percent" in style or "points" in style else round(limit, 2)
-    number = words.say("{number}%", number=words.number(scaled)) if "percent" in style else words.number(scaled)
-    text = words.say(unit, value=number)
-    if style.startswith("+"):
-        return f"±{text}"
-    if check.measure == "spread":
-        return f"{text}, ÷\N{NO-BREAK SPACE}{number}"
-    return f"{'>' if name in ('unseen_categories', 'reader_severity', 'unspent') else '<'}\N{NO-BREAK SPACE}{text}"
-
-
-def budget_limits(check: Check, labels: Labels) -> list[str]:
-    """The budget check's thresholds. `against` is the number of places, which a `max_rate` may widen."""
-    budget, number = labels.policy.budget, labels.words.number
-    money = money_for(budget)
-    widened = budget.rate is not None and budget.max_rate is not None
-    limits = (
-        ("≥", budget.min_rate is not None and number(budget.min_rate, "percent")),
-        ("≤", budget.max_rate is not None and number(budget.max_rate, "percent")),
-        ("≤", check.against is not None and not widened and number(check.against, "count")),
-        ("≤", money is not None and labels.money(money)),
-    )
-    return [f"{sign}\N{NO-BREAK SPACE}{limit}" for sign, limit in limits if limit] or [UNDEFINED]
 
 
 def guard_notes(guard: Guard | None, words: Words) -> list[str]:
@@ -303,9 +223,9 @@ def guard_notes(guard: Guard | None, words: Words) -> list[str]:
     return notes
 
 
-def _form(check: Check) -> tuple[str, str, str]:
+def _template(check: Check) -> str:
     name = check.check
-    return _FORMS.get((name, check.measure)) or next(form for key, form in _FORMS.items() if key[0] == name)
+    return _FINDINGS.get((name, check.measure)) or next(text for key, text in _FINDINGS.items() if key[0] == name)
 
 
 def _named(check: Check, labels: Labels) -> dict[str, str]:

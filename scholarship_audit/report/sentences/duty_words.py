@@ -42,13 +42,11 @@ STATES = {
 _WHY = {
     "people_decide": message("People make every decision; the rule only advises."),
     "officer_named": message("The policy names {officer}."),
-    "no_contact": message(
-        "The policy gives applicants nobody to write to. Add an email or an address under [contact]."
-    ),
+    "no_contact": message("The policy gives applicants nobody to write to. Add an e-mail or a postal address to it."),
     "appeals_heard": message("The record shows the reviewer of each appeal. Appeals decided: {count:count}."),
     "kept": message("The policy keeps the data for {months:count} months, and the record refuses an earlier purge."),
     "under_a_year": message("The policy keeps the data for less than a year. Raise retention_months under [privacy]."),
-    "unattested": message("Only a person can vouch for this. Record it with the command: attest {duty}"),
+    "unattested": message("Only a person can vouch for this."),
     "attested": message("By {by} on {at:date}: “{note}”"),
     "no_round": message("The round has not been run yet."),
     "draft": message("The round is not sealed yet."),
@@ -56,14 +54,17 @@ _WHY = {
     "kept_too_long": message("Rounds kept too long: {count:count}, the first since {date:date}. Purge them."),
     "not_due": message("Not due until {date:date}."),
     "notices_sent": message("The notices are recorded as sent on {date:date}."),
-    "not_sent": message("No date of sending is recorded. Write the letters and record it with the notices command."),
+    "not_sent": message("No date of sending is recorded."),
     "untold": message("Applicants who are not recorded as told of today’s decision: {count:count}."),
-    "facts_sealed": message(
-        "Each applicant’s data and points were sealed on {date:date}; the explain command gives them."
-    ),
+    "facts_sealed": message("Each applicant’s data and points were sealed on {date:date}, and can be looked up."),
     "late": message("Appeals and access requests that are overdue or were answered late: {count:count}."),
     "in_time": message("Appeals and access requests answered, all by their due date: {count:count}."),
     "no_requests": message("No appeal or access request has fallen due."),
+}
+_COMMANDS = {
+    "unattested": message("Record it with the command: attest {duty}"),
+    "not_sent": message("Write the letters and record it with the notices command."),
+    "facts_sealed": message("The explain command gives them."),
 }
 
 
@@ -90,6 +91,12 @@ def evidence(duty: Duty, labels: Labels) -> str:
     if duty.redated:
         text += " " + labels.words.say("Dates of receipt that were corrected: {n:count}.", n=duty.redated)
     return text
+
+
+def in_terminal(duty: Duty, labels: Labels) -> str:
+    """The evidence, with the command to type. A page or a PDF names none, since its reader may have no terminal."""
+    text = evidence(duty, labels)
+    return f"{text} {labels.words.say(_COMMANDS[duty.why], duty=duty.duty)}" if duty.why in _COMMANDS else text
 
 
 def before_purge(labels: Labels) -> list[str]:

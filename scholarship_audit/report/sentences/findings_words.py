@@ -18,7 +18,7 @@ _COLUMN_VERDICTS = {
     "judged": message("{column}: a gap is shown for {groups:list} without the committee’s own scores."),
     "unstated": message("{column}: a gap is shown only where it is not stated."),
     "uncompared": message("{column}: no like-for-like comparison was possible."),
-    "inconclusive": message("{column}: a gap is neither shown nor ruled out."),
+    "inconclusive": message("{column}: these records cannot tell."),
     "none_if_stated": message("{column}: no material gap among those who stated it."),
     "none": message("{column}: no material gap."),
 }
@@ -44,11 +44,13 @@ def _stated_headline(reading: Reading) -> str:
     if lead is None:
         return say("No two groups could be compared")
     if reading.case == "no_sheet":
-        return say("A gap can be neither shown nor ruled out, because it is not known which funds were open to whom")
+        return say(
+            "These records cannot tell whether there is a gap, because it is not known which funds were open to whom"
+        )
     if reading.case == "unrecorded":
         return reading.labels.words.count(
-            "A gap at equal merit can be neither shown nor ruled out, because {columns:list} is not in the history",
-            "A gap at equal merit can be neither shown nor ruled out, because {columns:list} are not in the history",
+            "Applicants could not be compared at equal merit, because {columns:list} is not in the history",
+            "Applicants could not be compared at equal merit, because {columns:list} are not in the history",
             len(reading.audit.unrecorded),
             columns=gap_words.unrecorded(reading),
         )
@@ -75,7 +77,7 @@ def _uniform_headline(reading: Reading) -> str:
         amounts = tuple(stated(amounts))
     if all(gap.verdict == "none" for gap in amounts):
         return say("Everybody was awarded, and no material gap was found in the amounts")
-    return say("Everybody was awarded; a gap in the amounts is neither shown nor ruled out")
+    return say("Everybody was awarded; these records cannot tell whether there is a gap in the amounts")
 
 
 def _raw_headline(reading: Reading, lead: Gap) -> str:
@@ -104,11 +106,11 @@ def _open_headline(reading: Reading, lead: Gap) -> str:
         return say("No material gap was found, but the “{group}” group is too small to judge", group=group)
     if lead.withheld:
         return say("No gap is shown, but the question stays open for the “{group}” group", group=group)
-    if abs(measured(lead).low) >= abs(measured(lead).high):
-        text = message("No gap is shown, but up to {size} fewer awards per 100 cannot be ruled out for “{group}”")
-    else:
-        text = message("No gap is shown, but up to {size} more awards per 100 cannot be ruled out for “{group}”")
-    return say(text, size=gap_words.in_100(reading, measured(lead).most), group=group)
+    # It takes no side: the plain counts, the estimate and the interval's far end may each point another way.
+    return say(
+        "These records cannot tell whether the “{group}” group had the same chance as “{reference}”",
+        **gap_words.names(reading, lead),
+    )
 
 
 def found(reading: Reading) -> Iterator[str]:
@@ -148,6 +150,8 @@ def _of_stated(reading: Reading, lead: Gap) -> Iterator[str]:
         other=other,
         **gap_words.names(reading, lead),
     )
+    if lead.controls != "none" and ((own.rate or 0) - (other.rate or 0)) * measured(lead).estimate < 0:
+        yield words.say("These counts hold nothing equal: among similar applicants, the estimate points the other way.")
     if reading.case == "money" and own.amount and other.amount:
         means = (reading.labels.money(round((row.amount or Decimal(0)) / row.awarded)) for row in (own, other))
         yield words.say("Their winners received on average {amounts:list}.", amounts=means)

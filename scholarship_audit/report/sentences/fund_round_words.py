@@ -106,3 +106,10 @@ def terms_in_brief(terms: FundTerms, labels: Labels) -> str:
     say = labels.words.say
     own_rule = [say("Rule: {name}", name=labels.rule(terms.rule))] if terms.rule else []
     return " · ".join([*(conditions(terms, labels) or [say("Open to all")]), *own_rule])
+
+
+def alternates_order(labels: Labels, by_rule: str) -> str:
+    """What the order of a list of alternates means. It is as `by_rule` says, unless the committee chooses."""
+    if labels.policy.decided_by == "rule":
+        return by_rule
+    return labels.words.say("The committee chooses among its alternates. The order of this list gives no priority.")

@@ -72,27 +72,14 @@ _BESIDE = {
     "uneven": message("Over the whole programme, the gap is {figures}."),
     "judged": message("With those scores held equal too, the gap is {figures}."),
 }
-_RANGE = {
-    "none": message(
-        "Compared with “{reference}”, the data fit anything from {low:+points0} to {high:+points0} per 100."
-    ),
-    "merit": message(
-        "Compared with “{reference}” at equal merit, the data fit anything from {low:+points0} to {high:+points0} "
-        "per 100."
-    ),
-    "all": message(
-        "Compared with “{reference}”, all else equal, the data fit anything from {low:+points0} to {high:+points0} "
-        "per 100."
-    ),
-}
 _WITHHELD = {
     "too_small": message("That is within the margin, but the group is too small to rely on it."),
     "few_comparable": message("That is within the margin, but it speaks for too few of the group."),
-    "money": message("That is within the margin, but a gap in the money received is not ruled out."),
-    "judged": message("That is within the margin, but a gap in the committee’s own scores is not ruled out."),
-    "context": message("That is within the margin, but a gap once context is held equal is not ruled out."),
-    "stages": message("That is within the margin, but a gap at one of the stages is not ruled out."),
-    "parts": message("That is within the margin, but a larger gap in part of the programme is not ruled out."),
+    "money": message("That is within the margin, but there may be a gap in the money received."),
+    "judged": message("That is within the margin, but there may be a gap in the committee’s own scores."),
+    "context": message("That is within the margin, but there may be a gap once context is held equal."),
+    "stages": message("That is within the margin, but there may be a gap at one of the stages."),
+    "parts": message("That is within the margin, but there may be a larger gap in part of the programme."),
 }
 
 
@@ -307,12 +294,12 @@ def _of_no_finding(reading: Reading, gap: Gap) -> Iterator[str]:
     say = reading.labels.words.say
     if reading.later_merit and measured(gap).low * measured(gap).high > 0 and gap.verdict != "none":
         yield _figures(reading, message("Among applicants who were alike at the start, the gap is {figures}."), gap)
-        yield say("What was only recorded later may explain that, so a gap is neither shown nor ruled out.")
+        yield say("What was only recorded later may explain that, so the question stays open.")
         return
     if gap.estimate is None:
         yield why_uncompared(reading, gap)
         return
-    yield say(_RANGE[gap.controls], low=gap.low, high=gap.high, **names(reading, gap))
+    yield plain_range(reading, gap)
     if gap.verdict == "none":
         yield say("That is not material.")
     elif gap.withheld:
@@ -321,9 +308,9 @@ def _of_no_finding(reading: Reading, gap: Gap) -> Iterator[str]:
             text = message("Where “{by}” is “{part}”, it could be anything from {low:+points0} to {high:+points0}.")
             yield say(text, low=part.low, high=part.high, **place(reading, part))
     elif measured(gap).low * measured(gap).high > 0:
-        yield say("That leaves out zero, but among several comparisons this can arise by chance.")
+        yield say("With several groups to compare, chance alone can give such a result.")
     if gap.verdict != "none" and not gap.withheld:
-        yield say("So a gap is neither shown nor ruled out.")
+        yield say("So the question stays open.")
     yield from _without_judgement(reading, gap)
 
 

@@ -37,7 +37,7 @@ def gap_heading(scored: Scored) -> str:
         return scored.say("Scores could not be compared between groups")
     if all(gap.verdict == "none" for gap in gaps):
         return scored.say("There is no material gap in scores between groups")
-    return scored.say("No gap in scores between groups is shown, but one is not ruled out")
+    return scored.say("These reviews cannot tell whether there is a gap in scores between groups")
 
 
 def gap_sentence(gap: ScoreGap, scored: Scored) -> str:

@@ -1,20 +1,24 @@
 """Which of a round's checks a report shows. A round with many groups has hundreds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
 from functools import cached_property
 from types import ModuleType
 from typing import Self
 
+from scholarship_audit.award.allocator import money_for
 from scholarship_audit.monitoring.checks import DEFAULTS, owner_and_action
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import check_words
+from scholarship_audit.report.sentences.check_figures import Figures, budget_figures, figures
 from scholarship_audit.report.sentences.record_words import since_the_seal
 from scholarship_audit.results.checks import WORST_FIRST, Check, worst
-from scholarship_audit.results.current import CurrentRound, MonitoredRound
+from scholarship_audit.results.current import CurrentRound, MonitoredRound, SealNote
 from scholarship_audit.results.document import Document
 from scholarship_audit.results.review import ImportedReview
-from scholarship_audit.wording.words import Words
+from scholarship_audit.wording.words import UNDEFINED, Words
 
 MOST_SHOWN = 5
 
@@ -31,6 +35,17 @@ class Topic:
     rest: dict[str, int]
     owner: str
     action: str
+
+    def rest_words(self, words: Words) -> Iterator[str]:
+        """What a reader should know of the comparisons that are not shown. Those that are fine need no word."""
+        if flagged := self.rest.get("act", 0) + self.rest.get("watch", 0):
+            yield words.count(
+                "One more group or column is outside the range.",
+                "{n:count} more groups or columns are outside the range.",
+                flagged,
+            )
+        if "too_few" in self.rest and self.status != "too_few":
+            yield words.say("Some groups are too small to check.")
 
 
 def topics(checks: Iterable[Check], labels: Labels) -> list[Topic]:
@@ -78,14 +93,33 @@ class MonitoringChapter:
     review: ImportedReview | None
     current: CurrentRound | None
     labels: Labels
+    spent: Decimal | None = None
+    money: Decimal | None = None
     wording: ModuleType = check_words
 
     @classmethod
     def of(cls, round_: Document | CurrentRound, labels: Labels) -> Self:
         """As a round stood when it was decided, or as it stands today."""
         if isinstance(round_, CurrentRound):
-            return cls(round_.checks, round_.review, round_, labels)
-        return cls(round_.monitoring, round_.review, None, labels)
+            return cls(round_.checks, round_.review, round_, labels, round_.budget.spent, round_.budget.money)
+        allocation = round_.allocation
+        spent = allocation.spent if allocation else None
+        money = allocation.funds.money if allocation and allocation.funds else money_for(labels.policy.budget)
+        return cls(round_.monitoring, round_.review, None, labels, spent=spent, money=money)
+
+    def figures(self, check: Check) -> list[Figures]:
+        """A check's value and its accepted range. The budget has a pair for each of its limits."""
+        if check.check == "budget":
+            return budget_figures(check, self.spent, self.money, self.labels)
+        return [figures(check, self.labels)]
+
+    def value(self, check: Check) -> str:
+        """The value alone, for a table of several rounds; nothing, where it has none."""
+        return figures(check, self.labels).value.replace(UNDEFINED, "")
+
+    @property
+    def seal(self) -> SealNote | None:
+        return self.current.seal if self.current else None
 
     @property
     def review_outdated(self) -> bool:
@@ -106,19 +140,38 @@ class MonitoringChapter:
         return [topic for topic in self.topics if topic.status == status]
 
     @property
+    def accepted(self) -> list[Topic]:
+        """The checks at act that the committee sealed the round despite. A later blind review is a new warning."""
+        if self.seal is None:
+            return []
+        names = set(self.seal.acts)
+        if self.review and datetime.fromisoformat(self.review.at) > datetime.fromisoformat(self.seal.at):
+            names.discard("review_agreement")
+        return [topic for topic in self.having("act") if topic.check in names]
+
+    @property
+    def pending(self) -> list[Topic]:
+        """The checks that still call for action."""
+        return [topic for topic in self.having("act") if topic not in self.accepted]
+
+    @property
     def headline(self) -> str:
         words = self.labels.words
-        if acts := len(self.having("act")):
+        if acts := len(self.pending):
+            return words.count("{n:count} check calls for action", "{n:count} checks call for action", acts)
+        if accepted := len(self.accepted):
             return words.count(
-                "Monitoring: {n:count} check calls for action", "Monitoring: {n:count} checks call for action", acts
+                "The round was sealed despite {n:count} check at “act”",
+                "The round was sealed despite {n:count} checks at “act”",
+                accepted,
             )
         if watched := len(self.having("watch")):
             return words.count(
-                "Monitoring: no check calls for action, and {n:count} is to be watched",
-                "Monitoring: no check calls for action, and {n:count} are to be watched",
+                "No check calls for action, and {n:count} is to be watched",
+                "No check calls for action, and {n:count} are to be watched",
                 watched,
             )
-        return words.say("Monitoring: no check calls for action")
+        return words.say("No check calls for action")
 
 
 def award_counts(rounds: Sequence[MonitoredRound], words: Words) -> list[tuple[str, list[int]]]:

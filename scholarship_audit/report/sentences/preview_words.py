@@ -232,7 +232,7 @@ def _weights(rule: Rule | None, labels: Labels) -> Iterator[str]:
         return
     yield from _formulas(rule, labels)
     if rule.origin != "declared":
-        yield round_words.origin(rule, labels, sealed=False)
+        yield round_words.origin(rule, labels)
 
 
 def _formulas(general: Rule, labels: Labels) -> list[str]:

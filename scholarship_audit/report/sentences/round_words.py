@@ -10,6 +10,7 @@ from scholarship_audit.policy.rule import Criterion, Rule
 from scholarship_audit.report.sentences import fund_round_words, share_words
 from scholarship_audit.report.sentences.scored import scored_in
 from scholarship_audit.results.allocation import Allocation
+from scholarship_audit.results.current import SealNote
 from scholarship_audit.results.document import Document
 from scholarship_audit.wording.words import message
 
@@ -17,11 +18,9 @@ MOST_FORMULAS = 2
 _ORIGINS = {
     "declared": message("The policy sets these weights."),
     "adopted": message("The committee adopted these weights when it sealed an earlier round."),
-    "learned": message(
-        "These weights were learned from past decisions, and are a proposal for the committee to adopt."
-    ),
+    "learned": message("These weights were learned from past decisions."),
 }
-_BREACHES = {
+BREACHES = {
     "too_many": message("There are more awards than the budget allows."),
     "too_few": message("There are fewer awards than the policy’s minimum."),
     "pool": message("At least one pool has more awards than places."),
@@ -119,12 +118,17 @@ def method(rule: Rule, labels: Labels) -> Iterator[str]:
         )
 
 
-def origin(rule: Rule, labels: Labels, sealed: bool) -> str:
-    if rule.origin == "learned" and sealed:
+def origin(rule: Rule, labels: Labels, seal: SealNote | None = None) -> str:
+    """Where the weights come from. Without a `seal`, it says only what will stay true once there is one."""
+    if rule.origin != "learned" or seal is None:
+        return labels.words.say(_ORIGINS[rule.origin])
+    if seal.adopted:
         return labels.words.say(
             "These weights were learned from past decisions, and adopted when the round was sealed."
         )
-    return labels.words.say(_ORIGINS[rule.origin])
+    return labels.words.say(
+        "These weights were learned from past decisions. They served as a second opinion, and were not adopted."
+    )
 
 
 def headline(allocation: Allocation, labels: Labels) -> str:
@@ -160,7 +164,7 @@ def money(allocation: Allocation, labels: Labels) -> Iterator[str]:
         return
     words = labels.words
     limit = money_for(labels.policy.budget)
-    yield from (words.say(_BREACHES[breach]) for breach in allocation.breaches)
+    yield from (words.say(BREACHES[breach]) for breach in allocation.breaches)
     if allocation.spent is not None and limit is not None:
         spent = labels.money(allocation.spent)
         yield words.say("The awards come to {spent}, of {money} available.", spent=spent, money=labels.money(limit))

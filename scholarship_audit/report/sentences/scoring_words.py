@@ -260,7 +260,7 @@ def no_line(scored: Scored) -> str:
     all_scored = all(merit.scored for merit in policy.merit.values())
     needs_applicants = not all_scored or budget.pool or budget.amount_column or policy.eligibility
     if needs_applicants and not scored.results.digests("applicants"):
-        return scored.say("The rule needs more than the readers’ scores. Give the applicants’ file with --applicants.")
+        return scored.say("The rule needs more than the readers’ scores. Give the applicants’ file too.")
     return scored.say(
         "The scores so far draw no line between the files that would win and the others. Run this again when more "
         "reviews are in, and any other criteria are filled in."

@@ -88,7 +88,9 @@ def still_open(reading: Reading, funnel: Funnel) -> Iterator[str]:
     if any(gap.estimate is not None for gap in deciding):
         unsettled = {gap.stage for gap in deciding if gap.verdict != "none"} - shown
         if places := _at((step.stage for step in funnel.steps if step.stage in unsettled), reading.labels):
-            yield reading.labels.words.say("A gap is neither shown nor ruled out {places:or}.", places=places)
+            yield reading.labels.words.say(
+                "These records cannot tell whether there is a gap {places:or}.", places=places
+            )
 
 
 def uncompared(reading: Reading, funnel: Funnel) -> Iterator[str]:

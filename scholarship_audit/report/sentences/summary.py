@@ -16,20 +16,33 @@ from scholarship_audit.report.sentences import (
     unspent_words,
 )
 from scholarship_audit.report.sentences.file_notes import double_notes
+from scholarship_audit.report.sentences.monitoring import MonitoringChapter, Topic
 from scholarship_audit.report.sentences.reading import Reading
 from scholarship_audit.results.access import Access
-from scholarship_audit.results.checks import Check
+from scholarship_audit.results.current import CurrentRound
 from scholarship_audit.results.document import Document
+
+# Sentences by title.
+Parts = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
 class Summary:
-    """`subject` says which decisions the `headline` is about. `parts` are (title, paragraph)."""
+    """`subject` says which decisions the `headline` is about. `parts` are (title, paragraph).
+
+    Where a round has findings too, its awards and checks are a summary of their own, which comes `before` this one.
+    """
 
     subject: str
     headline: str
     parts: tuple[tuple[str, str], ...]
     steps: tuple[str, ...]
+    before: "Summary | None" = None
+
+    @property
+    def blocks(self) -> list["Summary"]:
+        """In the order in which they are read."""
+        return [self.before, self] if self.before else [self]
 
 
 def main_reading(results: Document, labels: Labels) -> Reading | None:
@@ -43,64 +56,99 @@ def access_in(results: Document) -> Access | None:
     return results.access or (results.audit.access if results.audit else None)
 
 
-def summarise(
-    results: Document, labels: Labels, sealed: bool = False, checks: Sequence[Check] | None = None
-) -> Summary:
-    """`checks` replace the results' own where a review or appeals have since been counted."""
-    acts = [check for check in checks or results.monitoring if check.status == "act"]
+def summarise(results: Document, labels: Labels, current: CurrentRound | None = None) -> Summary:
+    """With what has happened since the results were made, if the round is `current`."""
     say = labels.words.say
     reading = main_reading(results, labels)
-    allocation = results.allocation
-    parts: dict[str, list[str]] = {}
+    monitoring = MonitoringChapter.of(current or results, labels)
+    steps = tuple(_steps(results, labels, reading, current, monitoring.pending))
+    of_round = _of_round(results, monitoring)
+    found = _of_findings(results, reading) if reading else {}
+    # Access and the readers are this round's wherever there is one, so they must not stand under past decisions.
+    (of_round if results.allocation else found).update(_of_intake(results, labels))
+    if not results.allocation:
+        found.setdefault(say("How sure"), []).extend(check_words.guard_notes(results.guard, labels.words))
+    headline = round_words.headline(results.allocation, labels) if results.allocation else ""
     if reading is None:
-        subject = say("This round")
-        headline = round_words.headline(allocation, labels) if allocation else ""
-        parts[say("Past decisions")] = [
+        of_round[say("Past decisions")] = [
             say("No past decisions by people were audited, so this report says nothing about earlier rounds.")
         ]
-    else:
-        subject = say("The committee’s decisions in this round") if results.provisional else say("Past decisions")
-        subject = say("This round") if reading.by_rule else subject
-        headline = findings_words.headline(reading)
-        parts[say("What was found")] = [*findings_words.found(reading), *_history_too(results, labels)]
-        parts[say("Stage by stage")] = [*findings_words.by_stage(reading)]
-        parts[say("Held equal")] = [*findings_words.held_equal(reading)]
-        parts[say("How sure")] = [*gap_words.certainty(reading)]
-        parts[say("Group by group")] = [*findings_words.by_column(reading)]
-        parts[say("What weighed")] = [*findings_words.leanings(reading)]
-        parts[say("Who was affected")] = [*findings_words.cost(reading)]
-        parts[say("To check")] = [*findings_words.to_check(reading), *_history_to_check(results, labels)]
-    parts[say("Open to whom")] = [*access_words.summary(access_in(results), labels)]
-    if results.readers:
-        parts[say("The readers")] = [*reader_words.summary(results, labels)]
-    if allocation:
-        origin = round_words.origin(allocation.rule, labels, sealed)
-        parts[say("The rule")] = [round_words.formulas_in_brief(allocation, labels), origin]
-        parts[say("This round’s awards")] = [
-            *([round_words.headline(allocation, labels) + "."] if reading else []),
-            *round_words.budget(allocation, labels),
-            *([] if results.provisional else round_words.rates(allocation, labels)),
-        ]
-        if allocation.funds and allocation.decided_by == "committee":
-            parts[say("The funds’ terms")] = [*breach_words.overview(allocation.funds.breaches, labels.words)]
-        parts[say("Unspent money")] = [*unspent_words.overview(allocation, labels)]
-        untold = [check for check in acts if check.check not in ("budget", "fund_breaches")]
-        parts[say("Checks")] = [
-            *(check_words.describe(check, labels) for check in untold[:1]),
-            *check_words.guard_notes(results.guard, labels.words),
-        ]
-    else:
-        parts[say("How sure")] += check_words.guard_notes(results.guard, labels.words)
-    paragraphs = tuple((title, " ".join(sentences)) for title, sentences in parts.items() if sentences)
-    # A check counts once, however many of its comparisons say act, as it does under monitoring.
-    steps = _steps(results, labels, reading, sealed, len({check.check for check in acts}))
-    return Summary(subject, headline, paragraphs, tuple(steps))
+        return Summary(say("This round"), headline, _paragraphs(of_round), steps)
+    return Summary(
+        subject=findings_subject(results, labels),
+        headline=findings_words.headline(reading),
+        parts=_paragraphs(found),
+        steps=steps,
+        before=Summary(say("This round"), headline, _paragraphs(of_round), ()) if results.allocation else None,
+    )
+
+
+def findings_subject(results: Document, labels: Labels) -> str:
+    """Which decisions the main reading is about."""
+    if results.provisional:
+        return labels.words.say("The committee’s decisions in this round")
+    return labels.words.say("Past decisions")
+
+
+def _paragraphs(parts: Parts) -> tuple[tuple[str, str], ...]:
+    return tuple((title, " ".join(sentences)) for title, sentences in parts.items() if sentences)
+
+
+def _of_round(results: Document, monitoring: MonitoringChapter) -> Parts:
+    labels, allocation = monitoring.labels, results.allocation
+    if allocation is None:
+        return {}
+    say = labels.words.say
+    rates = [] if results.provisional else round_words.rates(allocation, labels)
+    parts = {say("Budget and results"): [*round_words.budget(allocation, labels), *rates]}
+    if changes := monitoring.budget_changes:
+        parts[say("Since the seal")] = [*changes, say("The other figures are as sealed.")]
+    if allocation.funds and allocation.decided_by == "committee":
+        parts[say("The funds’ terms")] = [*breach_words.overview(allocation.funds.breaches, labels.words)]
+    parts[say("Unspent money")] = [*unspent_words.overview(allocation, labels)]
+    parts[say("Checks")] = [*_of_checks(monitoring), *check_words.guard_notes(results.guard, labels.words)]
+    if monitoring.seal and monitoring.seal.reason:
+        parts[say("Sealed despite “act”")] = [monitoring.seal.reason]
+    origin = round_words.origin(allocation.rule, labels, monitoring.seal)
+    parts[say("The rule")] = [round_words.formulas_in_brief(allocation, labels), origin]
+    return parts
+
+
+def _of_checks(monitoring: MonitoringChapter) -> Iterator[str]:
+    """The state of the checks, and the most pressing of those at act that no other part tells."""
+    yield monitoring.headline + "."
+    acts = [*monitoring.pending, *monitoring.accepted]
+    for topic in [topic for topic in acts if topic.check not in ("budget", "fund_breaches")][:1]:
+        yield check_words.describe(topic.shown[0], monitoring.labels)
+
+
+def _of_findings(results: Document, reading: Reading) -> Parts:
+    labels = reading.labels
+    say = labels.words.say
+    return {
+        say("What was found"): [*findings_words.found(reading)],
+        say("Stage by stage"): [*findings_words.by_stage(reading)],
+        say("Held equal"): [*findings_words.held_equal(reading)],
+        say("How sure"): [*gap_words.certainty(reading)],
+        say("Group by group"): [*findings_words.by_column(reading)],
+        say("What weighed"): [*findings_words.leanings(reading)],
+        say("Who was affected"): [*findings_words.cost(reading)],
+        say("To check"): [*findings_words.to_check(reading), *_history_to_check(results, labels)],
+        say("Past decisions"): [*_history_too(results, labels)],
+    }
+
+
+def _of_intake(results: Document, labels: Labels) -> Parts:
+    say = labels.words.say
+    return {
+        say("Open to whom"): [*access_words.summary(access_in(results), labels)],
+        say("The readers"): [*reader_words.summary(results, labels)] if results.readers else [],
+    }
 
 
 def _history_too(results: Document, labels: Labels) -> Iterator[str]:
     if results.provisional and results.audit:
-        finding = findings_words.headline(Reading(results.audit, labels))
-        yield labels.words.say("In past rounds: {finding}.", finding=finding[0].lower() + finding[1:])
+        yield findings_words.headline(Reading(results.audit, labels)) + "."
 
 
 def _history_to_check(results: Document, labels: Labels) -> Iterator[str]:
@@ -121,7 +169,7 @@ def _question(reading: Reading) -> Iterator[str]:
             columns=gap_words.unrecorded(reading),
         )
     elif reading.case == "no_sheet":
-        yield say("To audit a past round, give the audit command its applicants, with --funds and --awards.")
+        yield say("Audit a past round by itself, with that year’s applicants, funds sheet and awards.")
     elif reading.stage_findings and reading.case in ("gap", "stage"):
         yield from stage_words.questions(reading, reading.lead_stage or reading.stage_findings[0])
     elif reading.case == "judged":
@@ -142,16 +190,25 @@ def _question(reading: Reading) -> Iterator[str]:
         yield say("Have the committee state its rule: the weights, and any minimum or cap. It cannot be learned.")
 
 
-def _steps(results: Document, labels: Labels, reading: Reading | None, sealed: bool, acts: int) -> Iterator[str]:
+def _steps(
+    results: Document, labels: Labels, reading: Reading | None, current: CurrentRound | None, acts: Sequence[Topic]
+) -> Iterator[str]:
+    """What is still to be done. Whatever the seal, the notices or a purge have settled is left out."""
     words, allocation = labels.words, results.allocation
+    sealed = bool(current and current.seal)
+    if current and current.purged:
+        return
     if not sealed and (doubles := double_notes(results.doubles, words, most=3)):
         yield " ".join(doubles)
-    if acts:
+    if names := [words.say("“{name}”", name=topic.name) for topic in acts]:
         yield words.count(
-            "Deal with the check marked “act” under monitoring.",
-            "Deal with the {n:count} checks marked “act” under monitoring.",
-            acts,
+            "Deal with the check marked “act”: {names:list}.",
+            "Deal with the {n:count} checks marked “act”: {names:list}.",
+            len(names),
+            names=names,
         )
+    if any(topic.check == "input_drift" for topic in acts):
+        yield words.say("Verify the files listed under “To verify” in awards.xlsx.")
     if reading:
         yield from _question(reading)
     yield from reader_words.steps(results, labels, sealed)
@@ -171,12 +228,17 @@ def _steps(results: Document, labels: Labels, reading: Reading | None, sealed: b
     if not sealed and allocation.rule.origin == "learned":
         yield words.say("Adopt the proposed weights, or set others in the policy.")
     if not sealed and not labels.policy.contact.can_be_reached:
-        yield words.say(
-            "Check the programme’s name in the policy, and add a [contact]: letters to applicants use both."
-        )
-    if sealed:
-        yield words.say("Make sure that every applicant has had their notice, and answer appeals in time.")
-    elif labels.policy.funds:
+        yield words.say("Check the programme’s name in the policy, and add a contact: letters to applicants use both.")
+    if current and sealed:
+        yield from _after_the_seal(current, labels)
+    elif labels.policy.funds or (current.review if current else results.review):
         yield words.say("Seal the round, and then send the notices.")
     else:
         yield words.say("Have a sample of files reviewed blind, seal the round, and then send the notices.")
+
+
+def _after_the_seal(current: CurrentRound, labels: Labels) -> Iterator[str]:
+    if current.notices.waiting:
+        yield labels.words.say("Make sure that every applicant has had their notice, and answer appeals in time.")
+    else:
+        yield labels.words.say("Answer any appeal in time.")

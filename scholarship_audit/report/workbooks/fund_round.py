@@ -26,10 +26,11 @@ def fund_sheets(
     offers = [Offer(**{str(name): cell for name, cell in row.items()}) for row in rows]
     awards = [offer for offer in offers if offer.status == "awarded"]
     waiting = [offer for offer in offers if offer.status == "alternate"]
+    order = fund_round_words.alternates_order(labels, say("Each fund’s, best first."))
     sheets = [
         Sheet(say("By fund"), by_fund(awards, contacts, labels), title, note),
         Sheet(say("By applicant"), by_applicant(awards, contacts, labels), title, note),
-        Sheet(say("Alternates"), by_fund(waiting, contacts, labels), title, say("Each fund’s, best first.")),
+        Sheet(say("Alternates"), by_fund(waiting, contacts, labels), title, order),
         Sheet(say("Funds"), _totals(funds, labels), title, say("In the order in which they choose.")),
     ]
     if funds.breaches:

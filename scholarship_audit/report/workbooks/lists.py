@@ -10,13 +10,17 @@ from scholarship_audit.award.funded import Funded
 from scholarship_audit.award.scores import score_criterion
 from scholarship_audit.findings.affected import stopped_despite_merit
 from scholarship_audit.intake.cohort import Cohort
+from scholarship_audit.monitoring.to_verify import files_to_verify
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import Rule, written
-from scholarship_audit.report.sentences.fund_round_words import score_heading
+from scholarship_audit.report.sentences import verify_words
+from scholarship_audit.report.sentences.fund_round_words import alternates_order, score_heading
 from scholarship_audit.report.sentences.summary import summarise
 from scholarship_audit.report.workbooks.fund_round import fund_sheets
+from scholarship_audit.report.workbooks.funds import identities
 from scholarship_audit.report.workbooks.second_reading import FACTS, list_workbook
 from scholarship_audit.report.workbooks.workbook import MONEY, MOST_ROWS, Cell, Sheet, SheetColumn, workbook
+from scholarship_audit.results.checks import drift_acts
 from scholarship_audit.results.document import RoundDocument
 from scholarship_audit.wording.words import message
 
@@ -78,10 +82,13 @@ def awards_workbook(
     if funded and results.allocation.funds:
         sheets = fund_sheets(funded, results.allocation.funds, applicants, labels, title, as_sealed)
     else:
+        order = alternates_order(labels, say("In the order in which an award is offered."))
         sheets = [
             sheet(say("Awards"), ranked[status == "awarded"], as_sealed),
-            sheet(say("Alternates"), ranked[status == "alternate"], say("In the order in which an award is offered.")),
+            sheet(say("Alternates"), ranked[status == "alternate"], order),
         ]
+    if drift_acts(results.monitoring):
+        sheets.append(_to_verify(results, applicants, status.sort_index(), labels, title))
     sheets.append(sheet(say("Not awarded"), refused[:MOST_REFUSED], note))
     if len(apart := ranked[status.isin(_SET_APART)]):
         sheets.append(sheet(say("Set apart"), apart, say("Ineligible or withdrawn."), with_status=True))
@@ -93,6 +100,26 @@ def awards_workbook(
         note = say("The rule would have decided these files the other way. That does not make a decision wrong.")
         sheets.append(sheet(say("Second reading"), ranked[to_reread], note, with_status=True))
     return workbook([*sheets, *_summary_sheets(results, labels, title)])
+
+
+def _to_verify(
+    results: RoundDocument, applicants: Cohort, status: "pd.Series[str]", labels: Labels, title: str
+) -> Sheet:
+    say = labels.words.say
+    found = files_to_verify(results.monitoring, status, applicants.values, applicants.groups, labels.policy)
+    note = verify_words.introduction(results.monitoring, len(found), labels)
+    if len(found) > MOST_ROWS:
+        note[-1] += " " + say("Only the first {n:count} are shown.", n=MOST_ROWS)
+        found = found[:MOST_ROWS]
+    people = applicants.facts.iloc[found["row"]].reindex(columns=["id", "name", "email"], fill_value="")
+    contacts = {who: (name, email) for who, name, email in people.to_numpy().tolist()}
+    fields = [
+        *identities(people["id"].tolist(), contacts, labels),
+        SheetColumn(say("Decision"), [say(_STATUSES[one]) for one in status.iloc[found["row"]]]),
+        SheetColumn(say("Criterion"), [labels.column(column) for column in found["column"]]),
+        SheetColumn(say("Value"), _cells(found["value"])),
+    ]
+    return Sheet(say("To verify"), fields, title, "\n".join(note))
 
 
 def _numbers(cells: Any) -> Sequence[Cell]:
@@ -150,7 +177,6 @@ def _fields(
 def _summary_sheets(results: RoundDocument, labels: Labels, title: str) -> Iterator[Sheet]:
     say = labels.words.say
     allocation = results.allocation
-    summary = summarise(results, labels)
     totals: dict[str, Cell] = {
         say("Applicants"): allocation.applicants,
         say("Ineligible"): allocation.ineligible,
@@ -160,15 +186,21 @@ def _summary_sheets(results: RoundDocument, labels: Labels, title: str) -> Itera
         say("Alternates without an award") if allocation.funds else say("Alternates"): allocation.alternates,
         say("Amount ({currency})", currency=labels.policy.budget.currency): allocation.spent
         and float(allocation.spent),
-        summary.subject: summary.headline,
-        **dict(summary.parts),
     }
-    totals = {name: value for name, value in totals.items() if value is not None}
+    items = [(name, value) for name, value in totals.items() if value is not None]
+    for block in summarise(results, labels).blocks:
+        items += [(block.subject, block.headline), *block.parts]
     fields = [
-        SheetColumn(say("Item"), list(totals), wrap=True),
-        SheetColumn(say("Value"), list(totals.values()), wrap=True),
+        SheetColumn(say("Item"), [name for name, _ in items], wrap=True),
+        SheetColumn(say("Value"), [value for _, value in items], wrap=True),
     ]
-    yield Sheet(say("Summary"), fields, title, listing=False)
+    yield Sheet(
+        say("Summary"),
+        fields,
+        title,
+        say("As of {date:date}, when the round was run.", date=results.date),
+        listing=False,
+    )
     if groups := allocation.groups:
         counts = {
             "n": say("In the competition"),

@@ -27,7 +27,7 @@ def list_workbook(fields: Sequence[SheetColumn], labels: Labels, *, shortened: b
     if shortened:
         note += "\n" + say(
             "This list is incomplete: rows that may belong to a purged round were removed. "
-            "To list a history in full, run the audit command on it."
+            "To list a history in full, audit it by itself."
         )
     return workbook([Sheet(say("Second reading"), fields, labels.programme, note)])
 
