@@ -32,7 +32,9 @@ def test_an_unchanged_draft_keeps_its_review_and_its_act():
     assert "No blind review" not in text_of("awards/r1/report.pdf")
     assert "Blind readers agree" in call(*SEAL, code=2)
     call(*SEAL, "--reason", "The readers misread the task")
-    assert re.search("The readers misread the task.*Blind readers agree with about", text_of("awards/r1/report.pdf"))
+    assert re.search(
+        "The readers misread the task.*Blind readers agree with [0-9]+ of the 120", text_of("awards/r1/report.pdf")
+    )
     call("verify")
 
 

@@ -71,7 +71,7 @@ def test_amounts_that_were_not_read_are_said_to_be_so():
 def test_where_everybody_won_the_amounts_make_the_headline():
     frame, budget = committee(300).assign(won=1), {"amount_column": "paid"}
     _, page = audited(frame.assign(paid=np.resize([1000, 2000, 3000], 300)), budget=budget)
-    assert page["headline"] == "Everybody was awarded; a gap in the amounts is neither shown nor ruled out"
+    assert page["headline"] == "Everybody was awarded; these records cannot tell whether there is a gap in the amounts"
     _, page = audited(frame.assign(paid=np.where(frame["sex"] == "M", 4000, 2000)), budget=budget)
     assert "$2,000 more per applicant" in page["headline"]
 

@@ -35,7 +35,7 @@ def test_their_gap_is_on_page_one_and_qualifies_the_all_clear():
 
 def test_their_gap_is_not_denied_where_the_rest_is_open():
     _, page = audited(unstated_behind(400).assign(campus="Main"), ["sex", "campus"])
-    assert page["headline"].startswith(AMONG_STATED + "no gap is shown")
+    assert page["headline"].startswith(AMONG_STATED + "these records cannot tell")
     assert "Sex: a gap is shown only where it is not stated." in page["Group by group"]
 
 

@@ -28,7 +28,7 @@ def test_a_fair_committee_is_not_accused(seed):
     audit, page = audited(lacking_years(seed))
     assert {(gap.estimate, gap.verdict) for gap in audit.gaps if gap.controls != "none"} == {(None, "inconclusive")}
     assert (audit.terms, audit.uneven, audit.sources, audit.affected) == ((), (), (), ())
-    assert page["headline"].endswith("neither shown nor ruled out, because “Essay” is not in the history")
+    assert page["headline"].endswith("compared at equal merit, because “Essay” is not in the history")
     assert "Add “Essay” to the past files" in page["steps"]
 
 

@@ -21,6 +21,7 @@ from scholarship_audit.monitoring.profile import describe
 from scholarship_audit.monitoring.rates import _with_earlier_rounds
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import check_words
+from scholarship_audit.report.sentences.check_figures import figures
 from scholarship_audit.results.checks import Check
 from scholarship_audit.simulate.cohort import Plan, generate
 from scholarship_audit.wording.words import Words
@@ -234,7 +235,7 @@ def test_every_check_of_an_awkward_round_can_be_worded(language):
     earlier = [decide(people(100, 1), policy)]
     for one in (frame, frame.assign(mark=3), frame.head(3), frame.assign(place="town"), frame.replace({"arts": "law"})):
         for check in typed(decide(one, policy, earlier)).monitoring:
-            texts = [check_words.describe(check, labels), check_words.threshold_text(check, labels.words)]
+            texts = [check_words.describe(check, labels), figures(check, labels).accepted]
             assert all(text and "None" not in text and "{" not in text for text in texts)
 
 

@@ -15,6 +15,7 @@ from scholarship_audit.report.sentences.monitoring import MonitoringChapter
 from scholarship_audit.report.sentences.reading import Reading
 from scholarship_audit.report.sentences.summary import summarise
 from scholarship_audit.simulate.cohort import Plan, generate
+from tests.monitoring.rounds import people, policy_with
 from tests.stand_ins import stand_in
 
 FAIR = Plan(penalty=0, log_income=0)
@@ -53,7 +54,7 @@ def test_the_report_gives_the_documents_figures_in_each_language(decided):
     rate = f"{decided[2].groups.set_index('group')['rate']['remote'] * 100:.1f}"
     assert f"({rate}%)" in text_of(document) and "by construction" in text_of(document)
     assert f"({rate.replace('.', ',')} %)" in text_of(document, "fr")
-    assert "≤ 400" in text_of(document)
+    assert "400 awards at most 400 awards" in text_of(document)
     assert "hours_worked" not in text_of(document)
 
 
@@ -67,7 +68,7 @@ def test_the_headline_follows_the_numbers_whichever_way_they_fall():
     assert re.match(
         r"At equal merit, about \d+ more .* “centre” group than in “remote”", headline(biased.frame, behind)
     )
-    assert headline(small.frame, small.policy).startswith("No gap is shown, but up to")
+    assert headline(small.frame, small.policy).startswith("These records cannot tell whether the “remote” group")
     assert headline(large.frame, large.policy).startswith("No material gap")
     explained = generate(6000, seed=1, plan=Plan(penalty=0, log_income=0, hours_worked=0.001))
     assert "won less often, but no gap is shown" in headline(explained.frame, explained.policy)
@@ -153,10 +154,33 @@ def test_users_text_stays_text_and_nothing_is_fetched(tmp_path):
 def test_the_summary_counts_checks_as_the_monitoring_chapter_does(decided):
     document = decided[2].document
     gap = next(check for check in document.monitoring if check.check == "rate_gap")
-    checks = [replace(gap, status="act", group=group) for group in ("north", "south", "east")]
+    checks = tuple(replace(gap, status="act", group=group) for group in ("north", "south", "east"))
     labels = labels_of(document.policy, "en")
-    assert MonitoringChapter(checks, None, None, labels).headline == "Monitoring: 1 check calls for action"
-    assert summarise(document, labels, checks=checks).steps[0] == "Deal with the check marked “act” under monitoring."
+    assert MonitoringChapter(checks, None, None, labels).headline == "1 check calls for action"
+    steps = summarise(replace(document, monitoring=checks), labels).steps
+    assert steps[0] == "Deal with the check marked “act”: “Gap in award rates”."
+
+
+def test_this_round_comes_first_and_the_analysts_terms_only_after_the_sign_off(decided):
+    first_page, _, rest = text_of(decided[2].document).partition(" Contents ")
+    assert re.search("This round Awards go to 400 of 1,000 .* Checks .* Past decisions At equal merit", first_page)
+    order = (
+        r"This round 1\. Awards go to .* This round 2\. No check .* Past decisions 3\. At equal merit.* 5\. Sign-off"
+    )
+    for_everyone = first_page + re.search(order, rest)[0]
+    terms = ("Log-odds", "AUC", "λ", "E-value", "configuration")
+    assert [term for term in terms if term in for_everyone] == [] and all(term in rest for term in terms)
+
+
+def test_counts_that_point_the_other_way_are_said_to():
+    """The coast is far stronger, so it wins more often although each of its files is penalised."""
+    rng = np.random.default_rng(0)
+    frame = people(3000, 0, shift=1)
+    frame["awarded"] = (frame["mark"] - 3 * (frame["place"] == "coast") + rng.normal(0, 5, 3000) > 75).astype(int)
+    document = scholarship_audit.audit(frame, policy_with(), diagnostics=False).document
+    summary = summarise(document, labels_of(document.policy))
+    assert re.match(r"At equal merit, about \d+ fewer", summary.headline)
+    assert "the estimate points the other way" in dict(summary.parts)["What was found"]
 
 
 def test_the_leads_trade_off_comes_before_that_of_a_namesake_in_another_column():

@@ -76,7 +76,11 @@ def test_worse_and_harsh_follow_the_direction_of_the_scale(better, gap, lean, ap
 def test_naming_nobody_clears_nobody():
     open_gap = replace(GAP, low=-1.0, verdict="inconclusive")
     text = told(gaps=(open_gap,), leans_tested=1)
-    assert "to be tested: 1 of 2" in text and "clears nobody" in text and "one is not ruled out" in text
+    assert (
+        "to be tested: 1 of 2" in text
+        and "clears nobody" in text
+        and "cannot tell whether there is a gap in scores" in text
+    )
     assert "No reader could be tested" in told(gaps=(open_gap,))
     assert "lean towards" not in told()
 

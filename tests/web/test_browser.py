@@ -60,7 +60,7 @@ def test_from_an_upload_to_a_sealed_round_to_an_upheld_appeal(opened, tmp_path):
     keys.go("What if")
     keys.reach(page.get_by_label("past leanings"))
     page.keyboard.press("End")
-    expect(page.locator("#strength-shown")).to_have_text("λ = 1.00")
+    expect(page.locator("#strength-shown")).to_have_text("100% put back")
     expect(page.locator("#outcome dd").nth(1)).not_to_have_text("0")
     keys.reach(page.get_by_label("Budget"))
     page.keyboard.press("ArrowRight")

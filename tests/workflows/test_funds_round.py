@@ -141,7 +141,7 @@ def test_breaches_are_named_everywhere_but_in_the_results_and_need_a_reason(tmp_
 
 def test_a_committee_is_not_charged_with_places_that_nobody_could_fill():
     found = scholarship_audit.run(APPLICANTS, funds=SHEET[:2], awards=CHOSEN[:2], policy=BY_COMMITTEE)
-    said = dict(summarise(found.document, labels_of(BY_COMMITTEE)).parts)["Unspent money"]
+    said = dict(summarise(found.document, labels_of(BY_COMMITTEE)).before.parts)["Unspent money"]
     assert "$2,000 where too few are eligible and $4,000 that the committee left" in said
     assert "$4,000 more could be placed" in said
 

@@ -31,12 +31,10 @@ def verdict(review: Review, labels: Labels) -> Iterator[str]:
     say = labels.words.say
     check = _agreement(review)
     yield say(
-        "Over the whole round, that stands for about {value:percent0}, very probably between {low:percent0} and "
+        "Of all that were ranked, that stands for about {value:percent0}, very probably between {low:percent0} and "
         "{high:percent0}. The check asks for at least {threshold:percent0}.",
         **vars(check),
     )
-    others = [one for one in review.checks if one is not check]
-    flagged = [one for one in others if one.status == "act" or (one.status == "watch" and one.measure == "confirmed")]
     if check.status == "act":
         yield say("That is poor, and too low for chance to explain.")
     elif check.excuse == "pools":
@@ -45,8 +43,13 @@ def verdict(review: Review, labels: Labels) -> Iterator[str]:
         yield say("That falls short, though with so few files it could be chance.")
     elif check.status == "too_few" or review.agreement.low < (check.threshold or 0):
         yield say("That is enough, but with so few files the true figure could be too low.")
-    elif not flagged:
-        yield say("That is a good result.")
+    else:
+        yield say("That level of agreement is good.")
+    others = [one for one in review.checks if one is not check]
+    flagged = [one for status in ("act", "watch") for one in others if one.status == status]
     for one in flagged[:1]:
-        yield say("Agreement is not the whole of it.")
+        if one.status == "act":
+            yield say("Another part of the review calls for action.")
+        else:
+            yield say("Another part of the review is to be watched.")
         yield check_words.describe(one, labels)

@@ -139,7 +139,7 @@ def finding(check: Check, labels: Labels) -> str:
     if check.measure == "agreement" and check.now is not None:
         return words.say(
             "Blind readers agree with {now:count} of the {n:count} decisions that they read, or about "
-            "{value:percent0} over the whole round.",
+            "{value:percent0} of all that were ranked.",
             **fields,
         )
     if check.measure == "mean" and is_logged(check, labels):

@@ -116,10 +116,17 @@ def _of_round(results: Document, monitoring: MonitoringChapter) -> Parts:
 
 def _of_checks(monitoring: MonitoringChapter) -> Iterator[str]:
     """The state of the checks, and the most pressing of those at act that no other part tells."""
-    yield monitoring.headline + "."
     acts = [*monitoring.pending, *monitoring.accepted]
+    if not acts and (names := _names(monitoring.having("watch"), monitoring.labels)):
+        yield monitoring.labels.words.say("None calls for action. To watch: {names:list}.", names=names)
+    else:
+        yield monitoring.headline + "."
     for topic in [topic for topic in acts if topic.check not in ("budget", "fund_breaches")][:1]:
         yield check_words.describe(topic.shown[0], monitoring.labels)
+
+
+def _names(topics: Sequence[Topic], labels: Labels) -> list[str]:
+    return [labels.words.say("“{name}”", name=topic.name) for topic in topics]
 
 
 def _of_findings(results: Document, reading: Reading) -> Parts:
@@ -200,7 +207,7 @@ def _steps(
         return
     if not sealed and (doubles := double_notes(results.doubles, words, most=3)):
         yield " ".join(doubles)
-    if names := [words.say("“{name}”", name=topic.name) for topic in acts]:
+    if names := _names(acts, labels):
         yield words.count(
             "Deal with the check marked “act”: {names:list}.",
             "Deal with the {n:count} checks marked “act”: {names:list}.",
@@ -217,7 +224,7 @@ def _steps(
     if results.provisional and (differ or stopped_short) and not sealed:
         yield words.say("Re-read the files listed under “Second reading” in awards.xlsx.")
     elif reading and reading.to_reread and not results.provisional:
-        yield words.say("Re-read the refused files in second-reading.xlsx, starting from the top.")
+        yield words.say("Re-read the past refusals in second-reading.xlsx, starting from the top.")
     if not allocation:
         is_open = reading and reading.case in ("inconclusive", "raw_gap") and not reading.audit.access
         if is_open and reading and not (reading.lead and reading.is_pool(reading.lead)):
