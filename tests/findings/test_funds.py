@@ -39,7 +39,7 @@ def with_history(policy):
 
 def page_one(document):
     summary = summarise(document, labels_of(document.policy))
-    return " ".join([summary.headline, *(text for _, text in summary.parts), *summary.steps])
+    return " ".join([summary.headline, *(text for block in summary.blocks for _, text in block.parts), *summary.steps])
 
 
 def test_donors_conditions_accuse_no_fair_committee_and_are_told_apart():

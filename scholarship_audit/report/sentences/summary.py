@@ -118,7 +118,7 @@ def _of_checks(monitoring: MonitoringChapter) -> Iterator[str]:
     """The state of the checks, and the most pressing of those at act that no other part tells."""
     acts = [*monitoring.pending, *monitoring.accepted]
     if not acts and (names := _names(monitoring.having("watch"), monitoring.labels)):
-        yield monitoring.labels.words.say("None calls for action. To watch: {names:list}.", names=names)
+        yield monitoring.labels.words.say("No check calls for action. To watch: {names:list}.", names=names)
     else:
         yield monitoring.headline + "."
     for topic in [topic for topic in acts if topic.check not in ("budget", "fund_breaches")][:1]:
