@@ -54,7 +54,7 @@ def stationery(
             deliver(home, specimens(typed, home=home, round_name=round_name, language=language), preview)
             paragraph(words.say("The specimens are in {path}. Nothing was recorded.", path=preview))
         else:
-            typed = typed or TypedStationery(picture=False, signature=False)
+            typed = typed or TypedStationery(picture=False, signature=False, asks_acceptance=False)
             work = partial(set_stationery, typed, home=home, round_name=round_name, by=by)
             with_consent(work, yes=yes, language=language)
     if cautions:

@@ -25,7 +25,7 @@ Picture = Path | Upload | bool
 
 @dataclass(frozen=True, kw_only=True)
 class TypedStationery:
-    """As it was typed, with nothing checked."""
+    """As it was typed, with nothing checked. Unless it is said whether it `asks_acceptance`, that stays as it is."""
 
     picture: Picture = True
     letterhead: Mapping[str, str] = field(default_factory=dict)
@@ -33,7 +33,7 @@ class TypedStationery:
     title: Mapping[str, str] = field(default_factory=dict)
     signature: Picture = True
     wording: Mapping[Occasion, Mapping[str, str]] = field(default_factory=dict)
-    asks_acceptance: bool = False
+    asks_acceptance: bool | None = None
 
 
 def checked(typed: TypedStationery, present: Stationery, language: str) -> Stationery:
@@ -50,7 +50,7 @@ def checked(typed: TypedStationery, present: Stationery, language: str) -> Stati
         letterhead=letterhead,
         wording={occasion: texts for occasion, texts in wording.items() if texts},
         signature=_signature(typed, present.signature),
-        asks_acceptance=typed.asks_acceptance,
+        asks_acceptance=present.asks_acceptance if typed.asks_acceptance is None else typed.asks_acceptance,
     )
 
 

@@ -25,7 +25,7 @@ class _Signature(Section):
 
 
 class _File(Section):
-    ask_acceptance: StrictBool = False
+    ask_acceptance: StrictBool | None = None
     letterhead: _Letterhead = _Letterhead()
     signature: _Signature = _Signature()
     wording: dict[Occasion, dict[Language, str]] = Field(default_factory=dict)
@@ -70,7 +70,7 @@ def stationery_text(stationery: Stationery, words: Words) -> str:
     about_pictures = say("A PNG or JPEG file. Without this line, the recorded picture stays; an empty name removes it.")
     lines = [
         "# " + say("Offers give a date to accept by"),
-        f"ask_acceptance = {str(stationery.asks_acceptance).lower()}",
+        "ask_acceptance = true" if stationery.asks_acceptance else "# ask_acceptance = true",
         "\n[letterhead]",
         f"# {about_pictures}",
         '# picture = "letterhead.png"',

@@ -180,6 +180,9 @@ def test_each_offer_has_its_own_date_to_accept_by(home, clock, refused):
     dates_to_accept(home, accept_by=day("02-20"))
     record_sending(day("02-06"), home=home)
     decline("ID-01", home=home)
+    # The event is what makes a version that knows nothing of these dates refuse the record.
+    assert [row["kind"] for row in read_log(home=home).to_rows(str)].count("stationery_set") == 1
+    set_stationery(office(), home=home)
     with refused("accept_by_needed"):
         write_notices(home=home)
     assert dates_to_accept(home, accept_by=day("03-01")) == {"ID-05": "03-01"}
@@ -193,8 +196,6 @@ def test_each_offer_has_its_own_date_to_accept_by(home, clock, refused):
         "ID-04": "02-20",
         "ID-05": "03-01",
     }
-    # The event is what makes a version that knows nothing of these dates refuse the record.
-    assert [row["kind"] for row in read_log(home=home).to_rows(str)].count("stationery_set") == 1
 
 
 def test_among_many_funds_a_loss_is_not_congratulated_and_a_gain_needs_a_date(home, clock):
