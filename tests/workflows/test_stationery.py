@@ -79,7 +79,8 @@ def test_letters_have_the_offices_words_and_all_that_the_law_asks(home, clock, p
             assert [part for part in (*parts, *legal) if " ".join(part.split()) not in text] == []
             assert ("20, 2030" in text or "20 février" in text) == (who <= "ID-04")
         assert "1 Main Street" in pdf_text(files[who]) and not faults(files[who])
-        assert len(pypdf.PdfReader(io.BytesIO(files[who])).pages[0].images) == 2
+        pictures = pypdf.PdfReader(io.BytesIO(files[who])).pages[0].images
+        assert [one.indirect_reference.get_object()["/Interpolate"].value for one in pictures] == [False, False]
     assert "apply again" not in pdf_text(files["ID-08"])
     explained = pdf_text(explanation_letter("ID-07", home=home))
     assert "1 Main Street" in explained and "Registrar" not in explained
