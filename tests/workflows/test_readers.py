@@ -134,7 +134,7 @@ GRADE = {"merit": settings()["merit"] | {"Grade": {}}, "groups": {}}
     [
         ({"budget": {}}, APPLICANTS, "Add a [budget]"),
         (GRADE, APPLICANTS.assign(Grade=range(300)), "Add its weights"),
-        (GRADE | {"rule": {"weights": {"Reading": 1, "Grade": 1}}}, None, "--applicants"),
+        (GRADE | {"rule": {"weights": {"Reading": 1, "Grade": 1}}}, None, "Give the applicants’ file too"),
         ({}, APPLICANTS, "when more reviews are in"),
     ],
 )
