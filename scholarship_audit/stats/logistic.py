@@ -36,11 +36,12 @@ def softplus(odds: Floats) -> Floats:
 
 
 def information(x: Floats, weights: Floats) -> Floats:
-    """x' diag(weights) x, in blocks that stay in the processor's cache."""
+    """x' diag(weights) x, in blocks that stay in the processor's cache. No weight may be negative."""
     total = np.zeros((x.shape[1], x.shape[1]))
     for start in range(0, len(x), 8192):
-        block = x[start : start + 8192]
-        total += (block.T * weights[start : start + 8192]) @ block
+        block = x[start : start + 8192] * np.sqrt(weights[start : start + 8192, None])
+        # Of a matrix times itself, BLAS works out only half.
+        total += block.T @ block
     return total
 
 

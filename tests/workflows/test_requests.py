@@ -49,7 +49,7 @@ def test_the_pdf_beside_the_json_gives_each_readers_score_and_no_readers_name(ho
     frame = ladder(Okafor=[7.5, None] * 6, Tremblay=[9, 4] * 6, Singh=6).iloc[::-1]
     merit = {"grade": {}, "essay": {"readers": ["Okafor", "Tremblay", "Singh"], "range": [0, 10]}}
     sealed(home, frame, merit=merit, rule={"weights": {"grade": 1, "essay": 1}})
-    for applicant, scores, words in (("ID-01", [7.5, 9, 6], "7.5; 9; 6"), ("ID-02", [4, 6], "4; 6")):
+    for applicant, scores, words in (("ID-01", [6, 7.5, 9], "6; 7.5; 9"), ("ID-02", [4, 6], "4; 6")):
         data, readable = export_applicant(applicant, home=home, to=tmp_path / "answer.json").paths
         assert json.loads(data.read_bytes())["applications"][0]["held"]["reviews"] == {"essay": scores}
         text = pdf_text(readable.read_bytes())
