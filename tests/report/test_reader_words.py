@@ -8,6 +8,7 @@ import pytest
 
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.policy.names import NOT_STATED
 from scholarship_audit.report.charts import reader_figures
 from scholarship_audit.report.documents.readers import readers_html
 from scholarship_audit.report.sentences import reader_words
@@ -83,6 +84,12 @@ def test_naming_nobody_clears_nobody():
     )
     assert "No reader could be tested" in told(gaps=(open_gap,))
     assert "lean towards" not in told()
+
+
+def test_a_few_who_state_no_group_leave_the_others_verdict_as_it_is():
+    cleared = replace(GAP, estimate=0.1, low=-0.2, high=0.4, verdict="none")
+    unstated = replace(GAP, group=NOT_STATED, low=-1.0, verdict="inconclusive")
+    assert "Among those who stated their group, there is no material gap" in told(gaps=(cleared, unstated))
 
 
 def test_numbered_columns_have_nothing_laid_at_their_door():

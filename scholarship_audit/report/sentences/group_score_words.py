@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from scholarship_audit.report.sentences.reading import stated
 from scholarship_audit.report.sentences.scored import Passage, Scored
 from scholarship_audit.results.readers import Lean, ScoreGap
 from scholarship_audit.wording.words import message
@@ -37,6 +38,8 @@ def gap_heading(scored: Scored) -> str:
         return scored.say("Scores could not be compared between groups")
     if all(gap.verdict == "none" for gap in gaps):
         return scored.say("There is no material gap in scores between groups")
+    if stated(gaps) and all(gap.verdict == "none" for gap in stated(gaps)):
+        return scored.say("Among those who stated their group, there is no material gap in scores")
     return scored.say("These reviews cannot tell whether there is a gap in scores between groups")
 
 
