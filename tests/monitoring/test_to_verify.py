@@ -83,11 +83,13 @@ def test_the_workbook_and_the_record_list_them_and_nothing_that_outlives_a_purge
     run_round(working(400, 2), policy=POLICY, round_name="r1", home=home)
     finalize("r1", home=home, by="Chair", reason="Discussed")
     assert to_verify(home, "r1") is None
-    assert "To verify" not in pd.ExcelFile(home / "r1" / "awards.xlsx").sheet_names
+    assert "To verify" not in pd.ExcelFile(home / "r1" / "awards.xlsx", engine="openpyxl").sheet_names
 
     frame, planted = with_false_claims(working(400, 1))
     run_round(frame.sample(frac=1, random_state=0), policy=POLICY, round_name="r2", home=home)
-    sheet = pd.read_excel(io.BytesIO((home / "r2" / "awards.xlsx").read_bytes()), "To verify", header=3)
+    sheet = pd.read_excel(
+        io.BytesIO((home / "r2" / "awards.xlsx").read_bytes()), "To verify", header=3, engine="openpyxl"
+    )
     top = sheet[:25]
     assert set(top["Id"]) == planted and set(top["Value"]) == {70} and set(top["Decision"]) == {"Awarded"}
     assert [claim.decision.id for claim in to_verify(home, "r2").claims] == sheet["Id"].tolist()

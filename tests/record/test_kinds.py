@@ -40,6 +40,13 @@ def figures(text):
     return set(re.findall(r"\d+\.\d+%?|\d+%|\$[\d,]*\d|\d+ of \d+", text))
 
 
+def is_restated(figure, text):
+    """Whether a check's ratio is there as a percentage, or its figure without a needless decimal."""
+    if whole := re.fullmatch(r"(\d+)\.0(%?)", figure):
+        return bool(re.search(rf"(to\s|[+−]){whole[1]}{whole[2]}\s", text))
+    return bool(re.fullmatch(r"\d\.\d\d?", figure)) and f"{float(figure):.0%}" in figures(text)
+
+
 def test_it_verifies_and_explains_every_applicant_the_same(frozen):
     home, said = frozen
     assert not verify(home=home).faults
@@ -60,4 +67,6 @@ def test_its_reports_keep_their_figures(frozen, report):
     home, said = frozen
     now = report_text(home, report)
     assert "Synthetic awards" in now
-    assert figures(said["reports"][report]) - figures(now) == set()
+    # The checks now give a drift in its column's own unit, and no threshold where nothing was measured.
+    then = re.sub(r"[\d.]+\sSD(\s\S+\sto\s\S+)?|—\s[<>±]\s?[\d.]+%", "", said["reports"][report])
+    assert [figure for figure in figures(then) - figures(now) if not is_restated(figure, now)] == []

@@ -50,6 +50,6 @@ def test_a_committees_weights_and_alternates_are_called_what_they_are(home, is_a
     finalize("r1", home=home, by="Chair", reason="Discussed", adopt_weights=is_adopted)
     sealed = report_today(home)
     assert said in sealed and "propos" not in sealed
-    sheets = pd.read_excel(home / "r1" / "awards.xlsx", None, header=None)
+    sheets = pd.read_excel(home / "r1" / "awards.xlsx", None, header=None, engine="openpyxl")
     assert "propos" not in sheets["Summary"].to_csv()
     assert sheets["Alternates"].iloc[1, 0].startswith("The committee chooses among its alternates")

@@ -96,6 +96,7 @@ ELSEWHERE = {
     "policy_and_round", "stress_needs_both", "stress_no_groups", "port_taken", "sent_alone", "undo_what", "list_alone",
     "folder_without_sent", "policy_exists", "policy_two_roles", "policy_heading_twice", "nothing_outdated",
     "which_batch", "before_without_sent", "bad_review_option", "which_criterion", "group_not_in_scores",
+    "stationery_alone", "stationery_unreadable",
 }  # fmt: skip
 
 
