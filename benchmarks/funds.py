@@ -111,12 +111,14 @@ def rounds():
         once([COMMAND, "finalize", "--round", "1", "--by", "Chair", "--reason", "A timing", *home])
         offers = pd.read_csv(f"home-{people}/1/offers.csv")
         winner = offers.loc[offers["status"] == "awarded", "id"].iloc[0]
-        look_up = timed([COMMAND, "explain", "A000100", *home])[0]
-        tried = timed([COMMAND, "explain", "A000100", "--set", "gpa=3.9", *home])[0]
+        explain = [COMMAND, "explain", "A000100", *home]
+        # In turn, since a machine's speed drifts.
+        jobs = (explain, [*explain, "--set", "score=150"], [sys.executable, "-c", "import pandas"])
+        turns = [[once(job)[0] for job in jobs] for _ in range(9)]
+        look_up, tried, yardstick = map(statistics.median, zip(*turns, strict=True))
         decline = once([COMMAND, "decline", winner, "--yes", *home])[0]
         print(f"{people:,} x {funds:,}: run {seconds:.1f} s, {memory:.0f} MB; explain {look_up:.2f} s;", end=" ")
-        print(f"with a value tried {tried:.2f} s; decline {decline:.2f} s")
-    print(f"import pandas: {timed([sys.executable, '-c', 'import pandas'])[0]:.2f} s")
+        print(f"with a value tried {tried:.2f} s; decline {decline:.2f} s; import pandas {yardstick:.2f} s")
 
 
 if __name__ == "__main__":

@@ -92,16 +92,18 @@ def give_funds(eligible: Cohort, general: Fund, policy: Policy, caps: Funds, rou
     funds = choosing_order((general.for_row(row, rules) for row in eligible.funds), candidates)
     holdings = Holdings.before_any(caps, candidates)
     lottery = np.zeros(len(ids), dtype=bool)
+    lines = _whole_lines(funds, candidates)
     advised = []
-    for fund in funds:
-        chosen = choose(fund, candidates.line(fund), holdings, Purse.full(fund.budget, len(ids)))
-        lottery[_tied(fund, chosen, candidates, holdings)] = eligible.choices is None
+    for fund, line in zip(funds, lines, strict=True):
+        chosen = choose(fund, line, holdings, Purse.full(fund.budget, len(ids)))
+        behind = _next_in_line(fund, line, chosen, holdings)
+        lottery[_tied(chosen, behind, candidates.scores(fund.rule))] = eligible.choices is None
         advised.append(chosen)
     if eligible.choices is None:
-        lists = [_with_alternates(fund, own, candidates, holdings) for fund, own in zip(funds, advised, strict=True)]
+        lists = [_with_alternates(*turn, holdings) for turn in zip(funds, lines, advised, strict=True)]
     else:
         lists, holdings = _as_chosen(funds, eligible.choices, Holdings.before_any(caps, candidates))
-    rows = [row for fund, own in zip(funds, lists, strict=True) for row in _offers(fund, own, candidates)]
+    rows = [row for turn in zip(funds, lines, lists, strict=True) for row in _offers(*turn, candidates)]
     offers = pd.DataFrame(rows, columns=["file", "fund", "rank", "score", "status", "amount"], dtype=object)
     offers = offers.astype({"file": np.intp})
     offers.insert(1, "id", pd.Series([ids[who] for who in offers["file"]], dtype=object))
@@ -121,24 +123,35 @@ def give_funds(eligible: Cohort, general: Fund, policy: Policy, caps: Funds, rou
 _Listed = dict[int, tuple[str, Decimal]]
 
 
-def _next_in_line(fund: Fund, chosen: list[int], candidates: Candidates, holdings: Holdings) -> Iterator[int]:
+def _whole_lines(funds: Sequence[Fund], candidates: Candidates) -> list[list[int]]:
+    """Each fund's `Candidates.line`, all at once, which is quicker."""
+    rules = {id(fund.rule): fund.rule for fund in funds}
+    rankings = {key: np.array(candidates.ranking(rule), dtype=np.intp) for key, rule in rules.items()}
+    lines = []
+    for fund in funds:
+        ranking = rankings[id(fund.rule)]
+        is_eligible = np.frombuffer(candidates.eligible(fund), dtype=bool)
+        lines.append(ranking[is_eligible[ranking]].tolist())
+    return lines
+
+
+def _next_in_line(fund: Fund, line: list[int], chosen: list[int], holdings: Holdings) -> Iterator[int]:
     taken = set(chosen)
-    return (who for who in holdings.with_room(candidates.line(fund), amount_of(fund)) if who not in taken)
+    return (who for who in holdings.with_room(line, amount_of(fund)) if who not in taken)
 
 
-def _tied(fund: Fund, chosen: list[int], candidates: Candidates, holdings: Holdings) -> list[int]:
+def _tied(chosen: list[int], behind: Iterator[int], scores: Sequence[Decimal | None]) -> list[int]:
     """Those who share the last winner's score, if the fund had to leave any of them out."""
     if not chosen:
         return []
-    scores = candidates.scores(fund.rule)
     last = scores[chosen[-1]]
-    left_out = list(takewhile(lambda who: scores[who] == last, _next_in_line(fund, chosen, candidates, holdings)))
+    left_out = list(takewhile(lambda who: scores[who] == last, behind))
     return left_out and [*left_out, *(who for who in chosen if scores[who] == last)]
 
 
-def _with_alternates(fund: Fund, chosen: list[int], candidates: Candidates, holdings: Holdings) -> _Listed:
+def _with_alternates(fund: Fund, line: list[int], chosen: list[int], holdings: Holdings) -> _Listed:
     """An alternate still has room once every fund has chosen."""
-    waiting = islice(_next_in_line(fund, chosen, candidates, holdings), fund.alternates(len(chosen)))
+    waiting = islice(_next_in_line(fund, line, chosen, holdings), fund.alternates(len(chosen)))
     amount = amount_of(fund)
     return dict.fromkeys(chosen, ("awarded", amount)) | dict.fromkeys(waiting, ("alternate", amount))
 
@@ -152,9 +165,9 @@ def _as_chosen(funds: Sequence[Fund], choices: pd.DataFrame, holdings: Holdings)
     return list(lists.values()), holdings
 
 
-def _offers(fund: Fund, listed: _Listed, candidates: Candidates) -> Iterator[tuple[object, ...]]:
+def _offers(fund: Fund, line: list[int], listed: _Listed, candidates: Candidates) -> Iterator[tuple[object, ...]]:
     scores = candidates.scores(fund.rule)
-    ranked = ((who, rank) for rank, who in enumerate(candidates.line(fund), 1) if who in listed)
+    ranked = ((who, rank) for rank, who in enumerate(line, 1) if who in listed)
     ranks = dict(islice(ranked, len(listed)))
     for who in (*ranks, *sorted(listed.keys() - ranks.keys())):
         yield who, fund.name, ranks.get(who), scores[who] if who in ranks else None, *listed[who]
