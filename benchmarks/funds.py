@@ -113,7 +113,7 @@ def rounds():
         winner = offers.loc[offers["status"] == "awarded", "id"].iloc[0]
         explain = [COMMAND, "explain", "A000100", *home]
         # In turn, since a machine's speed drifts.
-        jobs = (explain, [*explain, "--set", "score=150"], [sys.executable, "-c", "import pandas"])
+        jobs = (explain, [*explain, "--set", "score=19.5"], [sys.executable, "-c", "import pandas"])
         turns = [[once(job)[0] for job in jobs] for _ in range(9)]
         look_up, tried, yardstick = map(statistics.median, zip(*turns, strict=True))
         decline = once([COMMAND, "decline", winner, "--yes", *home])[0]
