@@ -14,7 +14,7 @@ def next_in_line(board: FundBoard, funds: list[str]) -> Iterator[tuple[str, str]
         return
     standings = board.standings
     ids = standings.roll.entrants.ids
-    rows = _rows(board)
+    rows = standings.roll.entrants.rows
     corrected = {who: now.corrected for who, now in board.moved.items() if now.corrected}
     candidates = _candidates(
         board, {who: standings.judge(standings.person(who), own) for who, own in corrected.items()}
@@ -32,18 +32,16 @@ def next_in_line(board: FundBoard, funds: list[str]) -> Iterator[tuple[str, str]
 
 def would_have_won(board: FundBoard, who: str, judged: Judgement) -> list[str]:
     """The funds that the round would have given this file, with the other files and the funds' order as sealed."""
-    if judged.score is None:
-        return []
     candidates = _candidates(board, {who: judged})
     chosen = share_out(list(board.funds.values()), candidates.line, Holdings.before_any(board.caps, candidates))
-    row = _rows(board)[who]
+    row = board.standings.roll.entrants.rows[who]
     return [name for name, own in zip(board.funds, chosen, strict=True) if row in own]
 
 
 def _candidates(board: FundBoard, changed: Mapping[str, Judgement]) -> Candidates:
     """As sealed, but for some files."""
     entrants = board.standings.roll.entrants
-    rows = _rows(board)
+    rows = entrants.rows
     values = {column: list(own) for column, own in entrants.values.items()}
     in_play = list(entrants.ranked)
     for who, judged in changed.items():
@@ -51,7 +49,3 @@ def _candidates(board: FundBoard, changed: Mapping[str, Judgement]) -> Candidate
         for column, value in judged.values.items():
             values[column][rows[who]] = value
     return Candidates(list(map(board.standings.ticket, entrants.ids)), values, in_play)
-
-
-def _rows(board: FundBoard) -> dict[str, int]:
-    return {who: row for row, who in enumerate(board.standings.roll.entrants.ids)}

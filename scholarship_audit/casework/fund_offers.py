@@ -99,11 +99,9 @@ def cap_refusal(board: FundBoard, person: Applicant, standing: Standing, award: 
     who = named(person.id, person.name)
     if cap == "awards":
         return board.standings.round.refusal("over_award_cap", who, fund=award.fund, most=board.caps.max_awards)
-    return (
-        board.standings.round.refusal("over_money_cap", who, fund=award.fund, most=board.caps.max_money)
-        if cap
-        else None
-    )
+    if cap == "money":
+        return board.standings.round.refusal("over_money_cap", who, fund=award.fund, most=board.caps.max_money)
+    return None
 
 
 def condition_refusal(board: FundBoard, person: Applicant, standing: Standing, fund: str) -> InputError | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from operator import attrgetter
 
 from scholarship_audit.casework.events import Kept, Moved, Step, Undone, Why
 from scholarship_audit.casework.explanation import FundAward
@@ -20,11 +21,12 @@ def undoing_funds(standings: Standings, slip: Move, reason: str, keeps: Mapping[
     without = standings.after([(None, Undone(tuple(move.number for move in void), None))])
     person = standings.person(slip.applicant)
     returned = [fund for fund in without.of(person).held if fund not in slip.standing.held]
-    lapsed = [move for fund in returned for move in _crowded_out(FundBoard(without), fund, slip)]
+    board = FundBoard(without)
+    lapsed = [move for fund in returned for move in _crowded_out(board, fund, slip)]
     void = list({later.number: later for move in (slip, *lapsed) for later in _with_later(standings, move)}.values())
     steps: list[Step] = [(slip.applicant, Undone(tuple(move.number for move in void), Why(reason)))]
     # Each move holds the applicant's whole standing, so their later offers go too, and are made again.
-    for move in sorted((move for move in void if move is not slip and move not in lapsed), key=_number):
+    for move in sorted((move for move in void if move is not slip and move not in lapsed), key=attrgetter("number")):
         steps += _made_again(FundBoard(standings.after(steps)), move)
 
     def settled() -> list[Step]:
@@ -41,10 +43,6 @@ def undoing_funds(standings: Standings, slip: Move, reason: str, keeps: Mapping[
     losses = _losses(standings, standings.after(steps), touched)
     told = (who for who, own in losses.items() if post.told_of_award(standings.person(who), (one.fund for one in own)))
     return Plan(tuple(steps), undecided=tuple(who for who in told if who not in keeps))
-
-
-def _number(move: Move) -> int:
-    return move.number
 
 
 def _with_later(standings: Standings, move: Move) -> list[Move]:
@@ -70,8 +68,9 @@ def _crowded_out(board: FundBoard, fund: str, slip: Move) -> Iterator[Move]:
         order = sorted(offers, key=lambda who: (offers[who].number > slip.number, board.position(fund, who)))
     terms = board.terms[fund]
     for who in reversed(order):
-        earlier = FundBoard(board.standings.as_of(offers[who].number, with_later_undos=True)).holders[fund]
-        counted = earlier if offers[who].number > slip.number else {}
+        counted: dict[str, FundAward] = {}
+        if offers[who].number > slip.number:
+            counted = FundBoard(board.standings.as_of(offers[who].number, with_later_undos=True)).holders[fund]
         paid = [award.amount for one, award in holders.items() if award.via in ("round", "offer") or one in counted]
         if sum(paid) <= terms.most and (len(paid) <= terms.awards or not board.caps.has_places):
             return

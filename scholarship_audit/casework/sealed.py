@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal, Protocol
 
 from scholarship_audit.award.allocator import Candidacy
@@ -90,6 +91,11 @@ class Entrants:
     ids: list[str]
     values: dict[str, list[Value]]
     ranked: list[bool]
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """Each id's place in the columns."""
+        return {who: row for row, who in enumerate(self.ids)}
 
 
 class SealedRound(Protocol):

@@ -8,7 +8,7 @@ from scholarship_audit.policy.rule import written
 from scholarship_audit.record.rounds import Round
 from scholarship_audit.record.store import Record, add_offers_table
 
-_SELECT = "SELECT applicant, fund, rank, score, status, amount FROM offers WHERE round = ?"
+_SELECT = "SELECT applicant, fund, rank, score, status, amount FROM offers WHERE round = ? ORDER BY position"
 
 
 def save_offers(record: Record, round_: Round, offers: Iterable[Offer]) -> None:
@@ -20,14 +20,11 @@ def save_offers(record: Record, round_: Round, offers: Iterable[Offer]) -> None:
     record.db.executemany("INSERT INTO offers VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
-def stored_offers(record: Record, round_: Round, applicant: str | None = None) -> list[Offer]:
-    """As sealed, in the funds' order and then by rank: all of them, or one applicant's."""
+def stored_offers(record: Record, round_: Round) -> list[Offer]:
+    """As sealed, in the funds' order and then by rank."""
     if not round_.policy.funds:
         return []
-    if applicant is None:
-        rows = record.db.execute(f"{_SELECT} ORDER BY position", (round_.number,))
-    else:
-        rows = record.db.execute(f"{_SELECT} AND applicant = ? ORDER BY position", (round_.number, applicant))
+    rows = record.db.execute(_SELECT, (round_.number,))
     return [
         Offer(
             applicant=who,

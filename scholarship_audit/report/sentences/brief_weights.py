@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
+from scholarship_audit.findings.proxies import PROXY_AUC
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import shape_words
 from scholarship_audit.report.sentences.reading import Reading
 from scholarship_audit.results.allocation import Allocation
 from scholarship_audit.results.audit import Proxy, Term
-
-# How well a column must tell two groups apart to be said to stand in for them.
-STANDS_IN = 0.65
 
 
 def weighed(reading: Reading, most: int) -> Iterator[str]:
@@ -51,7 +49,7 @@ def stand_ins(reading: Reading | None, allocation: Allocation | None) -> list[Pr
     """The criteria that go with a group, the strongest first; in a round, those that its rule counts."""
     used = None if allocation is None else {criterion.column for criterion in allocation.criteria if criterion.weight}
     strong = (
-        proxy for proxy in (reading.proxies if reading else ()) if proxy.role == "merit" and proxy.auc >= STANDS_IN
+        proxy for proxy in (reading.proxies if reading else ()) if proxy.role == "merit" and proxy.auc >= PROXY_AUC
     )
     found: dict[str | None, Proxy] = {}
     for proxy in strong:
