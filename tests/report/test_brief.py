@@ -11,6 +11,10 @@ from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.report.documents.brief import render_brief
 from scholarship_audit.report.sentences.brief import Room, brief_of
 from scholarship_audit.simulate.cohort import Plan, generate
+from scholarship_audit.workflows.offers import decline
+from scholarship_audit.workflows.reports import make_report
+from tests.casework.funded import seal, small
+from tests.record import programmes
 from tests.report.test_governance import AWKWARD, FAIR, changed
 
 ROOM = Room(groups=8, members=8, items=3, pauses=8)
@@ -110,3 +114,22 @@ def test_many_columns_and_groups_keep_to_two_pages_with_a_verdict_for_each_colum
     text = pages(scholarship_audit.audit(cohort.frame.assign(**more), policy, diagnostics=False).document, "fr")
     assert len(text) == 2
     assert all(name in " ".join(text) for name in more)
+
+
+def test_pools_are_not_passed_off_as_one_ranking():
+    budget = {"pool": "faculty", "places": {"Arts": 2, "Science": 2}}
+    document = programmes.decided(programmes.crowd(20, 0), budget=budget)[0].document
+    assert "Each “Faculty” has its own share" in brief(document).awards
+
+
+def test_the_unspent_money_is_todays(home):
+    seal(home, small([("North", 1000, 5, "North High")]))
+    decline("A", home=home)
+    text = PdfReader(io.BytesIO(make_report(home, "brief").pdf)).pages[0].extract_text()
+    assert "$2,000 of the funds’ $5,000 is unspent" in " ".join(text.split())
+
+
+def test_an_overdrawn_fund_is_told_apart_from_the_rounds_total(home):
+    seal(home, small([("Big", 3000, 1, ""), ("Open", 500, 20, "")]), [("A", "Big", "Awarded"), ("B", "Big", "Awarded")])
+    read = PdfReader(io.BytesIO(make_report(home, "brief").pdf))
+    assert "Some funds give more than they have" in " ".join(page.extract_text() for page in read.pages)

@@ -261,6 +261,12 @@ def _awards(allocation: Allocation, situation: Situation) -> Iterator[str]:
         yield words.say(
             "People chose the finalists, and a rule chose among them by points for {criteria:list}.", criteria=criteria
         )
+    elif pool := labels.policy.budget.pool:
+        yield words.say(
+            "Each “{pool}” has its own share of the awards, and a rule chose within it by points for {criteria:list}.",
+            pool=labels.column(pool),
+            criteria=criteria,
+        )
     else:
         yield words.say("A rule chose among the eligible, by points for {criteria:list} alone.", criteria=criteria)
     if allocation.lottery:

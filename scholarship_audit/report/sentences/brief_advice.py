@@ -79,8 +79,10 @@ def questions(situation: Situation, most: int) -> Iterator[Question]:
             say("Should scores be evened out between readers from now on?"),
             say("Some readers are harsher than others, so it matters who happens to read a file."),
         )
-    if allocation and allocation.funds and allocation.funds.left:
-        yield Question(say("What should become of the unspent money?"), _unspent(allocation, situation.labels))
+    for check in situation.checks:
+        if check.check == "unspent" and check.now:
+            because = " ".join([check_words.finding(check, situation.labels), say("The full report says why.")])
+            yield Question(say("What should become of the unspent money?"), because)
 
 
 def pauses(situation: Situation) -> Iterator[str]:
@@ -156,16 +158,6 @@ def _of_findings(reading: Reading, *, is_of_round: bool) -> Iterator[Question]:
         yield Question(say("Should the committee be asked to write its rule down?"))
 
 
-def _unspent(allocation: Allocation, labels: Labels) -> str:
-    funds = allocation.funds
-    return labels.words.count(
-        "One fund has {money} left. The full report says why.",
-        "{n:count} funds have {money} left between them. The full report says why.",
-        len(funds.left) if funds else 0,
-        money=labels.money(funds.unspent if funds else 0),
-    )
-
-
 def _warning(check: Check, situation: Situation) -> str:
     labels = situation.labels
     say = labels.words.say
@@ -193,11 +185,18 @@ def _warning(check: Check, situation: Situation) -> str:
                 now=check.now,
                 n=check.n,
             )
+        case "budget" if _has_overdrawn_fund(situation.results):
+            text = say("Some funds give more than they have, and money left in the others cannot make up for it.")
         case "budget":
             text = say("The awards are outside the budget.")
         case _:
             text = check_words.finding(check, labels)
     return " ".join([say("Warning."), text])
+
+
+def _has_overdrawn_fund(results: Document) -> bool:
+    funds = results.allocation and results.allocation.funds
+    return bool(funds and any(fund.spent > fund.terms.most for fund in funds.funds))
 
 
 def _of_records(reading: Reading) -> Iterator[str]:
