@@ -2,6 +2,7 @@
 
 import gc
 import multiprocessing
+import os
 import signal
 import threading
 import time
@@ -13,12 +14,11 @@ from contextvars import ContextVar
 from importlib import import_module
 from typing import Any
 
-from joblib import cpu_count
-from joblib.externals.loky import ProcessPoolExecutor
+from loky import ProcessPoolExecutor, cpu_count
 from threadpoolctl import threadpool_limits
 
 MOST_WORKERS = 3
-LIBRARIES = ("sklearn.ensemble", "fairlearn.reductions", "fairlearn.postprocessing", "scholarship_audit.compare.setup")
+LIBRARIES = ("sklearn.ensemble", "fairlearn.reductions", "fairlearn.postprocessing", "scholarship_audit.compare.trial")
 # Threads inside the numerical libraries would only fight the processes for the same cores.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # To take a job, this process must first import LIBRARIES. That is not worth it for the last second of work.
@@ -27,15 +27,17 @@ WORTH_JOINING_SECONDS = 1.0
 Job = Callable[[], Any]
 
 
-def stop_collecting() -> None:
-    """For a process that ends with its round. Imports and page layout make millions of objects, nearly all in use."""
+def dedicate_process() -> None:
+    """Set up a process that ends with its round, before it imports numpy."""
+    os.environ.update(ONE_THREAD)
+    # Imports and page layout make millions of objects, nearly all in use.
     gc.disable()
 
 
 def _prepare_worker() -> None:
     # Ctrl-C is for the parent, which then dismisses its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    stop_collecting()
+    dedicate_process()
     for name in LIBRARIES:
         import_module(name)
     gc.freeze()

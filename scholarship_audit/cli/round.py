@@ -122,9 +122,9 @@ def run(
 @contextmanager
 def at_work(language: str, in_parallel: bool) -> Iterator[Callable[[str, int, int], None]]:
     """Workers are called before the workflow is imported, so that their imports overlap with it."""
-    from scholarship_audit.parallel import stop_collecting, workers
+    from scholarship_audit.parallel import dedicate_process, workers
 
-    stop_collecting()
+    dedicate_process()
     with workers(in_parallel), refusing(language), progress_bar(language) as progress:
         yield progress
 

@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 from scholarship_audit.award.allocate import Awards
-from scholarship_audit.compare.setup import describe_training, set_up, train
+from scholarship_audit.compare.setup import describe_training, set_up
 from scholarship_audit.compare.table import tabulate
-from scholarship_audit.compare.trial import Family, Picks, Unfit
+from scholarship_audit.compare.trial import Family, Picks, Unfit, train
 from scholarship_audit.findings.audit import Audited
 from scholarship_audit.findings.known import past_stage
 from scholarship_audit.intake.cohort import Cohort

@@ -1,4 +1,4 @@
-"""From a history and a decided round to the trial that every configuration runs, and its training."""
+"""From a history and a decided round to the trial that every configuration runs."""
 
 import numpy as np
 
@@ -7,12 +7,11 @@ from scholarship_audit.award.budget import Chosen
 from scholarship_audit.compare.features import Encoder, switch_groups
 from scholarship_audit.compare.forest import MOST_DRAWS, TREES, leaf_size
 from scholarship_audit.compare.standards import movable_awards
-from scholarship_audit.compare.trial import Configuration, Floats, Picks, Trial, Unfit
+from scholarship_audit.compare.trial import Floats, Trial
 from scholarship_audit.findings.audit import Audited
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.results.comparison import Training
-from scholarship_audit.wording.words import message
 
 MOST_TRAINING_ROWS = 10_000
 
@@ -77,18 +76,3 @@ def describe_training(trial: Trial, history: Cohort, awards: Awards, audited: Au
         met=int(trial.standard.sum()),
         movable=movable_awards(awards, audited),
     )
-
-
-def train(configuration: Configuration, trial: Trial) -> Picks | Unfit:
-    """One configuration that cannot be trained does not stop the round."""
-    learns = configuration.strength is None
-    if learns and (trial.awarded.all() or not trial.awarded.any()):
-        return Unfit(message("The history does not hold both awards and refusals."))
-    if learns and not trial.columns:
-        return Unfit(message("No column is left to train on."))
-    try:
-        return configuration.train(trial, *configuration.arguments)
-    except Unfit as unfit:
-        return unfit
-    except (ValueError, ArithmeticError):
-        return Unfit(message("The library could not fit it to this history."))

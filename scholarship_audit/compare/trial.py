@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from scholarship_audit.award.budget import Chosen, Competition, rank_by
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.wording.words import message
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
@@ -96,3 +97,18 @@ class Family:
     name: str
     title: str
     configurations: Callable[[Trial, Policy], list[Configuration]]
+
+
+def train(configuration: Configuration, trial: Trial) -> Picks | Unfit:
+    """One configuration that cannot be trained does not stop the round."""
+    learns = configuration.strength is None
+    if learns and (trial.awarded.all() or not trial.awarded.any()):
+        return Unfit(message("The history does not hold both awards and refusals."))
+    if learns and not trial.columns:
+        return Unfit(message("No column is left to train on."))
+    try:
+        return configuration.train(trial, *configuration.arguments)
+    except Unfit as unfit:
+        return unfit
+    except (ValueError, ArithmeticError):
+        return Unfit(message("The library could not fit it to this history."))

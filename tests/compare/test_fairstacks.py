@@ -9,8 +9,9 @@ from scholarship_audit.award.fund import TERMS, Fund
 from scholarship_audit.award.rule import declared_rule
 from scholarship_audit.compare import fairstacks
 from scholarship_audit.compare.families import families
-from scholarship_audit.compare.setup import set_up, train
+from scholarship_audit.compare.setup import set_up
 from scholarship_audit.compare.table import tabulate
+from scholarship_audit.compare.trial import train
 from scholarship_audit.findings.audit import audit_history
 from scholarship_audit.intake.read import read_round
 from scholarship_audit.policy.labels import Labels

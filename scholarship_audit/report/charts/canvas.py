@@ -1,33 +1,29 @@
-"""A sheet to draw a chart on, measured in points from its top left corner.
+"""A sheet to draw a chart on, measured in points from its top left corner, and written as SVG.
 
-Charts are labelled directly, so they are drawn on matplotlib's SVG renderer itself. Its figures, axes and ticks would
-be most of a chart's cost, and would triple the elements that the PDF has to draw.
+Charts are labelled directly, so lines, marks and text are all that they need. A plotting library's figures, axes and
+ticks would be most of a chart's cost, and would triple the elements that the PDF has to draw.
 """
 
-import io
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
-
-import matplotlib
-from matplotlib.backends.backend_svg import RendererSVG
-from matplotlib.colors import to_rgb
-from matplotlib.markers import MarkerStyle
-from matplotlib.path import Path
-from matplotlib.text import Text
-from matplotlib.transforms import Affine2D
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 INK, BLUE, ORANGE, GREY, RULE = "#1b2430", "#17456e", "#b4500f", "#566170", "#d3d9e0"
 FONT = "Source Sans 3"
 WIDTH = 480
 TEXT_SIZE = 8.6
-MARK_SIZE = 5
-DASHES = {"-": None, "--": (4.5, 2), "-.": (7, 2, 1.3, 2), ":": (1.3, 2)}
-
-# matplotlib's settings are global, and the desk draws from several threads.
-_one_at_a_time = threading.Lock()
+DASHES = {"solid": "none", "dashed": "4.5 2", "dash-dotted": "7 2 1.3 2", "dotted": "1.3 2"}
+ANCHORS = {"left": "start", "center": "middle", "right": "end"}
+# Each mark's outline as an SVG path, from its centre.
+MARKS = {
+    "circle": "m-2.5 0 a2.5 2.5 0 1 0 5 0 a2.5 2.5 0 1 0 -5 0 z",
+    "square": "m-2.5 -2.5 h5 v5 h-5 z",
+    "triangle": "m0 -2.5 l2.5 5 h-5 z",
+    "wedge": "m0 2.5 l2.5 -5 h-5 z",
+    "diamond": "m0 -3.5 l3.5 3.5 l-3.5 3.5 l-3.5 -3.5 z",
+    "cross": "m-0.8 -2.5 h1.6 v1.7 h1.7 v1.6 h-1.7 v1.7 h-1.6 v-1.7 h-1.7 v-1.6 h1.7 z",
+}
 
 
 @dataclass(frozen=True)
@@ -42,8 +38,16 @@ class Chart:
 class _Pen:
     colour: str
     width: float
-    dashes: str = "-"
-    fill: str | None = None
+    dashes: str = "solid"
+    fill: str = "none"
+
+    def attributes(self) -> dict[str, str]:
+        return {
+            "stroke": self.colour,
+            "stroke-width": str(self.width),
+            "stroke-dasharray": DASHES[self.dashes],
+            "fill": self.fill,
+        }
 
 
 class Canvas:
@@ -51,51 +55,49 @@ class Canvas:
 
     def __init__(self, height: float) -> None:
         self._height = height
-        self._shapes: list[tuple[_Pen, Path]] = []
-        self._texts: list[Text] = []
+        self._shapes: list[tuple[_Pen, str]] = []
+        self._texts: list[Element] = []
 
     def text(self, x: float, y: float, text: str, align: str = "left", colour: str = INK, bold: bool = False) -> None:
-        """Lines of text, centred on `y`."""
+        """Write lines of text, centred on `y`."""
         lines = text.split("\n")
-        style: dict[str, Any] = {"family": FONT, "size": TEXT_SIZE, "weight": "semibold" if bold else "normal"}
+        style = {"text-anchor": ANCHORS[align], "font-weight": "600" if bold else "400", "fill": colour}
         for number, line in enumerate(lines):
             baseline = y + TEXT_SIZE * (0.33 + 1.1 * (number - (len(lines) - 1) / 2))
-            self._texts.append(Text(x, self._height - baseline, line, color=colour, ha=align, **style))
+            element = Element("text", style, x=f"{x:.2f}", y=f"{baseline:.2f}")
+            element.text = line
+            self._texts.append(element)
 
-    def line(self, xs: Sequence[float], ys: Sequence[float], colour: str, width: float = 1, style: str = "-") -> None:
+    def line(
+        self, xs: Sequence[float], ys: Sequence[float], colour: str, width: float = 1, dashes: str = "solid"
+    ) -> None:
         if len(xs) > 1:
-            self._shapes.append((_Pen(colour, width, style), Path(list(zip(xs, ys, strict=True)))))
+            self._shapes.append((_Pen(colour, width, dashes), _through(xs, ys)))
 
     def marks(
-        self, xs: Sequence[float], ys: Sequence[float], colour: str, shape: str = "o", filled: bool = True
+        self, xs: Sequence[float], ys: Sequence[float], colour: str, shape: str = "circle", filled: bool = True
     ) -> None:
-        marker = MarkerStyle(shape)
         pen = _Pen(colour, 1, fill=colour if filled else "white")
-        outline = marker.get_path().transformed(marker.get_transform() + Affine2D().scale(MARK_SIZE, -MARK_SIZE))
-        self._shapes += [(pen, outline.transformed(Affine2D().translate(x, y))) for x, y in zip(xs, ys, strict=True)]
+        self._shapes += [(pen, f"M{x:.2f} {y:.2f} {MARKS[shape]}") for x, y in zip(xs, ys, strict=True)]
 
     def box(self, left: float, top: float, right: float, bottom: float, colour: str) -> None:
-        corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-        self._shapes.append((_Pen(colour, 0, fill=colour), Path(corners, closed=True)))
+        outline = _through([left, right, right, left], [top, top, bottom, bottom])
+        self._shapes.append((_Pen("none", 0, fill=colour), f"{outline} z"))
 
     def chart(self, description: str) -> Chart:
-        out = io.StringIO()
-        upright = Affine2D().scale(1, -1).translate(0, self._height)
-        with _one_at_a_time, matplotlib.rc_context({"svg.fonttype": "none"}):
-            unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-            renderer: Any = RendererSVG(WIDTH, self._height, out, metadata=unsigned)  # type: ignore[no-untyped-call]
-            for pen, shapes in groupby(self._shapes, key=lambda shape: shape[0]):
-                context = renderer.new_gc()
-                context.set_foreground(pen.colour)
-                context.set_linewidth(pen.width)
-                context.set_dashes(0, DASHES[pen.dashes])
-                path = Path.make_compound_path(*(path for _, path in shapes))
-                renderer.draw_path(context, path, upright, pen.fill and to_rgb(pen.fill))
-            for text in self._texts:
-                context = renderer.new_gc()
-                context.set_foreground(text.get_color())
-                x, y = upright.transform(text.get_position())
-                renderer.draw_text(context, x, y, text.get_text(), text.get_fontproperties(), 0, mtext=text)
-            renderer.finalize()
-        svg = out.getvalue()
-        return Chart(svg[svg.index("<svg") :], description)
+        svg = Element(
+            "svg",
+            {"font-family": f"'{FONT}'", "font-size": str(TEXT_SIZE), "stroke-linejoin": "round"},
+            xmlns="http://www.w3.org/2000/svg",
+            width=f"{WIDTH}pt",
+            height=f"{self._height:g}pt",
+            viewBox=f"0 0 {WIDTH} {self._height:g}",
+        )
+        for pen, shapes in groupby(self._shapes, key=lambda shape: shape[0]):
+            SubElement(svg, "path", pen.attributes(), d=" ".join(path for _, path in shapes))
+        svg.extend(self._texts)
+        return Chart(tostring(svg, encoding="unicode", short_empty_elements=False), description)
+
+
+def _through(xs: Sequence[float], ys: Sequence[float]) -> str:
+    return "M" + " L".join(f"{x:.2f} {y:.2f}" for x, y in zip(xs, ys, strict=True))

@@ -5,15 +5,20 @@ import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from matplotlib.ticker import MaxNLocator
-
 from scholarship_audit.report.charts.canvas import BLUE, GREY, INK, ORANGE, RULE, WIDTH, Canvas, Chart
 from scholarship_audit.wording.words import Words
 
 BAR_COLOURS = {BLUE: "#8fb0cf", ORANGE: "#e5ab80", GREY: "#c3cad3"}
-SERIES = ((BLUE, "o", "-"), (ORANGE, "s", "--"), ("#2c7a6b", "^", "-."), ("#6d4c93", "D", ":"), (GREY, "v", "-"))
+SERIES = (
+    (BLUE, "circle", "solid"),
+    (ORANGE, "square", "dashed"),
+    ("#2c7a6b", "triangle", "dash-dotted"),
+    ("#6d4c93", "diamond", "dotted"),
+    (GREY, "wedge", "solid"),
+)
 MOST_SERIES = len(SERIES)
 LETTER_WIDTH = 4.3
+STEPS_ON_AXIS = 6
 
 
 @dataclass(frozen=True)
@@ -47,13 +52,22 @@ class Point:
     solid: bool
 
 
+def round_ticks(low: float, high: float) -> list[float]:
+    """Multiples of 1, 2 or 5 times a power of ten, from `low` or below to `high` or above."""
+    least_step = (high - low) / STEPS_ON_AXIS
+    power = 10.0 ** math.floor(math.log10(least_step))
+    step = next(size * power for size in (1, 2, 5, 10) if size * power >= least_step)
+    first = math.floor(round(low / step, 9))
+    last = math.ceil(round(high / step, 9))
+    return [round(multiple * step, 10) for multiple in range(first, last + 1)]
+
+
 def _scale(values: Iterable[float | None], start: float, end: float) -> tuple[Callable[[float], float], list[float]]:
     """Round ticks that span the values, and where a value falls between `start` and `end`."""
-    known = [value for value in values if value is not None] or [0]
+    known = [value for value in values if value is not None and math.isfinite(value)] or [0]
     low = min(known)
     high = max(known)
-    found = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high if high - low > 1e-9 else low + 0.1)
-    ticks = [round(float(tick), 10) for tick in found]
+    ticks = round_ticks(low, high if high - low > 1e-9 else low + 0.1)
     return lambda value: start + (value - ticks[0]) / (ticks[-1] - ticks[0]) * (end - start), ticks
 
 
@@ -166,7 +180,7 @@ def lines_chart(
     for step in range(0, len(steps), math.ceil(24 / room)):
         canvas.text(34 + room * (step + 0.5), bottom + 9 + below / 2, names[step], "center", GREY)
     if threshold is not None:
-        canvas.line([34, right], [y(threshold)] * 2, GREY, 0.9, ":")
+        canvas.line([34, right], [y(threshold)] * 2, GREY, 0.9, "dotted")
     ends = []
     for number, (one, (colour, shape, dashes)) in enumerate(zip(series, SERIES, strict=False)):
         xs = [34 + room * (step + 0.5) + 3 * (number - (len(series) - 1) / 2) for step in range(len(steps))]
@@ -218,7 +232,7 @@ def scatter_chart(
     canvas.text((34 + right) / 2, bottom + 21, axes[0], "center", GREY)
     canvas.text(0, 6, axes[1], colour=GREY)
     canvas.line([x(point.x) for point in front], [y(point.y) for point in front], INK, 0.7)
-    looks = [*((colour, shape) for colour, shape, _ in SERIES), (INK, "P")]
+    looks = [*((colour, shape) for colour, shape, _ in SERIES), (INK, "cross")]
     for kind, name in enumerate(kinds):
         colour, shape = looks[kind % len(looks)]
         for solid in (False, True):

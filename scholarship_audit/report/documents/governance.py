@@ -37,13 +37,13 @@ def title_of(row: Judged) -> str:
 
 
 def prepare(language: str) -> None:
-    """Compile the templates and load the fonts, so that a report then takes only its layout."""
+    """Compile the templates and load the fonts, so that a report then takes only its own pages."""
     pages = environment(language)
     for name in pages.list_templates(filter_func=lambda name: name.startswith("sections/") and "stress" not in name):
         pages.get_template(name)
     pages.get_template("governance.html")
     pages.get_template("brief.html")
-    pdf.lay_out("<p>.")
+    pdf.write(pdf.lay_out("<p>.<b>."))
 
 
 def render_report(document: Document, language: str | None = None, *, current: CurrentRound | None = None) -> bytes:
