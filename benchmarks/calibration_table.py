@@ -1,4 +1,4 @@
-"""Prints the tables of docs/calibration.md from the folder that benchmarks.calibration filled."""
+"""Prints the tables of docs/method/calibration.md from the folder that benchmarks.calibration filled."""
 
 import json
 import math

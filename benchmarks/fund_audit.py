@@ -1,4 +1,4 @@
-"""Audits the committees of benchmarks.fund_committees, and prints the tables of docs/funds-audit.md.
+"""Audits the committees of benchmarks.fund_committees, and prints the tables of docs/method/funds.md.
 
 python -m benchmarks.fund_audit [fair] [biased] [rule] [--people 600] [--cohorts 100]
 """

@@ -1,4 +1,4 @@
-"""Audits the committees of benchmarks.staged_committees, and prints the table of docs/stages.md.
+"""Audits the committees of benchmarks.staged_committees, and prints the table of docs/method/stages.md.
 
 python -m benchmarks.stages [--fair 1000] [--biased 200]
 """

@@ -1,4 +1,4 @@
-"""Judges the committees of benchmarks.committees, and prints the first tables of docs/calibration.md.
+"""Judges the committees of benchmarks.committees, and prints the first tables of docs/method/calibration.md.
 
     python -m benchmarks.verdicts FOLDER [--cohorts 400] [--jobs 2] [--kinds NAME ...]
 

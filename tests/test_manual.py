@@ -18,5 +18,5 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_python_example_runs(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text("utf-8"), re.S)[1], {})
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs" / "reference" / "python.md").read_text("utf-8"), re.S)[1], {})
     assert "neutralized_0" in capsys.readouterr().out

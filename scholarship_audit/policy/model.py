@@ -1,4 +1,4 @@
-"""The shape of a policy. docs/policy.md describes each key; `consistency` checks the keys against each other."""
+"""The shape of a policy, as docs/reference/policy.md describes it. `consistency` checks keys against each other."""
 
 from decimal import Decimal
 from importlib.resources import files

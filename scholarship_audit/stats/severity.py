@@ -1,7 +1,7 @@
 """A score as its file's quality, plus its reader's severity, plus noise: crossed random effects, by REML.
 
 A reader who scores low may have had weak files. So severities, and the test that there are any, rest only on
-comparisons between reviews of one file. docs/readers-method.md has the reasons and the measurements.
+comparisons between reviews of one file. docs/method/readers.md has the reasons and the measurements.
 """
 
 from dataclasses import dataclass, field

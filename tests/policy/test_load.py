@@ -130,7 +130,7 @@ def test_labels_fall_back_on_what_is_written():
 
 
 def test_the_reference_has_every_key_and_examples_that_load():
-    page = (ROOT / "docs" / "policy.md").read_text("utf-8")
+    page = (ROOT / "docs" / "reference" / "policy.md").read_text("utf-8")
     keys = {key for _, keys in _sections(Policy, "") for key in keys}
     assert [key for key in keys if not re.search(rf"`\[?{key}\b", page)] == []
     for example in re.findall(r"```toml\n(.*?)```", page, re.DOTALL):
