@@ -133,3 +133,12 @@ def test_an_overdrawn_fund_is_told_apart_from_the_rounds_total(home):
     seal(home, small([("Big", 3000, 1, ""), ("Open", 500, 20, "")]), [("A", "Big", "Awarded"), ("B", "Big", "Awarded")])
     read = PdfReader(io.BytesIO(make_report(home, "brief").pdf))
     assert "Some funds give more than they have" in " ".join(page.extract_text() for page in read.pages)
+
+
+def test_every_kind_of_breach_is_told(home):
+    funds = small([("North", 1000, 2, "North High"), ("Open", 500, 2, "")], max_awards=1)
+    seal(home, funds, [("B", "North", "Awarded"), ("A", "North", "Awarded"), ("A", "Open", "Awarded")])
+    read = PdfReader(io.BytesIO(make_report(home, "brief").pdf))
+    text = " ".join(" ".join(page.extract_text() for page in read.pages).split())
+    assert "1 award goes to an applicant whose file does not make them eligible" in text
+    assert "1 applicant is over a cap" in text

@@ -128,6 +128,14 @@ def test_forty_groups_and_a_second_group_column_keep_the_summary_on_one_page():
     assert "Table des matières" in pages[1].extract_text()
 
 
+def test_page_one_says_what_weighed_without_a_coefficient():
+    cohort = generate(3000, seed=2, plan=Plan(log_income=1.5))
+    document = scholarship_audit.audit(cohort.frame, cohort.policy).document
+    weighed = dict(summarise(document, labels_of(document.policy)).parts)["What weighed"]
+    assert "applicants with a higher “Family income” were favoured" in weighed
+    assert not any(character.isdigit() for character in weighed)
+
+
 def test_a_rule_that_is_no_straight_line_is_said_to_be_so_on_page_one():
     cohort = generate(3000, seed=7)
     frame = cohort.frame.assign(awarded=(cohort.frame["r_score"].sub(28).abs() < 1.5).astype(int))

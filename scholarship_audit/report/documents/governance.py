@@ -4,6 +4,8 @@ from functools import partial
 from typing import Any
 
 from scholarship_audit.compare.reduction import CONSTRAINTS
+from scholarship_audit.compare.unaware import NEAR_PERFECT_AUC
+from scholarship_audit.findings.proxies import PROXY_AUC
 from scholarship_audit.policy.labels import Labels, labels_of
 from scholarship_audit.report.charts import figures, reader_figures, stage_figures
 from scholarship_audit.report.documents import pdf
@@ -22,6 +24,7 @@ from scholarship_audit.report.sentences import (
     stage_words,
     unspent_words,
 )
+from scholarship_audit.report.sentences.lists import quoted_columns
 from scholarship_audit.report.sentences.monitoring import MonitoringChapter
 from scholarship_audit.report.sentences.reading import Reading, row_of, rows_of
 from scholarship_audit.report.sentences.summary import access_in, main_reading, summarise
@@ -75,6 +78,9 @@ def report_context(document: Document, labels: Labels, current: CurrentRound | N
         "govern": MonitoringChapter.of(current or document, labels),
         "title_of": title_of,
         "access": access_in(document),
+        "quoted_columns": partial(quoted_columns, labels=labels),
+        "proxy_auc": PROXY_AUC,
+        "near_perfect_auc": NEAR_PERFECT_AUC,
         "access_words": access_words,
         "figures": figures,
         "findings_words": findings_words,

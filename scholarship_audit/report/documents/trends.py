@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.charts.canvas import Chart
@@ -19,7 +18,7 @@ ROUNDS_ACROSS = 6
 MOST_CRITERIA = 4
 
 # A value, and the ends of its interval.
-Figures = tuple[float | None, float | None, float | None]
+Estimate = tuple[float | None, float | None, float | None]
 
 
 @dataclass(frozen=True)
@@ -47,14 +46,17 @@ def render_trends(rounds: Sequence[MonitoredRound], labels: Labels, today: str) 
 def trends(rounds: Sequence[MonitoredRound], labels: Labels) -> Iterator[Trend]:
     say, policy = labels.words.say, labels.policy
 
-    def trend(title: str, series: list[Series], style: str, measure: str, left_out: int = 0, **more: Any) -> Trend:
-        chart = lines_chart([one.round for one in rounds], series, labels.words, style, say("Round"), measure, **more)
+    def trend(
+        title: str, series: list[Series], style: str, measure: str, left_out: int = 0, threshold: float | None = None
+    ) -> Trend:
+        names = [one.round for one in rounds]
+        chart = lines_chart(names, series, labels.words, style, say("Round"), measure, threshold=threshold)
         notes = [say("Vertical lines are 95% intervals.")]
-        if style == "percent0" and "threshold" not in more and policy.funds:
+        if style == "percent0" and threshold is None and policy.funds:
             notes.append(say("These rates take no account of which funds were open to whom."))
         if left_out:
             notes.append(say("Only the {n:count} largest groups are drawn.", n=MOST_SERIES))
-        if "threshold" in more:
+        if threshold is not None:
             notes.append(say("The dotted line is the threshold."))
         return Trend(title, chart, " ".join(notes))
 
@@ -86,20 +88,20 @@ def trends(rounds: Sequence[MonitoredRound], labels: Labels) -> Iterator[Trend]:
         yield trend(title, series, "percent0", say("Decisions that the readers agree with"), threshold=limit)
 
 
-def _rate(row: GroupAwards | None) -> Figures | None:
+def _rate(row: GroupAwards | None) -> Estimate | None:
     return (row.rate, row.low, row.high) if row else None
 
 
-def _series(label: str, rows: Sequence[Figures | None]) -> Series:
+def _series(label: str, rows: Sequence[Estimate | None]) -> Series:
     values, lows, highs = zip(*(row or (None, None, None) for row in rows), strict=True)
     return Series(label, values, lows, highs)
 
 
-def _shifts(rounds: Sequence[MonitoredRound], column: str, group: str, subject: str) -> list[Figures | None]:
+def _shifts(rounds: Sequence[MonitoredRound], column: str, group: str, subject: str) -> list[Estimate | None]:
     """On one fixed scale, so that a drift too slow for any round's check still shows."""
     found = [{(x.column, x.group): x for x in one.spreads if x.subject == subject} for one in rounds]
     first = next((own[None, None] for own in found if (None, None) in own and own[None, None].sd), None)
-    shifts: list[Figures | None] = []
+    shifts: list[Estimate | None] = []
     for own in (spreads.get((column, group)) for spreads in found):
         if first is None or own is None or own.logged != first.logged:
             shifts.append(None)

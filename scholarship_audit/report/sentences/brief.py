@@ -9,13 +9,14 @@ from scholarship_audit.policy.names import fold
 from scholarship_audit.report.sentences import (
     brief_advice,
     brief_verdicts,
-    brief_weights,
     group_score_words,
     round_words,
+    weight_words,
 )
 from scholarship_audit.report.sentences.brief_advice import Question, Situation
 from scholarship_audit.report.sentences.brief_verdicts import Verdict
 from scholarship_audit.report.sentences.findings_words import held_columns
+from scholarship_audit.report.sentences.lists import first_few
 from scholarship_audit.report.sentences.reading import Reading
 from scholarship_audit.report.sentences.record_words import since_the_seal
 from scholarship_audit.report.sentences.scored import scored_in
@@ -111,7 +112,7 @@ def brief_of(results: Document, labels: Labels, current: CurrentRound | None, ro
         basis=" ".join(_basis(results, readings, labels)),
         periods=tuple(periods),
         columns=tuple(_column(name, situation, list(periods.values()), room) for name in labels.policy.groups),
-        weighed=" ".join(brief_weights.weighed(readings[0], room.items)) if readings else "",
+        weighed=" ".join(weight_words.weighed(readings[0], room.items)) if readings else "",
         awards=" ".join(_awards(allocation, situation)) if allocation else "",
         questions=tuple(brief_advice.questions(situation, room.items)),
         pauses=tuple(pauses),
@@ -231,14 +232,13 @@ def _made_of(column: str, group: str, labels: Labels, most: int) -> str:
     members = [value for value in labels.policy.groups[column].members.get(group, ()) if value]
     if members in ([], [labels.group(column, group)]):
         return ""
-    more = [labels.words.count("one other", "{n:count} others", len(members) - most)] if len(members) > most else []
-    return labels.words.join([*members[:most], *more])
+    return labels.words.join(first_few(members, most, labels.words))
 
 
 def _awards(allocation: Allocation, situation: Situation) -> Iterator[str]:
     labels = situation.labels
     words = labels.words
-    criteria = brief_weights.counted_by(allocation, labels)
+    criteria = weight_words.counted_by(allocation, labels)
     yield round_words.headline(allocation, labels) + "."
     yield from round_words.money(allocation, labels)
     if allocation.decided_by == "committee":

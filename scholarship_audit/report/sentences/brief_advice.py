@@ -7,10 +7,10 @@ from textwrap import shorten
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import (
     access_words,
-    brief_weights,
     check_words,
     group_score_words,
     reader_words,
+    weight_words,
 )
 from scholarship_audit.report.sentences.reading import Reading
 from scholarship_audit.report.sentences.scored import scored_in
@@ -66,9 +66,9 @@ def questions(situation: Situation, most: int) -> Iterator[Question]:
     if allocation and not situation.is_sealed:
         yield _approval(situation, allocation)
     for reading in situation.readings[:1]:
-        for proxy in brief_weights.stand_ins(reading, allocation)[:most]:
+        for proxy in weight_words.stand_ins(reading, allocation)[:most]:
             column = situation.labels.column(proxy.column or "")
-            because = " ".join(brief_weights.stand_in(reading, proxy, allocation))
+            because = " ".join(weight_words.stand_in(reading, proxy, allocation))
             if situation.is_sealed:
                 yield Question(say("Should “{column}” count in the next round?", column=column), because)
             else:
@@ -185,6 +185,8 @@ def _warning(check: Check, situation: Situation) -> str:
                 now=check.now,
                 n=check.n,
             )
+        case "fund_breaches":
+            text = " ".join(check_words.finding(one, labels) for one in _breaches(situation))
         case "budget" if _has_overdrawn_fund(situation.results):
             text = say("Some funds give more than they have, and money left in the others cannot make up for it.")
         case "budget":
@@ -192,6 +194,10 @@ def _warning(check: Check, situation: Situation) -> str:
         case _:
             text = check_words.finding(check, labels)
     return " ".join([say("Warning."), text])
+
+
+def _breaches(situation: Situation) -> list[Check]:
+    return [check for check in situation.checks if check.check == "fund_breaches" and check.status == "act"]
 
 
 def _has_overdrawn_fund(results: Document) -> bool:
@@ -254,10 +260,8 @@ def _of_readers(situation: Situation) -> Iterator[str]:
                 "winners would change with other readers."
             )
         yield say(text, n=luck.hang, winners=luck.awards)
-    gaps = [one.titled(group_score_words.gap_heading(one)) + "." for one in criteria if one.gaps_shown]
-    leans = [one.titled(group_score_words.lean_heading(one)) + "." for one in criteria if one.leans]
-    if gaps or leans:
-        yield " ".join([*gaps[:1], *leans[:1], say("That is no proof of bias.")])
+    if by_group := " ".join(group_score_words.in_brief(criteria)):
+        yield by_group
 
 
 def _short(text: str) -> str:

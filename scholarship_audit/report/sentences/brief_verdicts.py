@@ -109,8 +109,7 @@ def _found(reading: Reading, findings: list[Finding], most: int) -> Iterator[str
         yield from _overall(reading, whole.column)
         yield gap_words.plain_range(reading, whole)
     yield from (gap_words.finding(reading, finding) + "." for finding in others[: most - 1])
-    if (more := 1 + len(others) - most) > 0:
-        yield words.count("One more gap is shown.", "{n:count} more gaps are shown.", more)
+    yield from gap_words.more_gaps(reading, 1 + len(others) - most)
 
 
 def _cause(reading: Reading, found: Finding) -> Iterator[str]:

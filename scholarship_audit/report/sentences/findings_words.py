@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from scholarship_audit.report.sentences import file_notes, gap_words, shape_words, stage_words
+from scholarship_audit.report.sentences import file_notes, gap_words, stage_words
+from scholarship_audit.report.sentences.lists import first_few, in_quotes, quoted_columns
 from scholarship_audit.report.sentences.reading import Finding, Reading, measured, row_of, stated
 from scholarship_audit.results.audit import OPEN_FUNDS, Gap, Uneven
 from scholarship_audit.wording.words import message
@@ -135,8 +136,7 @@ def found(reading: Reading) -> Iterator[str]:
         )
         yield gap_words.finding(reading, finding) + "."
         yield words.say("Those applicants may belong to any group, so find out why theirs is missing.")
-    if (more := len(reading.unstated_findings) - 1) > 0:
-        yield words.count("One more gap is shown.", "{n:count} more gaps are shown.", more)
+    yield from gap_words.more_gaps(reading, len(reading.unstated_findings) - 1)
 
 
 def _of_stated(reading: Reading, lead: Gap) -> Iterator[str]:
@@ -162,8 +162,7 @@ def _further(reading: Reading, findings: list[Finding]) -> Iterator[str]:
     """The findings that did not make the headline."""
     for finding in findings[: MOST_NAMED - 1]:
         yield gap_words.finding(reading, finding) + "."
-    if (more := len(findings) - (MOST_NAMED - 1)) > 0:
-        yield reading.labels.words.count("One more gap is shown.", "{n:count} more gaps are shown.", more)
+    yield from gap_words.more_gaps(reading, len(findings) - (MOST_NAMED - 1))
 
 
 def by_stage(reading: Reading) -> Iterator[str]:
@@ -206,9 +205,7 @@ def held_equal(reading: Reading) -> Iterator[str]:
 
 
 def held_columns(reading: Reading, held: Iterable[str]) -> list[str]:
-    labels = reading.labels
-    names = (name for name in dict.fromkeys(held) if name != OPEN_FUNDS)
-    return [labels.words.say("“{name}”", name=labels.column(name)) for name in names]
+    return quoted_columns((name for name in held if name != OPEN_FUNDS), reading.labels)
 
 
 def _held_funds(reading: Reading, gap: Gap) -> Iterator[str]:
@@ -257,39 +254,9 @@ def by_column(reading: Reading) -> Iterator[str]:
     for column in labels.policy.groups:
         case = reading.case_of(column)
         groups = dict.fromkeys(finding.row.group for finding in reading.findings_on(column) if finding.kind == case)
-        named = _quoted(reading, column, list(groups))
-        yield words.say(_COLUMN_VERDICTS[case], column=labels.column(column), groups=named)
-
-
-def _quoted(reading: Reading, column: str, groups: list[str]) -> list[str]:
-    words = reading.labels.words
-    named = [words.say("“{name}”", name=reading.labels.group(column, group)) for group in groups[:MOST_NAMED]]
-    if more := len(groups) - len(named):
-        named.append(words.count("one other", "{n:count} others", more))
-    return named
-
-
-def leanings(reading: Reading) -> Iterator[str]:
-    """The weights that are not merit's, in merit points: the lead group's, then the largest."""
-    words, unit = reading.labels.words, reading.unit
-    shown = [term for term in reading.leanings if term.merit_points is not None]
-    if reading.audit.shape and not reading.is_sum:
-        yield from shape_words.no_sum(reading.audit.shape, reading.labels)
-    elif unit and shown and reading.audit.reliable:
-        lead = reading.lead and (reading.lead.column, reading.lead.group)
-        largest = sorted(shown, key=lambda t: ((t.column, t.level) != lead, -abs(t.merit_points or 0)))[:MOST_NAMED]
-        each = (words.say("{points:+2} for “{term}”", points=t.merit_points, term=reading.term(t)) for t in largest)
+        names = in_quotes((labels.group(column, group) for group in groups), words)
         yield words.say(
-            "Beyond merit, the decisions behave as if these merit points were added: {each:list}.", each=each
-        )
-        if len(shown) > len(largest):
-            yield words.say("The section on the committee’s rule has the others.")
-        yield reading.one_point(unit)
-        yield from stage_words.only_assessed(reading)
-    if reading.is_sum and reading.audit.fit_check and reading.audit.fit_check.boosting_better:
-        yield words.say(
-            "A flexible model predicts these decisions clearly better than a sum of points does, so the weights are "
-            "only an approximation."
+            _COLUMN_VERDICTS[case], column=labels.column(column), groups=first_few(names, MOST_NAMED, words)
         )
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from scholarship_audit.report.sentences import stage_words
+from scholarship_audit.report.sentences.lists import quoted_columns
 from scholarship_audit.report.sentences.reading import Finding, OfGroup, Reading, measured, row_of
 from scholarship_audit.results.audit import Gap, StageGap, Uneven
 from scholarship_audit.wording.words import message
@@ -90,8 +91,7 @@ def names(reading: Reading, gap: OfGroup) -> dict[str, str]:
 
 def unrecorded(reading: Reading) -> list[str]:
     """The merit columns that are not in the history, each in quotation marks."""
-    labels = reading.labels
-    return [labels.words.say("“{name}”", name=labels.column(column)) for column in reading.audit.unrecorded]
+    return quoted_columns(reading.audit.unrecorded, reading.labels)
 
 
 def in_100(reading: Reading, fraction: float) -> str:
@@ -118,6 +118,12 @@ def finding(reading: Reading, found: Finding) -> str:
     if reading.later_merit and row.controls == "merit":
         return say(_FROM_THE_START[behind], size=size, **names(reading, row))
     return say(_AWARDS[row.controls, behind], size=size, **names(reading, row))
+
+
+def more_gaps(reading: Reading, untold: int) -> Iterator[str]:
+    """A count of the findings that there is no room for, if there are any."""
+    if untold > 0:
+        yield reading.labels.words.count("One more gap is shown.", "{n:count} more gaps are shown.", untold)
 
 
 def place(reading: Reading, uneven: Uneven) -> dict[str, str]:
@@ -281,7 +287,7 @@ def context_left_out(reading: Reading, fullest: Gap) -> list[str]:
     labels, audit = reading.labels, reading.audit
     settled = {*fullest.held, *(note.column for note in audit.notes if note.code == "constant")}
     columns = [column for column in labels.policy.context if column not in settled and not audit.assumes_rule]
-    return [labels.words.say("“{name}”", name=labels.column(column)) for column in columns]
+    return quoted_columns(columns, labels)
 
 
 def _without_judgement(reading: Reading, gap: Gap) -> Iterator[str]:

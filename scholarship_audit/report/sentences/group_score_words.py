@@ -1,6 +1,6 @@
 """Scores by group: the gaps, and any reader whose scores for a group depart from the other readers'."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from scholarship_audit.report.sentences.reading import stated
 from scholarship_audit.report.sentences.scored import Passage, Scored
@@ -41,6 +41,14 @@ def gap_heading(scored: Scored) -> str:
     if stated(gaps) and all(gap.verdict == "none" for gap in stated(gaps)):
         return scored.say("Among those who stated their group, there is no material gap in scores")
     return scored.say("These reviews cannot tell whether there is a gap in scores between groups")
+
+
+def in_brief(criteria: Sequence[Scored]) -> Iterator[str]:
+    """The first gap and the first lean that are shown, if any is."""
+    gaps = [one.titled(gap_heading(one)) + "." for one in criteria if one.gaps_shown]
+    leans = [one.titled(lean_heading(one)) + "." for one in criteria if one.leans]
+    if gaps or leans:
+        yield from (*gaps[:1], *leans[:1], criteria[0].say("That is no proof of bias."))
 
 
 def gap_sentence(gap: ScoreGap, scored: Scored) -> str:

@@ -47,7 +47,7 @@ def batch_title(batch: Batch, words: Words) -> str:
 
 def batch_addressees(batch: Batch, words: Words) -> str:
     """Blank for a batch that is for everybody."""
-    others = [words.say("others")] * (batch.applicants > len(batch.named))
+    others = [words.say("others")] if batch.applicants > len(batch.named) else []
     return words.say("To {names:list}", names=[*batch.named, *others]) if batch.named else ""
 
 

@@ -13,7 +13,7 @@ from scholarship_audit.policy.rule import Rule
 from scholarship_audit.problems import Problem
 from scholarship_audit.report.sentences import fund_preview_words, fund_round_words, round_words
 from scholarship_audit.report.sentences.fund_preview_words import FundRow
-from scholarship_audit.report.sentences.values import quoted, shown
+from scholarship_audit.report.sentences.values import quoted, rubric_sum, shown
 from scholarship_audit.results.allocation import Worth
 from scholarship_audit.results.preview import Example, LastRule, Preview, SeverityShift
 from scholarship_audit.serial import OPTIONAL
@@ -92,7 +92,7 @@ def outlook(preview: Preview, words: Words) -> Outlook:
         cautions=tuple(_cautions(preview, labels)),
         headline=round_words.headline(allocation, labels) if allocation else "",
         parts=parts,
-        head=(say("Rank"), say("Applicant"), *criteria, say("Score"), *([say("Amount")] * paid)),
+        head=(say("Rank"), say("Applicant"), *criteria, say("Score"), *([say("Amount")] if paid else [])),
         people={title: [_row(one, labels, paid) for one in own] for title, own in examples.items() if own},
         funds=fund_preview_words.fund_rows(funds, labels) if funds else (),
     )
@@ -153,8 +153,9 @@ def _cautions(preview: Preview, labels: Labels) -> Iterator[str]:
 def _row(one: Example, labels: Labels, paid: bool) -> tuple[str, ...]:
     rank = labels.words.number(one.rank, "count") + (f" ({one.pool})" if one.pool else "")
     values = (shown(column, value, labels) for column, value in one.values.items())
-    amount = [labels.money(one.amount) if one.amount else ""] * paid
-    return rank, named(one.id, one.name), *values, labels.words.number(one.score), *amount
+    amount = labels.money(one.amount) if one.amount else ""
+    cells = (rank, named(one.id, one.name), *values, labels.words.number(one.score))
+    return (*cells, amount) if paid else cells
 
 
 def _worth(worth: Worth, labels: Labels) -> str:
@@ -218,10 +219,8 @@ def _criteria(labels: Labels) -> Iterator[str]:
             text = say("The higher “{column}”, the better.", column=column)
         yield text + " " + say("It is the committee’s judgement.") if merit.is_judged else text
         if merit.scored:
-            marks = (part if by == 1 else f"{labels.words.number(by)} × {part}" for part, by in merit.scored.items())
-            yield say(
-                "“{column}” is the mean, over a file’s reviews, of {marks}.", column=column, marks=" + ".join(marks)
-            )
+            marks = rubric_sum(merit.scored, labels.words)
+            yield say("“{column}” is the mean, over a file’s reviews, of {marks}.", column=column, marks=marks)
     if labels.policy.scores.adjust == "severity":
         yield say("Each reader’s severity is taken out of their scores.")
 

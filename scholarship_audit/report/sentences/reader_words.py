@@ -62,12 +62,7 @@ def summary(results: Document, labels: Labels) -> Iterator[str]:
         yield labels.words.say("The policy takes severity out of the scores.")
     elif severe := left_severe(criteria):
         yield severe[0].titled(severity_words.heading(severe[0])) + "."
-    if gapped := [one for one in criteria if one.gaps_shown]:
-        yield gapped[0].titled(group_score_words.gap_heading(gapped[0])) + "."
-    if leaning := [one for one in criteria if one.leans]:
-        yield leaning[0].titled(group_score_words.lean_heading(leaning[0])) + "."
-    if gapped or leaning:
-        yield labels.words.say("That is no proof of bias.")
+    yield from group_score_words.in_brief(criteria)
     if conflicted := [one for one in criteria if one.scoring.left_out.conflicted]:
         yield conflicted[0].titled(next(scoring_words.conflicts(conflicted[0])))
 

@@ -208,6 +208,12 @@ class Reading:
         funnel = self.audit.funnel
         return [column for column in funnel.later if column in self.labels.policy.merit] if funnel else []
 
+    @property
+    def judged(self) -> list[str]:
+        """The committee's own scores, among the merit columns that the overall gaps hold equal."""
+        merit = self.labels.policy.merit
+        return [column for column in merit if merit[column].is_judged and column not in self.later_merit]
+
     @cached_property
     def stage_verdicts(self) -> list[StageGap]:
         """At each stage, the gaps that decide its verdict."""

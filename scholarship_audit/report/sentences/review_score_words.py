@@ -9,6 +9,7 @@ from scholarship_audit.casework.explanation import Explanation
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.reviews import fewest_reviews
 from scholarship_audit.policy.rule import exact
+from scholarship_audit.report.sentences.values import rubric_sum
 from scholarship_audit.wording.words import Words
 
 
@@ -43,10 +44,7 @@ def rubric_sentence(column: str, labels: Labels) -> str:
     merit = labels.policy.merit[column]
     if merit.within or list(merit.scored.values()) in ([], [1]):
         return ""
-    parts = (
-        name if weight == 1 else f"{labels.words.number(weight)} × {name}" for name, weight in merit.scored.items()
-    )
-    return labels.words.say("A review’s score is {sum}.", sum=" + ".join(parts))
+    return labels.words.say("A review’s score is {sum}.", sum=rubric_sum(merit.scored, labels.words))
 
 
 def review_correction(key: ReviewKey, value: float | str, found: Explanation, labels: Labels) -> str:

@@ -9,6 +9,7 @@ from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.rule import Criterion, Rule
 from scholarship_audit.report.sentences import fund_round_words, share_words
 from scholarship_audit.report.sentences.scored import scored_in
+from scholarship_audit.report.sentences.values import rubric_sum
 from scholarship_audit.results.allocation import Allocation
 from scholarship_audit.results.current import SealNote
 from scholarship_audit.results.document import Document
@@ -87,7 +88,7 @@ def scoring(results: Document, labels: Labels) -> Iterator[str]:
     for name, merit in criteria.items():
         criterion = labels.column(name)
         if len(merit.scored) > 1 or set(merit.scored.values()) - {1}:
-            total = " + ".join(_times(weight, labels) + column for column, weight in merit.scored.items())
+            total = rubric_sum(merit.scored, labels.words)
             yield say("For “{criterion}”, a review’s total is {total}.", criterion=criterion, total=total)
         if merit.within:
             yield say(

@@ -9,7 +9,7 @@ from scholarship_audit.results.readers import Luck, Unsplit
 from scholarship_audit.wording.words import message
 
 # In awards.
-_NEGLIGIBLE = 0.1
+NEGLIGIBLE = 0.1
 # Beyond this, a heading does not quote the file's share.
 _WIDEST_INTERVAL = 0.5
 _UNSPLIT: dict[Unsplit, str] = {
@@ -32,8 +32,6 @@ def headline(scored: Scored) -> str:
 def reviews(scored: Scored) -> Iterator[str]:
     """What counts and what does not."""
     scoring, count = scored.scoring, scored.count
-    if scored.is_beside_history:
-        yield scored.say("This chapter is about this round.")
     if scoring.numbered:
         by = count("in {n:count} numbered column", "in {n:count} numbered columns", scoring.readers)
     else:
@@ -155,7 +153,7 @@ def further_reader(scored: Scored) -> Iterator[str]:
 def luck_heading(luck: Luck, scored: Scored) -> str:
     if scored.labels.policy.funds:
         return _winners_heading(luck, scored)
-    if luck.hang < _NEGLIGIBLE:
+    if luck.hang < NEGLIGIBLE:
         return scored.say("Hardly any award hangs on who read the file")
     if not round(luck.hang):
         return scored.say("An award may hang on who read the file")
@@ -200,7 +198,7 @@ def hanging(luck: Luck, scored: Scored) -> Iterator[str]:
             "get another fund or amount are not counted.",
             **vars(luck),
         )
-    elif luck.hang < _NEGLIGIBLE:
+    elif luck.hang < NEGLIGIBLE:
         yield scored.say("With other readers, the same files would nearly always win.")
     else:
         yield scored.say(
@@ -208,7 +206,7 @@ def hanging(luck: Luck, scored: Scored) -> Iterator[str]:
             "{awards:count}, and lie between {low:count} and {high:count} in 19 draws out of 20.",
             **vars(luck),
         )
-    if luck.hang - luck.with_one_more >= _NEGLIGIBLE:
+    if luck.hang - luck.with_one_more >= NEGLIGIBLE:
         yield scored.say("With one more review of every file, it would average {n:1}.", n=luck.with_one_more)
     if luck.to_reread:
         yield scored.count(

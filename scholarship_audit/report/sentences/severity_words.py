@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from scholarship_audit.report.sentences.scored import Passage, Scored
+from scholarship_audit.report.sentences.scoring_words import NEGLIGIBLE
 from scholarship_audit.results.readers import Severity
 
 MOST_CODES = 8
@@ -114,7 +115,9 @@ def recipe(scored: Scored) -> Iterator[str]:
             change=scored.labels.words.number(-example.estimate, scored.severity_style),
         )
         yield scored.say("Every severity is in readers.xlsx and, by code, in results.json.")
-    elif luck and scored.severity_differs and not scored.scoring.numbered and luck.hang - luck.if_adjusted >= 0.1:
+    elif (
+        luck and scored.severity_differs and not scored.scoring.numbered and luck.hang - luck.if_adjusted >= NEGLIGIBLE
+    ):
         yield scored.say(
             "The number that hang on the draw of readers would fall from {hang:1} to {if_adjusted:1}.", **vars(luck)
         )

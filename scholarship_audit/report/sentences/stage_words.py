@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from scholarship_audit.policy.labels import Labels
+from scholarship_audit.report.sentences.lists import quoted_columns
 from scholarship_audit.report.sentences.reading import Reading, measured, rows_of, stated
 from scholarship_audit.results.audit import Funnel, FunnelStep, StageGap
 from scholarship_audit.results.checks import Check
@@ -46,10 +47,6 @@ def _at(stages: Iterable[str | None], labels: Labels) -> list[str]:
         say("in the final decision") if stage is None else say("at the “{stage}” stage", stage=labels.stage(stage))
         for stage in stages
     ]
-
-
-def _quoted(columns: Iterable[str], labels: Labels) -> list[str]:
-    return [labels.words.say("“{name}”", name=labels.column(column)) for column in columns]
 
 
 def finding(reading: Reading, gap: StageGap, size: str) -> str:
@@ -158,7 +155,7 @@ def passing(reading: Reading, funnel: Funnel, gap: StageGap) -> str:
 
 def not_yet_known(reading: Reading, columns: Iterable[str]) -> Iterator[str]:
     """Why these columns were not held equal."""
-    if quoted := _quoted(columns, reading.labels):
+    if quoted := quoted_columns(columns, reading.labels):
         yield reading.labels.words.count(
             "{columns:list} is only filled in for those who went on, so it was not held equal.",
             "{columns:list} are only filled in for those who went on, so they were not held equal.",
@@ -174,7 +171,7 @@ def cautions(reading: Reading, funnel: Funnel, gap: StageGap) -> Iterator[str]:
         yield say("Nothing was held equal, so the gap may come from differences between the applications.")
     elif gap.controls == "records":
         yield say("The file cannot tell whether those scores were biased, or saw real differences between the files.")
-    elif later := _quoted(step_of(funnel, gap).later, reading.labels):
+    elif later := quoted_columns(step_of(funnel, gap).later, reading.labels):
         yield say("If the committee already knew {columns:list} at that stage, it may explain the gap.", columns=later)
     else:
         yield say("That much is unexplained by the recorded columns, which does not establish its cause.")
@@ -204,7 +201,7 @@ def only_assessed(reading: Reading) -> Iterator[str]:
             "{columns:or}.",
             n=funnel.assessed,
             stage=reading.labels.stage(funnel.assessed_after),
-            columns=_quoted(funnel.later, reading.labels),
+            columns=quoted_columns(funnel.later, reading.labels),
         )
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.names import OTHER_LEVELS
+from scholarship_audit.report.sentences.lists import quoted_columns
 from scholarship_audit.report.sentences.summary import Summary
 from scholarship_audit.results.audit import Gap
 from scholarship_audit.results.stress import Loop, NotRun, Relabelling, Sensitivity, Step, StressDocument
@@ -44,8 +45,7 @@ class StressText:
         return self.labels.group(self.results.followed.column, name)
 
     def columns(self, names: list[str]) -> str:
-        words = self.labels.words
-        return words.join(words.say("“{name}”", name=self.labels.column(name)) for name in names)
+        return self.labels.words.join(quoted_columns(names, self.labels))
 
     def verdict(self, code: str) -> str:
         return self.labels.words.say(VERDICTS[code])
@@ -199,7 +199,7 @@ class StressText:
         if isinstance(self.results.feedback, NotRun):
             yield from self.not_run(self.results.feedback.reason)
             return
-        (first, last) = self.ends("rule", False)
+        first, last = self.ends("rule", False)
         guarded = self.ends("rule", True)[1]
         yield self.say(
             "If ten rounds of the rule’s awards were audited as if people had made them, the gap at equal merit, "

@@ -14,8 +14,10 @@ from scholarship_audit.report.sentences import (
     round_words,
     stage_words,
     unspent_words,
+    weight_words,
 )
 from scholarship_audit.report.sentences.file_notes import double_notes
+from scholarship_audit.report.sentences.lists import in_quotes
 from scholarship_audit.report.sentences.monitoring import MonitoringChapter, Topic
 from scholarship_audit.report.sentences.reading import Reading
 from scholarship_audit.results.access import Access
@@ -126,7 +128,7 @@ def _of_checks(monitoring: MonitoringChapter) -> Iterator[str]:
 
 
 def _names(topics: Sequence[Topic], labels: Labels) -> list[str]:
-    return [labels.words.say("“{name}”", name=topic.name) for topic in topics]
+    return in_quotes((topic.name for topic in topics), labels.words)
 
 
 def _of_findings(results: Document, reading: Reading) -> Parts:
@@ -138,7 +140,7 @@ def _of_findings(results: Document, reading: Reading) -> Parts:
         say("Held equal"): [*findings_words.held_equal(reading)],
         say("How sure"): [*gap_words.certainty(reading)],
         say("Group by group"): [*findings_words.by_column(reading)],
-        say("What weighed"): [*findings_words.leanings(reading)],
+        say("What weighed"): [*weight_words.leanings(reading, findings_words.MOST_NAMED)],
         say("Who was affected"): [*findings_words.cost(reading)],
         say("To check"): [*findings_words.to_check(reading), *_history_to_check(results, labels)],
         say("Past decisions"): [*_history_too(results, labels)],

@@ -7,7 +7,7 @@ from scholarship_audit.award.explain import Value
 from scholarship_audit.award.reviews import STRUCK, ReviewKey
 from scholarship_audit.policy.funds import FundCondition
 from scholarship_audit.policy.labels import Labels
-from scholarship_audit.wording.words import message
+from scholarship_audit.wording.words import Words, message
 
 
 def shown(column: str, value: Value | Decimal, labels: Labels) -> str:
@@ -39,6 +39,14 @@ def wanted(column: str, condition: FundCondition, labels: Labels) -> str:
 
 def settings_shown(values: Mapping[str, Value], labels: Labels) -> list[str]:
     return [_setting(name, value, labels) for name, value in values.items()]
+
+
+def rubric_sum(weights: Mapping[str, Decimal], words: Words) -> str:
+    """How a review's marks add up to its total."""
+    marks = (
+        mark if weight == 1 else f"{words.number(weight)}\N{NO-BREAK SPACE}× {mark}" for mark, weight in weights.items()
+    )
+    return " + ".join(marks)
 
 
 def review_label(review: ReviewKey, labels: Labels) -> str:

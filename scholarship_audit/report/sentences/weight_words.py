@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from scholarship_audit.findings.proxies import PROXY_AUC
 from scholarship_audit.policy.labels import Labels
-from scholarship_audit.report.sentences import shape_words
+from scholarship_audit.report.sentences import shape_words, stage_words
+from scholarship_audit.report.sentences.lists import quoted_columns
 from scholarship_audit.report.sentences.reading import Reading
 from scholarship_audit.results.allocation import Allocation
 from scholarship_audit.results.audit import Proxy, Term
@@ -25,24 +26,49 @@ def weighed(reading: Reading, most: int) -> Iterator[str]:
     merit = [term for term in reading.terms if term.role == "merit" and (term.low or 0) * (term.high or 0) > 0]
     if traits := _traits(reading, merit)[: most + 1]:
         yield words.say("Applicants did better with {traits:list}, which the programme counts as merit.", traits=traits)
-    context = [term for term in reading.leanings if term.role == "context"]
-    context.sort(key=lambda term: -abs(term.estimate))
-    if traits := _traits(reading, context):
-        yield words.say("Other things being equal, applicants with {traits:list} were favoured.", traits=traits[:most])
-        if reading.labels.policy.merit:
-            yield words.say(
-                "That is not among the programme’s measures of merit, and the records do not say why it counted."
-            )
+    if traits := _favoured(reading):
+        yield from _beyond_merit(reading, traits[:most])
         if len(traits) > most:
             yield words.say("The full report lists more such things.")
     elif reading.labels.policy.context:
         yield words.say("No clear link was found with the applicants’ other recorded circumstances.")
 
 
+def leanings(reading: Reading, most: int) -> Iterator[str]:
+    """For the report's first page: only what weighed and ought not to have, and whether points describe it at all."""
+    words = reading.labels.words
+    audit = reading.audit
+    if audit.shape and not reading.is_sum:
+        yield from shape_words.no_sum(audit.shape, reading.labels)
+        return
+    if audit.reliable and (traits := _favoured(reading)):
+        yield from _beyond_merit(reading, traits[:most])
+        if len(traits) > most:
+            yield words.say("The section on the committee’s rule has the others.")
+        yield from stage_words.only_assessed(reading)
+    if audit.fit_check and audit.fit_check.boosting_better:
+        yield words.say(
+            "A flexible model predicts these decisions clearly better than a sum of points does, so the weights are "
+            "only an approximation."
+        )
+
+
+def _favoured(reading: Reading) -> list[str]:
+    """The circumstances that are shown to have helped, the weightiest first."""
+    context = [term for term in reading.leanings if term.role == "context"]
+    return _traits(reading, sorted(context, key=lambda term: -abs(term.estimate)))
+
+
+def _beyond_merit(reading: Reading, traits: list[str]) -> Iterator[str]:
+    say = reading.labels.words.say
+    yield say("Other things being equal, applicants with {traits:list} were favoured.", traits=traits)
+    if reading.labels.policy.merit:
+        yield say("That is not among the programme’s measures of merit, and the records do not say why it counted.")
+
+
 def counted_by(allocation: Allocation, labels: Labels) -> list[str]:
     """The criteria of the round's rules, each in quotation marks."""
-    columns = dict.fromkeys(criterion.column for criterion in allocation.criteria if criterion.weight)
-    return [labels.words.say("“{name}”", name=labels.column(column)) for column in columns]
+    return quoted_columns((criterion.column for criterion in allocation.criteria if criterion.weight), labels)
 
 
 def stand_ins(reading: Reading | None, allocation: Allocation | None) -> list[Proxy]:
