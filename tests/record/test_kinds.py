@@ -41,7 +41,7 @@ def figures(text):
 
 
 def is_restated(figure, text):
-    """Whether a check's ratio is there as a percentage, or its figure without a needless decimal; or a weight with three."""
+    """Whether a ratio is there as a percentage, a check without a needless decimal, or a weight with three."""
     if figure in {f"{float(weight):.2f}" for weight in re.findall(r"[+−](\d+\.\d{3})\b", text)}:
         return True
     if whole := re.fullmatch(r"(\d+)\.0(%?)", figure):
