@@ -57,6 +57,8 @@ class Cohort:
     `funds`: the rows of a funds sheet, by name. The columns that they ask about are in `values`, as is outside aid.
     `choices`: where a committee gave them out, a row per award or alternate, with the applicant's row as `file`, the
     `fund`'s name, the `status` and a Decimal `amount`. `decision` and `amount` in `facts` then sum these up.
+
+    The applicants came `from_workbook` if their file has sheets, whatever its name.
     """
 
     values: pd.DataFrame
@@ -69,6 +71,7 @@ class Cohort:
     choices: pd.DataFrame | None = None
     conversions: tuple[Conversion, ...] = ()
     out_of: tuple[OutOf, ...] = ()
+    from_workbook: bool = False
 
     def __len__(self) -> int:
         return len(self.facts)

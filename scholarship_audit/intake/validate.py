@@ -116,6 +116,7 @@ def validate(table: Table, policy: Policy, kind: FileKind, files: AttachedTables
         reviews=reviewing.reviews,
         conversions=tuple(conversions),
         out_of=tuple(marked_out_of(columns, policy)),
+        from_workbook=bool(table.parts[0].sheets),
     )
     of_headings = [one for part in table.parts for one in heading_problems(part, policy, kind, files)]
     return cohort, [*of_headings, *reviewing.problems, *funding.problems, *_in_order(columns.problems, table)]

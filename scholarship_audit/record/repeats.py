@@ -23,8 +23,7 @@ def already_sealed(home: Path, applicants: Cohort, policy: Policy) -> str | None
     if not store.exists(home):
         return None
     digests = {source.sha256 for source in applicants.sources if source.role == "applicants"}
-    is_workbook = Path(applicants.sources[0].file).suffix.lower() not in (".csv", ".tsv", ".txt")
-    names_sheet = is_workbook and bool(policy.file.sheet or policy.file.sheets)
+    names_sheet = applicants.from_workbook and bool(policy.file.sheet or policy.file.sheets)
     rows = np.unique(np.linspace(0, len(applicants) - 1, _PROBED).astype(int))
     probed = applicants.take(rows)
     with store.reading(home) as record:
