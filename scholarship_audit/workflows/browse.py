@@ -1,5 +1,6 @@
 """A programme as its desk shows it: the rounds, one round, a stretch of its ranking and its files."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -103,18 +104,29 @@ def ranking(home: Path, round_name: str, pool: str | None = None, page: int = 1)
     with at_round(home, round_name) as (record, round_):
         round_.require_people()
         standings = standings_in(record, round_)
-        pool = pool if pool in standings.pools and pool is not None else next(iter(standings.pools))
+        if pool is None or pool not in standings.pools:
+            pool = next(iter(standings.pools))
         totals = standings.pools[pool]
-        pages = max(1, -(-totals.eligible // PAGE))
+        pages = _page_of(totals.ranked)
         page = min(max(page, 1), pages)
         people = (standings.roll.at_rank(pool, rank) for rank in range((page - 1) * PAGE + 1, page * PAGE + 1))
         rows = tuple(
-            Ranked(one.rank or 0, one.score, standings.decision(one), one.advised, one.advised != one.awarded)
+            Ranked(
+                rank=one.rank or 0,
+                score=one.score,
+                decision=standings.decision(one),
+                advised=one.advised,
+                differs=one.advised != one.awarded,
+            )
             for one in people
             if one
         )
     line = totals.awarded if round_.policy.decided_by == "rule" and not round_.policy.funds else 0
-    return Stretch(pool=pool, page=page, pages=pages, line=line, line_page=max(1, -(-line // PAGE)), rows=rows)
+    return Stretch(pool=pool, page=page, pages=pages, line=line, line_page=_page_of(line), rows=rows)
+
+
+def _page_of(rank: int) -> int:
+    return max(1, math.ceil(rank / PAGE))
 
 
 def _view(record: Record, round_: Round) -> RoundView:

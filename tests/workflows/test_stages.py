@@ -19,6 +19,7 @@ from scholarship_audit.report.sentences.summary import summarise
 from scholarship_audit.report.workbooks.lists import awards_workbook
 from scholarship_audit.report.workbooks.workbook import HEADING_ROW
 from scholarship_audit.simulate.subject import prepare
+from scholarship_audit.workflows.browse import ranking
 from scholarship_audit.workflows.decide import decide_round
 from scholarship_audit.workflows.review import sample_review
 from scholarship_audit.workflows.round import keep_draft
@@ -118,6 +119,12 @@ def test_what_if_and_the_blind_review_take_the_finalists(by_rule, tmp_path):
     assert (same.everyone.n, same.everyone.now, same.everyone.gain, same.everyone.lose) == (600, 60, 0, 0)
     assert what_if(tmp_path, "round", size=Decimal(70), strength=1).everyone.then == 70
     assert sample_review(tmp_path, size=200, write=False, by="Secretary").files == 150
+
+
+def test_the_rankings_last_page_has_the_last_finalist(by_rule, tmp_path):
+    keep_draft(by_rule, {}, home=tmp_path, by="Secretary")
+    last = ranking(tmp_path, "round", page=99)
+    assert (last.pages, last.rows[-1].rank) == (3, 150)
 
 
 def test_the_public_summary_has_no_count_of_a_stage_and_no_false_all_clear(by_rule):
