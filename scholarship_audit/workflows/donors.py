@@ -68,7 +68,7 @@ def donor_pages(
     content = printed[file] if fund is not None else _zipped(printed)
     path = (to or home / round_.name / "donors" / file) if write else None
     with at_round(home, round_.name, write=True, sealed=True) as (record, now):
-        if len(now.state.moves) != len(round_.state.moves):
+        if now.state.moves != round_.state.moves:
             raise now.refusal("changed_meanwhile")
         hand_out(record, now, "donors", content, path, by=by)
     withheld = (page.fund for page in pages if names and page.fund in private and len(page.named) < page.awards)

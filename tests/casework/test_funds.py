@@ -6,6 +6,7 @@ from scholarship_audit.errors import InputError
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
 from scholarship_audit.workflows.browse import view_round
+from scholarship_audit.workflows.donors import donor_pages
 from scholarship_audit.workflows.explain import explain
 from scholarship_audit.workflows.offers import decline, offer, revoke
 from scholarship_audit.workflows.put_right import undo
@@ -160,3 +161,14 @@ def test_a_committee_may_divide_a_fund_that_has_only_money(home):
     assert set(held(home)) == set("BCDEF")
     undo("A", home=home, reason="Wrong id")
     assert set(held(home)) == set("ABCDE")
+
+
+def test_a_donors_page_is_refused_if_its_recipient_changed_while_it_was_written(home):
+    seal(home, small(FUNDS))
+    decline("A", home=home, fund="North")
+
+    def meanwhile(*_):
+        undo("A", home=home, reason="Wrong id")
+        decline("B", home=home, fund="Lake")
+
+    assert refused(donor_pages, "North", home=home, progress=meanwhile) == "changed_meanwhile"
