@@ -17,6 +17,7 @@ from benchmarks.funds import POLICY, foundation
 from benchmarks.lookups import COMMAND, SYLLABLES, process, show
 from scholarship_audit.casework.batches import Contents
 from scholarship_audit.clock import today
+from scholarship_audit.intake.read import Attached
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.load import parse_policy
 from scholarship_audit.policy.model import Policy
@@ -44,7 +45,7 @@ def seal(case, rows, home):
     draw = random.Random(5)
     if case == "funds":
         applicants, funds = foundation(rows, rows // 10)
-        given = {"funds": funds, "policy": parse_policy(POLICY + "max_awards = 3")}
+        given = {"attached": Attached(funds=funds), "policy": parse_policy(POLICY + "max_awards = 3")}
     else:
         names = [" ".join("".join(draw.choices(SYLLABLES, k=k)).title() for k in (2, 3)) for _ in range(rows)]
         columns = {

@@ -62,20 +62,12 @@ def audit(
     """Audit past decisions, and write the report."""
     settings = policy_in(policy, language)
     with at_work(settings.language, in_parallel=True) as progress:
+        from scholarship_audit.intake.read import Attached
         from scholarship_audit.workflows.audit import before_audit, write_audit
 
         past = before_audit(settings, home or DEFAULT_HOME, named=home is not None)
-        results = write_audit(
-            history,
-            settings,
-            out,
-            progress,
-            past=past,
-            scores=scores or None,
-            conflicts=conflicts,
-            funds=funds,
-            awards=awards,
-        )
+        attached = Attached(history_scores=scores or None, conflicts=conflicts, funds=funds, awards=awards)
+        results = write_audit(history, settings, attached, out, past=past, progress=progress)
     _show(results.document, out, as_json)
 
 
@@ -100,16 +92,16 @@ def run(
     """Decide a round, as a draft: the award list, the checks and the report."""
     settings = policy_in(policy, language)
     with at_work(settings.language, in_parallel=bool(history)) as progress:
+        from scholarship_audit.intake.read import Attached
         from scholarship_audit.workflows.round import run_round
 
+        attached = Attached(
+            scores=scores, conflicts=conflicts, history_scores=history_scores or None, funds=funds, awards=awards
+        )
         results = run_round(
             applicants,
             history=history or None,
-            scores=scores,
-            conflicts=conflicts,
-            funds=funds,
-            awards=awards,
-            history_scores=history_scores or None,
+            attached=attached,
             policy=settings,
             round_name=round_name,
             home=home,

@@ -115,7 +115,7 @@ def check() -> Response:
             confirmed()
         history = [book.source for book in setup.history] or None
         given: dict[str, Any] = {"history": history, "round_name": setup.round_name, "by": last_signer()}
-        given |= vars(setup.sources)
+        given["attached"] = setup.sources
         here.start(partial(run_round, setup.applicants.source, policy=policy_of(setup), home=here.home, **given))
         return go(url_for(".running"))
 

@@ -1,5 +1,6 @@
 """An audit of past decisions."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.reviews import without_reader_names
 from scholarship_audit.progress import Progress, silent
 from scholarship_audit.record import store
-from scholarship_audit.record.folder import RECORD, check_folder, write_files
+from scholarship_audit.record.folder import write_files
 from scholarship_audit.record.past import past_of
 from scholarship_audit.record.rounds import all_rounds
 from scholarship_audit.report.files import files_of, prepare_report
@@ -28,6 +29,7 @@ from scholarship_audit.results.document import Document, versions
 from scholarship_audit.serial import as_stored
 from scholarship_audit.tables.table import TableSource
 from scholarship_audit.wording.words import message
+from scholarship_audit.workflows.destination import check_destination
 
 
 def audit(
@@ -47,11 +49,21 @@ def audit(
     `diagnostics=False` skips the proxies and the check against gradient boosting. Bad input raises `InputError`.
     Given the `past` of a programme, the decisions that its rule made are left out.
     """
-    policy = load_policy(policy)
+    attached = Attached(history_scores=scores, conflicts=conflicts, funds=funds, awards=awards)
+    return _audit(history, load_policy(policy), attached, past, progress, diagnostics=diagnostics)
+
+
+def _audit(
+    history: HistorySource,
+    policy: Policy,
+    attached: Attached,
+    past: Past | None,
+    progress: Progress,
+    *,
+    diagnostics: bool,
+) -> AuditResults:
     progress(message("Reading the files"), 0, 3)
-    read = read_history(
-        history, policy, Attached(history_scores=scores, conflicts=conflicts, funds=funds, awards=awards)
-    )
+    read = read_history(history, policy, attached)
     human, guard = by_people(read, policy, past)
     progress(message("Auditing the decisions"), 1, 3)
     with workers(wanted=False) as pool:
@@ -73,38 +85,25 @@ def audit(
 
 
 def write_audit(
-    history: HistorySource,
-    policy: Policy,
-    folder: Path,
-    progress: Progress = silent,
-    *,
-    past: Past | None = None,
-    scores: HistorySource | None = None,
-    conflicts: TableSource | None = None,
-    funds: TableSource | None = None,
-    awards: TableSource | None = None,
+    history: Sequence[Path], policy: Policy, attached: Attached, folder: Path, *, past: Past | None, progress: Progress
 ) -> AuditResults:
-    if (folder.resolve().parent / RECORD).exists() and (folder / "awards.csv").exists():
-        raise refusal("round_folder", file=str(folder))
-    check_folder(folder, ("brief.pdf", "report.pdf", "results.json", SECOND_READING, READERS))
+    """Audit past decisions, and write the brief, the report and the lists to a folder."""
+    written = ("brief.pdf", "report.pdf", "results.json", SECOND_READING, READERS)
+    check_destination(folder, written, [*history, *_paths_in(attached)])
     with workers() as pool:
         pool.chores.append(partial(prepare_report, policy))
-        results = audit(
-            history,
-            policy,
-            scores=scores,
-            conflicts=conflicts,
-            funds=funds,
-            awards=awards,
-            past=past,
-            progress=progress,
-        )
+        results = _audit(history, policy, attached, past, progress, diagnostics=True)
         progress(message("Writing the report"), 2, 3)
         files = files_of(results)
     write_files(folder, files)
     for name in {SECOND_READING, READERS} - files.keys():
         (folder / name).unlink(missing_ok=True)
     return results
+
+
+def _paths_in(attached: Attached) -> Iterator[Path]:
+    for given in vars(attached).values():
+        yield from (one for one in (given if isinstance(given, list) else [given]) if isinstance(one, Path))
 
 
 def before_audit(policy: Policy, home: Path, *, named: bool) -> Past | None:

@@ -10,7 +10,6 @@ from scholarship_audit.award.allocate import Awards, allocate
 from scholarship_audit.award.fund import TERMS, Fund
 from scholarship_audit.award.rule import declared_rule
 from scholarship_audit.award.scores import score_all
-from scholarship_audit.errors import refusal
 from scholarship_audit.findings.readers import study_readers
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.early import read_scores
@@ -18,15 +17,16 @@ from scholarship_audit.policy.load import PolicySource, load_policy
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.reviews import without_reader_names
 from scholarship_audit.progress import Progress, silent
-from scholarship_audit.record.folder import RECORD, check_folder, write_files
+from scholarship_audit.record.folder import write_files
 from scholarship_audit.report.files import reader_files
 from scholarship_audit.report.tables import ReaderResults
 from scholarship_audit.report.workbooks.readers import READERS
-from scholarship_audit.report.workbooks.scores import SCORES, is_scores_csv
+from scholarship_audit.report.workbooks.scores import SCORES
 from scholarship_audit.results.document import Document, versions
 from scholarship_audit.serial import as_stored
 from scholarship_audit.tables.table import TableSource
 from scholarship_audit.wording.words import message
+from scholarship_audit.workflows.destination import check_destination
 
 WRITTEN = ("report.pdf", "results.json", SCORES, READERS)
 
@@ -69,25 +69,11 @@ def write_readers(
     conflicts: Path | None = None,
 ) -> ReaderResults:
     """Audit readers' scores, and write the report and the lists to a folder."""
-    _check_destination(folder, [path for path in (scores, applicants, conflicts) if path])
+    check_destination(folder, WRITTEN, [path for path in (scores, applicants, conflicts) if path])
     results = readers(scores, policy, applicants=applicants, conflicts=conflicts, progress=progress)
     progress(message("Writing the report"), 2, 3)
     write_files(folder, reader_files(results))
     return results
-
-
-def _check_destination(folder: Path, inputs: list[Path]) -> None:
-    """People call their own exports scores.csv and readers.xlsx too, and those are never written over."""
-    if (folder.resolve().parent / RECORD).exists() and (folder / "awards.csv").exists():
-        raise refusal("round_folder", file=str(folder))
-    check_folder(folder, WRITTEN)
-    found = [folder / name for name in WRITTEN if (folder / name).exists()]
-    for path in found:
-        is_input = any(given.exists() and path.samefile(given) for given in inputs)
-        is_foreign_list = path.name == SCORES and not is_scores_csv(path)
-        is_foreign_book = path.name == READERS and not (folder / "results.json").exists()
-        if is_input or is_foreign_list or is_foreign_book:
-            raise refusal("file_exists", file=str(path))
 
 
 def _awards_so_far(cohort: Cohort, policy: Policy) -> Awards | None:

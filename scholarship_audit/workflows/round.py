@@ -6,7 +6,7 @@ from pathlib import Path
 from scholarship_audit.award.fund import TERMS
 from scholarship_audit.cautions import caution
 from scholarship_audit.errors import in_language
-from scholarship_audit.intake.read import HistorySource
+from scholarship_audit.intake.read import NOTHING_ATTACHED, Attached, HistorySource
 from scholarship_audit.parallel import workers
 from scholarship_audit.policy.load import PolicySource, load_policy
 from scholarship_audit.problems import Problem
@@ -32,11 +32,7 @@ def run_round(
     applicants: TableSource,
     *,
     history: HistorySource | None = None,
-    scores: TableSource | None = None,
-    conflicts: TableSource | None = None,
-    history_scores: HistorySource | None = None,
-    funds: TableSource | None = None,
-    awards: TableSource | None = None,
+    attached: Attached = NOTHING_ATTACHED,
     policy: PolicySource,
     round_name: str,
     home: Path,
@@ -50,17 +46,7 @@ def run_round(
         pool.chores.append(partial(prepare_report, policy))
         name, past = before_round(home, checked_name(round_name), with_people=history is not None)
         results = decide_round(
-            applicants,
-            history=history,
-            scores=scores,
-            conflicts=conflicts,
-            history_scores=history_scores,
-            funds=funds,
-            awards=awards,
-            policy=policy,
-            round_name=name,
-            past=past,
-            progress=progress,
+            applicants, history=history, policy=policy, round_name=name, past=past, progress=progress, **vars(attached)
         )
         if repeated := already_sealed(home, results.applicants, policy):
             caution(Problem("already_a_round", value=repeated), policy.language)

@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from scholarship_audit import clock
+from scholarship_audit.intake.read import Attached
 from scholarship_audit.record import store
 from scholarship_audit.setup.stationery import TypedStationery
 from scholarship_audit.simulate.cohort import generate
@@ -53,8 +54,15 @@ def many_funds(home):
         scores={"id": "id", "reader": "reader", "adjust": "severity"},
         funds={"name": "Fund", "amount": "Amount", "awards": "Awards", "conditions": ["school"], "max_awards": 1},
     )
-    files = {"scores": pd.DataFrame(marks, columns=["id", "reader", "mark"]), "funds": sheet}
-    run_round(applicants.drop(columns="score"), **files, policy=funded, round_name="funds", home=home, by="Secretary")
+    attached = Attached(scores=pd.DataFrame(marks, columns=["id", "reader", "mark"]), funds=sheet)
+    run_round(
+        applicants.drop(columns="score"),
+        attached=attached,
+        policy=funded,
+        round_name="funds",
+        home=home,
+        by="Secretary",
+    )
     finalize("funds", home=home, by="Chair", reason="A fixture")
     decline("C", home=home, fund="North", by="Secretary")
     open_appeal("D", home=home, grounds="The mean was miscopied", claimed={"score": "99"}, by="Secretary")

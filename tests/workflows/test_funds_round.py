@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 import scholarship_audit
 from scholarship_audit.cli.main import app
 from scholarship_audit.errors import InputError
+from scholarship_audit.intake.read import Attached
 from scholarship_audit.law.publication import publish
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.load import parse_policy
@@ -77,7 +78,7 @@ def call(home, *words):
 
 @pytest.fixture
 def sealed(tmp_path, clock):
-    run_round(APPLICANTS, funds=SHEET, policy=parse_policy(POLICY), round_name="1", home=tmp_path)
+    run_round(APPLICANTS, attached=Attached(funds=SHEET), policy=parse_policy(POLICY), round_name="1", home=tmp_path)
     finalize("1", home=tmp_path, by="Chair")
     return tmp_path
 
@@ -121,7 +122,8 @@ def test_a_donor_learns_of_todays_recipients_alone_and_the_purge_knows_the_copie
 
 
 def test_breaches_are_named_everywhere_but_in_the_results_and_need_a_reason(tmp_path):
-    found = run_round(APPLICANTS, funds=SHEET, awards=CHOSEN, policy=BY_COMMITTEE, round_name="1", home=tmp_path)
+    attached = Attached(funds=SHEET, awards=CHOSEN)
+    found = run_round(APPLICANTS, attached=attached, policy=BY_COMMITTEE, round_name="1", home=tmp_path)
     expected = [("condition", "A05"), ("cap", "A00"), ("passed_over", "A01"), ("passed_over", "A02")]
     assert list(zip(found.breaches["kind"], found.breaches["id"], strict=True)) == expected
     assert [row[1] for row in rows_of(tmp_path, "Breaches")] == ["A05", "A00"]

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 import scholarship_audit
 from scholarship_audit.cli.main import app
+from scholarship_audit.intake.read import Attached
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.report.documents.readers import readers_html
@@ -181,8 +182,28 @@ def test_the_command_keeps_names_out_of_the_report_and_never_overwrites_an_expor
     assert Path("scores.csv").read_bytes() == export
 
 
+@pytest.mark.parametrize("is_input", [False, True])
+def test_an_audit_neither_replaces_nor_removes_somebodys_own_readers_workbook(tmp_path, monkeypatch, is_input):
+    monkeypatch.chdir(tmp_path)
+    APPLICANTS.assign(Won=["Yes", "No"] * 150).to_csv("history.csv", index=False)
+    Path("policy.toml").write_text(policy_text(settings(applicants={"id": "id", "decision": "Won"})), "utf-8")
+    REVIEWS.to_csv("reviews.csv", index=False)
+    REVIEWS.to_excel("readers.xlsx", index=False)
+    own = Path("readers.xlsx").read_bytes()
+    if is_input:
+        Path("results.json").write_text("{}")
+    scores = "readers.xlsx" if is_input else "reviews.csv"
+    done = CliRunner().invoke(
+        app, ["audit", "history.csv", "--policy", "policy.toml", "--scores", scores, "--out", "."]
+    )
+    assert done.exit_code == 2 and "This file exists" in done.output
+    assert Path("readers.xlsx").read_bytes() == own
+
+
 def test_a_purge_leaves_no_readers_name(home, clock, pdf_text):
-    results = run_round(APPLICANTS, scores=REVIEWS, policy=policy(scores=ADJUSTED), round_name="r1", home=home)
+    results = run_round(
+        APPLICANTS, attached=Attached(scores=REVIEWS), policy=policy(scores=ADJUSTED), round_name="r1", home=home
+    )
     text = pdf_text((home / "r1" / "report.pdf").read_bytes())
     assert all(code in text and name not in text for code, name in results.reader_names.items())
     assert HARSH in sheets(round_file(home, "r1", "readers.xlsx", by="Chair"))["Readers"]["Reader"].tolist()
@@ -206,7 +227,7 @@ def test_a_purge_leaves_no_name_that_headed_a_readers_column(home, clock):
 
 def test_the_guard_knows_a_round_without_severity_by_its_plain_means(home, refused):
     chosen = policy(scores=ADJUSTED, applicants={"id": "id", "decision": "Won"})
-    awards = run_round(APPLICANTS, scores=REVIEWS, policy=chosen, round_name="r1", home=home).awards
+    awards = run_round(APPLICANTS, attached=Attached(scores=REVIEWS), policy=chosen, round_name="r1", home=home).awards
     finalize("r1", home=home, by="Chair", reason="Discussed")
     history = APPLICANTS.merge(awards[["id", "awarded"]]).rename(columns={"awarded": "Won"})
     past = before_audit(chosen, home, named=True)
