@@ -60,6 +60,12 @@ class Evidence:
         fullest = self.rates["all"].splits if "all" in self.rates else ()
         return list({split.by: split for split in (*fullest, *self.rates[deciding].splits)}.values())
 
+    def telling_splits(self, deciding: Controls) -> Sequence[Split]:
+        """Those that can make a finding. Where context all but gives the group away, its parts speak for too few."""
+        if "all" in self.rates and self.rates["all"].comparable < LEAST_COMPARABLE * self.members:
+            return self.rates[deciding].splits
+        return self.splits(deciding)
+
 
 @dataclass(frozen=True)
 class _Test:
@@ -135,7 +141,7 @@ def _tests(evidence: Sequence[Evidence], deciding: Controls, rivals: Sequence[fl
 def _uneven(own: Evidence, deciding: Controls, alpha: float) -> Iterator[Uneven]:
     """Where the gap differs between parts beyond chance: the parts in which it is both sure and material."""
     margin = own.rates[deciding].margin
-    for split in own.splits(deciding):
+    for split in own.telling_splits(deciding):
         if split.p_value < alpha:
             parts = sorted(split.testable.items(), key=lambda pair: -pair[1].least)
             sure = [name for name, part in parts if part.p_value < ALPHA / len(parts) and abs(part.estimate) > margin]

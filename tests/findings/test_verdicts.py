@@ -16,6 +16,7 @@ from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.report.sentences.reading import Reading
 from scholarship_audit.report.sentences.summary import summarise
 from scholarship_audit.serial import dumped
+from scholarship_audit.simulate.cohort import generate
 from tests.findings.histories import one
 from tests.report.test_governance import changed, text_of
 
@@ -86,6 +87,15 @@ def test_gaps_that_cancel_are_on_page_one(role):
     assert parts["North"] < -0.08 and parts["South"] > 0.08
     _, page = audited(frame, policy)
     assert "The gap depends on" in page["headline"] + page["What was found"]
+
+
+@pytest.mark.parametrize("seed", [26, 59, 66])
+def test_an_even_gap_is_not_placed_in_a_programme_on_the_few_whose_context_overlaps(seed):
+    cohort = generate(3000, seed=seed)
+    found = gaps(cohort.frame, cohort.policy)
+    assert one(found.gaps, controls="merit").verdict == "gap"
+    assert one(found.gaps, controls="all").comparable < 300
+    assert found.uneven == ()
 
 
 def test_a_group_that_only_goes_with_the_penalised_one_is_not_accused_and_every_column_has_its_verdict():

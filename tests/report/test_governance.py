@@ -136,6 +136,12 @@ def test_page_one_says_what_weighed_without_a_coefficient():
     assert not any(character.isdigit() for character in weighed)
 
 
+def test_page_one_says_beside_the_rule_that_a_criterion_stands_in_for_a_group(decided):
+    document = decided[2].document
+    rule = dict(summarise(document, labels_of(document.policy)).before.parts)["The rule"]
+    assert "“Hours worked” partly stands in for “Region”" in rule
+
+
 def test_a_rule_that_is_no_straight_line_is_said_to_be_so_on_page_one():
     cohort = generate(3000, seed=7)
     frame = cohort.frame.assign(awarded=(cohort.frame["r_score"].sub(28).abs() < 1.5).astype(int))

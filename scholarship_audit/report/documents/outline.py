@@ -48,7 +48,7 @@ class Contents:
     def _add(self, number: str, anchor: str, title: str, about: str) -> Markup:
         self.entries.append((number, anchor, title, about))
         above = Markup('<p class="about">{}</p>').format(about) if about else Markup()
-        return above + Markup('<h2 id="{}">{}. {}</h2>').format(anchor, number, title)
+        return above + Markup('<h2 id="{}"><span class="number">{}.</span> {}</h2>').format(anchor, number, title)
 
 
 def outline(results: Document, labels: Labels) -> Outline:

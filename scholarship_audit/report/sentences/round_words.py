@@ -150,12 +150,12 @@ def budget(allocation: Allocation, labels: Labels) -> Iterator[str]:
         yield from _one_budget(allocation, labels)
     if allocation.lottery:
         yield words.say("A recorded lottery settled ties among {lottery:count} applicants.", lottery=allocation.lottery)
-    if allocation.withdrawn or allocation.ineligible:
-        yield words.say(
-            "Not in the competition: {ineligible:count} ineligible, {withdrawn:count} withdrawn.",
-            ineligible=allocation.ineligible,
-            withdrawn=allocation.withdrawn,
-        )
+    aside = {
+        message("{n:count} ineligible"): allocation.ineligible,
+        message("{n:count} withdrawn"): allocation.withdrawn,
+    }
+    if counts := [words.say(text, n=n) for text, n in aside.items() if n]:
+        yield words.say("Not in the competition: {counts}.", counts=", ".join(counts))
 
 
 def money(allocation: Allocation, labels: Labels) -> Iterator[str]:

@@ -113,6 +113,9 @@ def _of_round(results: Document, monitoring: MonitoringChapter) -> Parts:
         parts[say("Sealed despite “act”")] = [monitoring.seal.reason]
     origin = round_words.origin(allocation.rule, labels, monitoring.seal)
     parts[say("The rule")] = [round_words.formulas_in_brief(allocation, labels), origin]
+    if reading := main_reading(results, labels):
+        for proxy in weight_words.stand_ins(reading, allocation)[:1]:
+            parts[say("The rule")] += weight_words.stand_in(reading, proxy, allocation)
     return parts
 
 
