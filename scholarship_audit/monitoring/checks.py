@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from scholarship_audit.policy.labels import Labels, labels_of
 from scholarship_audit.policy.model import CheckName, Policy, Threshold
+from scholarship_audit.policy.names import NOT_STATED
 from scholarship_audit.results.checks import Check, Unmeasured
 from scholarship_audit.stats.rates import holm
 from scholarship_audit.wording.words import message
@@ -133,8 +134,18 @@ def settle(checks: Iterable[Check], policy: Policy, alpha: float) -> tuple[Check
     return tuple(_with_status(check, alpha, *duties[check.check]) for check in settled)
 
 
+def _compares_the_unstated(check: Check) -> bool:
+    """They are a mix of the other groups, so they make no headline in the audit, and call for no action here.
+
+    A drift among them is another matter: it is in the file, and blames nobody.
+    """
+    groups = [check.group, *(group for _, group in check.intersection)]
+    return NOT_STATED in groups and check.check != "input_drift"
+
+
 def _with_status(check: Check, alpha: float, owner: str, action: str) -> Check:
-    status, excuse = check.status, check.excuse
+    status = check.status
+    excuse = check.excuse or ("not_stated" if _compares_the_unstated(check) else None)
     if check.crossed and check.p_value is not None and check.p_value < alpha:
         status = "watch" if excuse else "act"
     elif check.crossed:

@@ -25,7 +25,7 @@ Unmeasured = Literal[
     "many_funds",
 ]
 # Why a check stays at watch, however far it is beyond chance.
-Excuse = Literal["need", "context", "earlier_rounds", "no_review", "pools", "funds"]
+Excuse = Literal["need", "context", "earlier_rounds", "no_review", "pools", "funds", "not_stated"]
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,22 @@ def test_a_large_gap_is_act_and_names_its_criterion():
     assert (acts(document), gap["subject"]) == ({"rate_gap", "impact_ratio"}, "mark")
 
 
+def test_a_gap_for_those_who_stated_no_group_is_only_watched_and_their_drift_is_not():
+    policy = policy_with(groups={"place": {}, "field": {}}, decided_by="committee")
+
+    def unstated(seed, shift):
+        frame = people(1500, seed, shift).replace({"coast": "Prefer not to say"})
+        judged = frame["mark"] + np.random.default_rng(0).logistic(0, 2, 1500) - 6 * (frame["place"] != "town")
+        return frame.assign(awarded=(judged.rank(ascending=False) <= 600) * 1)
+
+    document = decide(unstated(2, -1), policy, [decide(unstated(1, 0), policy)])
+    assert acts(document) == {"input_drift"}
+    held = [check for check in typed(document).monitoring if check.excuse == "not_stated"]
+    assert {check.check for check in held} == {"rate_gap", "impact_ratio", "merit_gap"}
+    assert any(check.intersection for check in held)
+    assert "only to be watched" in check_words.describe(held[0], Labels(policy, Words("en")))
+
+
 @pytest.mark.parametrize(("rows", "status"), [(15, "too_few"), (80, "watch")])
 def test_a_gap_within_chance_is_never_act(rows, status):
     (gap,) = found(decide(people(rows, 3, shift=-0.4), POLICY), "rate_gap")

@@ -45,6 +45,7 @@ _EXCUSES = {
     "context": message("The rule does not use this column."),
     "earlier_rounds": message("It comes from the earlier rounds, not from this one."),
     "funds": message("This ratio takes no account of which funds are open to whom."),
+    "not_stated": message("Those who gave no answer are a mix of the other groups, so this is only to be watched."),
     "pools": message("Readers are not shown the pools. Without pools, the same scores would call for no action."),
 }
 # By check and measure.
