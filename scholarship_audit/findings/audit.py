@@ -20,6 +20,7 @@ from scholarship_audit.findings.impact import impact_ratios
 from scholarship_audit.findings.known import assessed, later_columns
 from scholarship_audit.findings.model import fit_model, full_models
 from scholarship_audit.findings.open_funds import access_of
+from scholarship_audit.findings.placeholders import without_placeholders
 from scholarship_audit.findings.proxies import find_proxies
 from scholarship_audit.findings.shape import check_shape
 from scholarship_audit.findings.sources import explain_gaps
@@ -29,7 +30,7 @@ from scholarship_audit.findings.weights import RESAMPLES, intercept_of, resample
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import Rule
-from scholarship_audit.results.audit import Audit, FitCheck, Proxy, Strays, Unfitted
+from scholarship_audit.results.audit import Audit, FitCheck, Strays, Unfitted
 from scholarship_audit.stats.arrays import Flags, Floats
 
 # With fewer of the rarer decision than this, weights are marked unreliable.
@@ -67,10 +68,12 @@ def audit_history(
     """
     # The products here are small, so more threads only contend; and one thread adds in the same order everywhere.
     with threadpool_limits(1, "blas"):
-        return _audit(history, policy, rule, find_proxies(history, policy) if proxies else (), by_rule)
+        return _audit(history, policy, rule, proxies=proxies, by_rule=by_rule)
 
 
-def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Proxy, ...], by_rule: bool) -> Audited:
+def _audit(history: Cohort, policy: Policy, rule: Rule | None, *, proxies: bool, by_rule: bool) -> Audited:
+    access = access_of(history, policy)
+    history, placeholders = without_placeholders(history, policy)
     active = history.active
     rows = int(active.sum())
     awarded = int(history.awarded[active].sum())
@@ -125,7 +128,7 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
         adjusted_rates=adjusted_rates,
         impact=impact_ratios(history),
         bands=() if policy.funds else merit_bands(history, policy, without=later),
-        proxies=proxies,
+        proxies=find_proxies(history, policy) if proxies else (),
         fit_check=None,
         shape=shape,
         standard=rule,
@@ -135,10 +138,11 @@ def _audit(history: Cohort, policy: Policy, rule: Rule | None, proxies: tuple[Pr
         trade_offs=frames.trade_offs,
         affected=() if scores is None or met is None else count_affected(history, scores, met),
         unrecorded=unrecorded,
+        placeholders=placeholders,
         conversions=history.conversions,
         stages=staged.stages,
         funnel=staged.funnel,
-        access=access_of(history, policy),
+        access=access,
         lack_funds=lacks_funds(history, policy),
     )
     design_used = design if model or history.funds else None

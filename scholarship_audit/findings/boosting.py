@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 from scholarship_audit.findings.design import learn_design
 from scholarship_audit.findings.known import assessed
 from scholarship_audit.findings.model import full_matrix
+from scholarship_audit.findings.placeholders import without_placeholders
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import people_of
 from scholarship_audit.policy.model import Policy
@@ -22,14 +23,14 @@ _MATERIAL = 0.01
 
 
 def sample(history: Cohort, policy: Policy) -> Cohort:
-    """The rows that `check_fit` uses, which are all that another process needs to be sent."""
+    """The rows to give `check_fit`, which are all that another process needs to be sent."""
+    history, _ = without_placeholders(history, policy)
     return assessed(history, policy).sample(MOST_ROWS, policy.seed)
 
 
 def check_fit(history: Cohort, policy: Policy) -> FitCheck | None:
-    """Three-fold cross-validated log-loss, on a seeded sample of a large history. None if there is too little."""
+    """Three-fold cross-validated log-loss on the `sample` of a history. None if there is too little."""
     rng = np.random.default_rng(policy.seed)
-    history = sample(history, policy)
     design = learn_design(history, policy)
     history = history.take(design.fitted)
     y = history.awarded.astype(float)
@@ -52,7 +53,13 @@ def check_fit(history: Cohort, policy: Policy) -> FitCheck | None:
     losses = softplus(odds) - y * odds
     line, boosted, baseline = losses.mean(axis=1).tolist()
     error = float((losses[0] - losses[1]).std()) / len(y) ** 0.5
-    return FitCheck(len(y), line, boosted, baseline, line - boosted > max(2.33 * error, _MATERIAL * baseline))
+    return FitCheck(
+        rows=len(y),
+        log_loss=line,
+        boosted_log_loss=boosted,
+        baseline_log_loss=baseline,
+        boosting_better=line - boosted > max(2.33 * error, _MATERIAL * baseline),
+    )
 
 
 def _boost(x: Floats, y: Floats, unseen: Floats) -> Floats:

@@ -11,6 +11,7 @@ from scholarship_audit.findings.comparable import Likeness
 from scholarship_audit.findings.fund_gaps import with_funds_equal
 from scholarship_audit.findings.measures import Measures, measure_gaps, measure_money
 from scholarship_audit.findings.open_funds import OpenFunds, without_conditions
+from scholarship_audit.findings.placeholders import without_placeholders
 from scholarship_audit.findings.rounds import gaps_by_round
 from scholarship_audit.findings.tallies import paid_amounts, unpriced_winners, with_decisions
 from scholarship_audit.findings.verdicts import Evidence, Measure, headline_p_values, judge
@@ -61,7 +62,10 @@ def find_gaps(cohort: Cohort, policy: Policy, awarded: Flags | None = None, *, d
 
     At the `depth` "raw" nothing is held equal. "headline" leaves out context, unless there is no merit to go by.
     """
-    return conclude(gather(with_decisions(cohort, awarded), policy, depth=depth))
+    cohort = with_decisions(cohort, awarded)
+    if depth != "raw":
+        cohort, _ = without_placeholders(cohort, policy)
+    return conclude(gather(cohort, policy, depth=depth))
 
 
 def gather(cohort: Cohort, policy: Policy, *, depth: Depth = "full", without: Collection[str] = ()) -> Gathered:

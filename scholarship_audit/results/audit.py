@@ -406,6 +406,15 @@ class Strays:
 
 
 @dataclass(frozen=True)
+class Placeholder:
+    """A `value` that `n` applicants have in a merit column, which seems to stand for a blank and is treated as one."""
+
+    column: str
+    value: Real
+    n: int
+
+
+@dataclass(frozen=True)
 class Audit:
     """`rows` and `awarded` count those in the competition. `estimator` is None, and `unfitted` says why, with no fit.
 
@@ -459,6 +468,7 @@ class Audit:
     affected: tuple[Affected, ...]
     assumes_rule: Annotated[bool, OPTIONAL] = False
     unrecorded: Annotated[tuple[str, ...], OPTIONAL] = ()
+    placeholders: Annotated[tuple[Placeholder, ...], OPTIONAL] = ()
     conversions: Annotated[tuple[Conversion, ...], OPTIONAL] = ()
     stages: Annotated[tuple[StageGap, ...], OPTIONAL] = ()
     funnel: Annotated[Funnel | None, OPTIONAL] = None

@@ -12,6 +12,7 @@ from scholarship_audit.findings.design import learn_design
 from scholarship_audit.findings.gaps import find_gaps
 from scholarship_audit.findings.known import assessed
 from scholarship_audit.findings.model import Model, fit_model
+from scholarship_audit.findings.placeholders import without_placeholders
 from scholarship_audit.findings.tallies import without_amounts
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.model import Budget, Policy
@@ -61,6 +62,7 @@ class Subject:
 
 def prepare(history: Cohort, policy: Policy, group: str | None = None) -> Subject:
     """`group` is a group's name, or COLUMN=NAME. By default: the surest gap against a group, else the largest group."""
+    history, _ = without_placeholders(history, policy)
     # The tests redraw one decision, so they take those who have every criterion, and know no stages.
     history = assessed(history, policy)
     policy = policy.model_copy(update={"stages": {}})

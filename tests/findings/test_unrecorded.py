@@ -49,8 +49,8 @@ def test_amounts_are_not_compared():
     assert "no amounts were compared" in audited([year.assign(won=1) for year in years], text)[1]["headline"]
 
 
-def test_a_constant_merit_column_is_questioned_on_page_one():
-    audit, page = audited(fair_year(1, 0.4).assign(essay=0))
+def test_a_merit_column_that_is_yes_for_all_is_questioned_on_page_one():
+    audit, page = audited(fair_year(1, 0.4).assign(essay=1))
     assert not audit.unrecorded and "“Essay” counts the same for everyone" in page["To check"]
 
 

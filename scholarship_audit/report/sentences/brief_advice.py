@@ -8,6 +8,7 @@ from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import (
     access_words,
     check_words,
+    file_notes,
     group_score_words,
     reader_words,
     weight_words,
@@ -236,6 +237,7 @@ def _of_records(reading: Reading) -> Iterator[str]:
             "Fewer than half of the “{group}” group could be compared with similar applicants.",
             group=reading.who(lead.column, lead.group),
         )
+    yield from file_notes.placeholder_notes(audit.placeholders, labels)
     if strays := sum(one.n for one in audit.strays):
         yield words.count(
             "One value looked mistyped, and was left out.",

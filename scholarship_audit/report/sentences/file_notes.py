@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from scholarship_audit.policy.labels import Labels
+from scholarship_audit.results.audit import Placeholder
 from scholarship_audit.results.inputs import Conversion, Double, Doubles, Stray
 from scholarship_audit.results.preview import ReviewsRead
 from scholarship_audit.wording.words import Words, message
@@ -66,6 +67,20 @@ def review_notes(read: Sequence[ReviewsRead], labels: Labels) -> list[str]:
             note += " " + words.say("Left out: {reasons:list}.", reasons=reasons)
         notes.append(note)
     return notes
+
+
+def placeholder_notes(placeholders: Sequence[Placeholder], labels: Labels) -> list[str]:
+    """A sentence for each number that the audit took for a blank."""
+    return [
+        labels.words.say(
+            "In “{column}”, {n:count} applicants have {value:exact}. That seems to stand for a missing value, and was "
+            "treated as blank.",
+            column=labels.column(one.column),
+            n=one.n,
+            value=one.value,
+        )
+        for one in placeholders
+    ]
 
 
 def stray_notes(strays: Sequence[Stray], words: Words) -> list[str]:
