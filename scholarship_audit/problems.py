@@ -19,18 +19,18 @@ Code = Literal[
     # Exports, sheets and earlier years
     "answers_unclear", "column_two_names", "id_on_two_sheets", "mixed_scales", "off_earlier_scale",
     "person_on_two_sheets", "reference_not_stated", "scales_differ", "sheet_unread", "sheet_unsure",
-    "typed_other_scale", "amount_over_pool_money",
+    "typed_other_scale", "amount_over_pool_money", "files_swapped",
     # Readers and stages
     "blank_panel", "blank_reader", "groups_differ", "history_scores_needed", "no_readers", "nobody_passed",
     "review_incomplete", "review_twice", "scores_needed", "scores_per_year", "scores_unused", "several_files",
     "stage_blank", "stage_skipped", "status_undeclared", "too_few_reviews", "total_out_of_range", "unknown_file",
     "unknown_reader", "unknown_review_status", "unknown_stage_value", "unlike_ranks", "zero_unread",
-    "group_not_in_scores",
+    "conflicts_not_past", "group_not_in_scores",
     # Many funds
     "answer_misspelt", "answer_unclear", "award_twice", "choice_out_of_play", "choices_needed", "choices_unused",
     "condition_misspelt", "condition_or_anyone", "condition_unmatched", "conditions_clash", "fund_amount",
     "fund_awards", "fund_overdrawn", "fund_twice", "fund_unnamed", "funds_needed", "funds_per_year", "funds_unused",
-    "no_choices", "no_funds",
+    "limit_off_scale", "no_choices", "no_funds", "not_a_count",
     "limit_on_text", "limit_unclear", "not_a_sum", "rule_needed", "unknown_fund", "unknown_rule",
     "funds_need_weights", "review_many_funds", "stress_many_funds", "what_if_many_funds",
     # The policy

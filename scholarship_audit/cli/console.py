@@ -43,6 +43,9 @@ AwardsOption = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="A committee's awards from those funds: a row per applicant and fund."),
 ]
+HistoryConflictsOption = Annotated[
+    list[Path] | None, typer.Option(metavar="FILE", help="Conflicts declared in past years: a file for each of theirs.")
+]
 HistoryScoresOption = Annotated[
     list[Path] | None, typer.Option(metavar="FILE", help="The scores behind past decisions: a file for each of theirs.")
 ]

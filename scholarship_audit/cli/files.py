@@ -14,6 +14,7 @@ from scholarship_audit.cli.console import (
     AwardsOption,
     ConflictsOption,
     FundsOption,
+    HistoryConflictsOption,
     HistoryScoresOption,
     HomeOption,
     JsonOption,
@@ -70,6 +71,7 @@ def init(
     scores: ScoresOption = None,
     conflicts: ConflictsOption = None,
     history_scores: HistoryScoresOption = None,
+    history_conflicts: HistoryConflictsOption = None,
     funds: FundsOption = None,
     awards: AwardsOption = None,
     base: Annotated[
@@ -93,6 +95,7 @@ def init(
         "scores": [scores],
         "conflicts": [conflicts],
         "history_scores": history_scores or [],
+        "history_conflicts": history_conflicts or [],
         "funds": [funds],
         "awards": [awards],
     }
@@ -152,6 +155,7 @@ def check(
     scores: ScoresOption = None,
     conflicts: ConflictsOption = None,
     history_scores: HistoryScoresOption = None,
+    history_conflicts: HistoryConflictsOption = None,
     funds: FundsOption = None,
     awards: AwardsOption = None,
     round_name: Annotated[
@@ -175,6 +179,7 @@ def check(
         scores=scores,
         conflicts=conflicts,
         history_scores=history_scores,
+        history_conflicts=history_conflicts,
         funds=funds,
         awards=awards,
         home=home,

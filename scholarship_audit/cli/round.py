@@ -13,6 +13,7 @@ from scholarship_audit.cli.console import (
     AwardsOption,
     ConflictsOption,
     FundsOption,
+    HistoryConflictsOption,
     HistoryScoresOption,
     HomeOption,
     JsonOption,
@@ -52,7 +53,7 @@ def audit(
     policy: PolicyOption,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the report.")] = Path("audit"),
     scores: HistoryScoresOption = None,
-    conflicts: ConflictsOption = None,
+    conflicts: HistoryConflictsOption = None,
     funds: FundsOption = None,
     awards: AwardsOption = None,
     home: RecordOption = None,
@@ -66,7 +67,7 @@ def audit(
         from scholarship_audit.workflows.audit import before_audit, write_audit
 
         past = before_audit(settings, home or DEFAULT_HOME, named=home is not None)
-        attached = Attached(history_scores=scores or None, conflicts=conflicts, funds=funds, awards=awards)
+        attached = Attached(history_scores=scores or None, history_conflicts=conflicts, funds=funds, awards=awards)
         results = write_audit(history, settings, attached, out, past=past, progress=progress)
     _show(results.document, out, as_json)
 
@@ -84,6 +85,7 @@ def run(
     funds: FundsOption = None,
     awards: AwardsOption = None,
     history_scores: HistoryScoresOption = None,
+    history_conflicts: HistoryConflictsOption = None,
     home: HomeOption = DEFAULT_HOME,
     by: ByOption = None,
     language: LanguageOption = None,
@@ -96,7 +98,12 @@ def run(
         from scholarship_audit.workflows.round import run_round
 
         attached = Attached(
-            scores=scores, conflicts=conflicts, history_scores=history_scores or None, funds=funds, awards=awards
+            scores=scores,
+            conflicts=conflicts,
+            history_scores=history_scores or None,
+            history_conflicts=history_conflicts,
+            funds=funds,
+            awards=awards,
         )
         results = run_round(
             applicants,

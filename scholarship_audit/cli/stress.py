@@ -7,7 +7,7 @@ import typer
 
 from scholarship_audit.cli.console import (
     DEFAULT_HOME,
-    ConflictsOption,
+    HistoryConflictsOption,
     HistoryScoresOption,
     JsonOption,
     LanguageOption,
@@ -29,7 +29,7 @@ def stress(
     ] = None,
     policy: Annotated[Path | None, typer.Option(metavar="FILE", help="The programme's policy.")] = None,
     scores: HistoryScoresOption = None,
-    conflicts: ConflictsOption = None,
+    conflicts: HistoryConflictsOption = None,
     group: Annotated[
         str | None, typer.Option(metavar="NAME", help="The group to follow, as NAME or COLUMN=NAME.")
     ] = None,

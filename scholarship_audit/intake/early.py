@@ -12,6 +12,7 @@ from scholarship_audit.intake.columns import Columns
 from scholarship_audit.intake.levels import spell
 from scholarship_audit.intake.read import accepted, applicant_tables, examine
 from scholarship_audit.intake.score_files import file_column, open_score_files
+from scholarship_audit.intake.swaps import refuse_swaps
 from scholarship_audit.policy.model import Applicants, Budget, File, Policy, RuleSettings
 from scholarship_audit.problems import Problem
 from scholarship_audit.tables.table import Table, TableSource
@@ -33,7 +34,9 @@ def read_scores(
         if applicants is not None:
             policy = _undecided(policy)
             tables = applicant_tables(applicants, policy)
+            refuse_swaps(tables[0], "applicants", files, policy)
         else:
+            refuse_swaps(None, "applicants", files, policy)
             policy = _of_scores_alone(policy)
             tables = [] if files.scores is None else [_files_in(files.scores, policy)]
         cohort = accepted([examine(tables, policy, "applicants", [files])], policy)[0]

@@ -70,6 +70,11 @@ def read_limits(text: str, number: Callable[[str], Decimal]) -> FundCondition | 
     return FundCondition.model_validate(found)
 
 
+def is_on_scale(limit: float, lowest: float, highest: float) -> bool:
+    """Whether a limit could be meant for such values. A lowest GPA of 3 is not meant for marks out of 100."""
+    return min(lowest, lowest / 3) <= limit <= 3 * highest
+
+
 def read_list(text: str, held: Collection[str]) -> list[str]:
     """The values of a list. A comma, a slash or an "or" only separates where that gives a key that is `held`."""
     values = []

@@ -7,11 +7,14 @@ from decimal import Decimal
 from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
+
 from scholarship_audit.intake.columns import Columns, Mask
 from scholarship_audit.intake.fund_cells import (
     ANYONE,
     TICKS,
     by_initial,
+    is_on_scale,
     limit_number,
     named_in,
     read_limits,
@@ -73,6 +76,7 @@ class ConditionColumn:
         if listed and self.answers and not listed & {*self.answers, *self.known} and len(listed) > 1:
             rows = cells.where([bool(one and one.allowed) for one in found])
             self.sheet.flag("condition_unmatched", self.heading, rows, about=self.column)
+        self._question_limits(found)
         return [found[code] for code in cells.codes]
 
     def question_answers(self, conditions: list[FundCondition | None], among: Mask) -> None:
@@ -120,6 +124,27 @@ class ConditionColumn:
             found.update(dict.fromkeys(self._answers_in(text) if text else (), count))
         return found
 
+    @cached_property
+    def holds_codes(self) -> bool:
+        """Whether the applicants' numbers are a few small whole ones, such as years of study."""
+        return 0 < len(self.answers) <= _MOST_CODES and all(map(_CODE.fullmatch, self.answers))
+
+    def _question_limits(self, conditions: list[FundCondition | None]) -> None:
+        """Flag each distinct cell whose limit shuts everybody out by far, as a lowest GPA of 35 does."""
+        merit = self.policy.merit.get(self.column)
+        # A fund looks at percentiles, where the file has ranks.
+        if not self.is_numeric or self.holds_codes or (merit and merit.within):
+            return
+        values = self.applicants.numbers(self.column, None, among=~self.applicants.everyone)
+        if np.isnan(values).all():
+            return
+        low = float(np.nanmin(values))
+        high = float(np.nanmax(values))
+        cells = self.sheet.cells(self.heading)
+        far = cells.where([one is not None and _is_out_of_reach(one, low, high) for one in conditions])
+        confirmed = cells.where([self.known.issuperset(map(level_key, text.split(";"))) for text in cells.texts])
+        self.sheet.flag("limit_off_scale", self.heading, far & ~confirmed, about=self.column, low=low, high=high)
+
     def _rare_slip(self, answer: str, listed: Mapping[str, str]) -> str | None:
         """The value that funds list, and that an answer which few gave is close to."""
         near = None if answer in listed or answer in self.known else slip_for(answer, listed.values())
@@ -158,14 +183,13 @@ class ConditionColumn:
         if level_key(text) in YES | NO and self.answers.keys() <= {"0", "1"}:
             return self._of_values(text)
         # "3" among years of study is the third year, and "1,2" the first two. Among grades, it is hardly ever just 3.
-        are_codes = 0 < len(self.answers) <= _MOST_CODES and all(map(_CODE.fullmatch, self.answers))
-        parts = [part for part in re.split("[;\n,]" if are_codes else "[;\n]|, ", text) if part.strip()]
+        parts = [part for part in re.split("[;\n,]" if self.holds_codes else "[;\n]|, ", text) if part.strip()]
         numbers = [self.number(part) if isinstance(cell, str) else Decimal(text) for part in parts]
         if len(numbers) == 1 and self.heading in (*self.funds.at_least, *self.funds.at_most):
             is_least = self.heading in self.funds.at_least
             return FundCondition(min=numbers[0]) if is_least else FundCondition(max=numbers[0])
         are_whole = all(number % 1 == 0 for number in numbers) and not any("." in key for key in self.answers)
-        if not (are_whole and (are_codes or len(numbers) > 1)) and level_key(text) not in self.known:
+        if not (are_whole and (self.holds_codes or len(numbers) > 1)) and level_key(text) not in self.known:
             raise UnclearError("limit_unclear")
         return FundCondition(allowed=tuple(f"{number.normalize():f}" for number in numbers))
 
@@ -221,6 +245,15 @@ def not_given(funds: Iterable[FundTerms], column: str, cells: Iterable[str], pol
     listed = {fund.name: fund.conditions[column].allowed for fund in funds if column in fund.conditions}
     found = {name: [value for value in values if level_key(value) not in given] for name, values in listed.items()}
     return {name: values for name, values in found.items() if values}
+
+
+def _is_out_of_reach(condition: FundCondition, low: float, high: float) -> bool:
+    """Whether a condition lies beyond one end of these values, and is not even on their scale."""
+    if condition.min and condition.min > high:
+        return not is_on_scale(float(condition.min), low, high)
+    if condition.max and condition.max < low:
+        return not is_on_scale(float(condition.max), low, high)
+    return False
 
 
 def _restyled_for(conditions: Iterable[FundCondition | None], answers: Iterable[str]) -> dict[str, str]:

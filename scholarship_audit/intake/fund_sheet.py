@@ -6,13 +6,15 @@ from decimal import ROUND_DOWN, Decimal
 import numpy as np
 import pandas as pd
 
-from scholarship_audit.intake.columns import UNKNOWN, Columns, Mask
+from scholarship_audit.intake.columns import UNKNOWN, Columns, Floats, Mask
 from scholarship_audit.intake.fund_conditions import ConditionColumn
 from scholarship_audit.policy.funds import GENERAL, FundCondition, FundTerms, has_general_rule
 from scholarship_audit.policy.model import Column, Funds, Policy
 from scholarship_audit.policy.names import fold, level_key, nearest
 from scholarship_audit.problems import Problem
 from scholarship_audit.tables.numbers import means_blank, parse_amount
+
+Sums = list[Decimal | None]
 
 
 @dataclass(frozen=True)
@@ -23,18 +25,14 @@ class FundSheet:
     columns: dict[str, Column] = field(default_factory=dict)
 
 
-def sheet_headings(funds: Funds) -> list[str]:
-    named = (funds.name, funds.amount, funds.awards, funds.money, funds.rule, funds.basis, *funds.asked)
-    return [heading for heading in named if heading]
-
-
 def read_funds(sheet: Columns, applicants: Columns, policy: Policy, funds: Funds, among: Mask) -> FundSheet:
     """Faults are noted in the columns that have them; an applicant's, only `among` those who compete."""
     names = _names(sheet, funds)
     money = read_sums(sheet, funds.money or "")
-    amounts = read_sums(sheet, funds.amount) if funds.amount else _equal_parts(sheet, funds, money)
+    stated = _stated_awards(sheet, funds.awards or "")
+    amounts = read_sums(sheet, funds.amount) if funds.amount else _equal_parts(sheet, funds, money, stated)
     sheet.flag("fund_amount", _priced_by(funds), np.array([not amount for amount in amounts], dtype=bool))
-    awards = _awards(sheet, funds, amounts, money)
+    awards = _awards(sheet, funds, amounts, money, stated)
     rules = _rules(sheet, policy, funds)
     conditions: list[dict[str, FundCondition]] = [{} for _ in names]
     columns = {}
@@ -48,7 +46,7 @@ def read_funds(sheet: Columns, applicants: Columns, policy: Policy, funds: Funds
                 conditions[row][name] = both
             elif condition:
                 sheet.flag("conditions_clash", heading, np.arange(len(names)) == row, about=name)
-    stated = {level_key(name): basis for name, basis in funds.bases.items()}
+    in_policy = {level_key(name): basis for name, basis in funds.bases.items()}
     bases = sheet.cells(funds.basis or "").by_row()
     terms = (
         FundTerms(
@@ -59,7 +57,7 @@ def read_funds(sheet: Columns, applicants: Columns, policy: Policy, funds: Funds
             money=money[row],
             rule=rules[row],
             restricted=tuple(column for column in conditions[row] if column in policy.groups),
-            basis=bases[row] or stated.get(level_key(name), ""),
+            basis=bases[row] or in_policy.get(level_key(name), ""),
         )
         for row, name in enumerate(names)
     )
@@ -81,7 +79,7 @@ def _names(sheet: Columns, funds: Funds) -> list[str]:
     return names
 
 
-def read_sums(columns: Columns, heading: str) -> list[Decimal | None]:
+def read_sums(columns: Columns, heading: str) -> Sums:
     """Each row's sum of money; None where it is blank or at fault."""
     cells = columns.cells(heading)
     columns.flag_failed(heading, columns.everyone)
@@ -100,9 +98,16 @@ def _sum(cell: str | float) -> Decimal | None:
     return amount if amount.is_finite() and amount >= 0 else None
 
 
-def _equal_parts(sheet: Columns, funds: Funds, money: list[Decimal | None]) -> list[Decimal | None]:
+def _stated_awards(sheet: Columns, heading: str) -> Floats:
+    """Each row's number of awards; NaN where it is blank or at fault."""
+    cells = sheet.cells(heading)
+    stated = sheet.numbers(heading, None, among=~sheet.everyone)
+    sheet.flag("not_a_count", heading, np.isnan(stated) & ~cells.where(list(map(means_blank, cells.texts))))
+    return stated
+
+
+def _equal_parts(sheet: Columns, funds: Funds, money: Sums, stated: Floats) -> Sums:
     """Each fund's money over its number of awards, rounded down to the cent."""
-    stated = sheet.numbers(funds.awards or "", None, sheet.everyone)
     sheet.flag("fund_awards", funds.awards or "", np.isnan(stated))
     parts = np.nan_to_num(stated).clip(min=1).astype(int).tolist()
     return [own and (own / n).quantize(Decimal("0.01"), ROUND_DOWN) for own, n in zip(money, parts, strict=True)]
@@ -112,7 +117,7 @@ def _priced_by(funds: Funds) -> str:
     return funds.amount or funds.money or ""
 
 
-def _awards(sheet: Columns, funds: Funds, amounts: list[Decimal | None], money: list[Decimal | None]) -> list[int]:
+def _awards(sheet: Columns, funds: Funds, amounts: Sums, money: Sums, stated: Floats) -> list[int]:
     """As the sheet says; else as many as the fund's money pays for; else, without either column, one."""
     affordable = np.array(
         [np.nan if own is None or not amount else own // amount for own, amount in zip(money, amounts, strict=True)],
@@ -121,7 +126,6 @@ def _awards(sheet: Columns, funds: Funds, amounts: list[Decimal | None], money: 
     heading = funds.awards or funds.money
     if heading is None:
         return [1] * len(amounts)
-    stated = sheet.numbers(funds.awards or "", None, sheet.everyone)
     sheet.flag_failed(heading, sheet.everyone)
     awards = np.where(np.isnan(stated), affordable, stated)
     has_amount = ~sheet.faulty(_priced_by(funds))

@@ -10,7 +10,7 @@ from scholarship_audit.intake.attached import AttachedTables, missing_columns, n
 from scholarship_audit.intake.columns import Columns, Mask
 from scholarship_audit.intake.fund_choices import DECISION_HEADINGS, needed_headings, read_choices
 from scholarship_audit.intake.fund_corrections import as_meant
-from scholarship_audit.intake.fund_sheet import read_funds, sheet_headings
+from scholarship_audit.intake.fund_sheet import read_funds
 from scholarship_audit.policy.funds import FundTerms
 from scholarship_audit.policy.model import Column, Policy
 from scholarship_audit.problems import Problem
@@ -35,8 +35,7 @@ def open_funds(source: TableSource | None, policy: Policy) -> Table | None:
         return None
     if policy.funds is None:
         raise refusal("funds_unused")
-    headings = sheet_headings(policy.funds)
-    table = read_table(source, headings, policy.funds.sheet, headings, policy.headings)
+    table = read_table(source, policy.funds.headings, policy.funds.sheet, other_names=policy.headings)
     return as_meant(named_frame(table, "funds"), policy.funds)
 
 
@@ -59,7 +58,7 @@ def read_funding(applicants: Columns, policy: Policy, files: AttachedTables, amo
     if files.funds is None:
         is_needed = (current and not files.early) or files.choices is not None
         return Funding(problems=(Problem("funds_needed"),) if is_needed else ())
-    problems = missing_columns(files.funds, sheet_headings(settings))
+    problems = missing_columns(files.funds, settings.headings)
     if not current:
         problems += missing_columns(applicants.table, [name for name in settings.columns if name not in policy.columns])
     if problems or not len(files.funds):

@@ -18,6 +18,7 @@ from scholarship_audit.intake.levels import harmonise
 from scholarship_audit.intake.order import in_order, join
 from scholarship_audit.intake.score_files import open_score_files
 from scholarship_audit.intake.sheets import unread_sheets
+from scholarship_audit.intake.swaps import refuse_swaps
 from scholarship_audit.intake.validate import validate
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import fold
@@ -31,13 +32,19 @@ Reading = tuple[Cohort | None, list[Problem]]
 
 @dataclass(frozen=True)
 class Attached:
-    """The files that come with a round's applicants, and the scores behind its history: a file for each of that's."""
+    """The files that come with a round's applicants; and the scores and conflicts behind each part of its history."""
 
     scores: TableSource | None = None
     conflicts: TableSource | None = None
     history_scores: HistorySource | None = None
+    history_conflicts: HistorySource | None = None
     funds: TableSource | None = None
     awards: TableSource | None = None
+
+    @property
+    def of_history(self) -> "Attached":
+        """Without this round's files."""
+        return Attached(history_scores=self.history_scores, history_conflicts=self.history_conflicts)
 
 
 NOTHING_ATTACHED = Attached()
@@ -58,8 +65,10 @@ def read_round(
     """Both files, with each level spelt the same way in both, and the same references."""
     if history is None or (isinstance(history, list | tuple) and not history):
         return read_applicants(applicants, policy, attached), None
-    earlier = _history(history, policy, Attached(history_scores=attached.history_scores))
+    earlier = _history(history, policy, attached.of_history)
     past, current = accepted([earlier, _applicants(applicants, policy, attached)], policy)
+    if attached.conflicts is not None and attached.history_conflicts is None and past.reviews:
+        caution(Problem("conflicts_not_past"), policy.language)
     return current, past
 
 
@@ -101,18 +110,26 @@ def open_attached(tables: Sequence[Table], policy: Policy, kind: FileKind, attac
     choices = open_choices(attached.awards, policy)
     if kind == "history" and funds is not None and len(tables) > 1:
         raise refusal("funds_per_year")
-    return [replace(own, funds=funds, choices=choices) for own in _scores_for(tables, policy, kind, attached)]
+    files = [replace(own, funds=funds, choices=choices) for own in _scores_for(tables, policy, kind, attached)]
+    for table, own in zip(tables, files, strict=False):
+        refuse_swaps(table, kind, own, policy)
+    return files
 
 
 def _scores_for(tables: Sequence[Table], policy: Policy, kind: FileKind, attached: Attached) -> list[AttachedTables]:
     if kind == "applicants":
         return [open_score_files(attached.scores, attached.conflicts, policy)]
-    scores = [] if attached.history_scores is None else _listed(attached.history_scores)
-    if (scores and len(scores) != len(tables)) or (attached.conflicts is not None and len(tables) > 1):
-        raise refusal("scores_per_year", years=len(tables))
-    if not scores:
-        return [open_score_files(None, attached.conflicts, policy)]
-    return [open_score_files(one, attached.conflicts, policy) for one in scores]
+    scores = _one_each(attached.history_scores, len(tables))
+    conflicts = _one_each(attached.history_conflicts, len(tables))
+    return [open_score_files(*both, policy) for both in zip(scores, conflicts, strict=True)]
+
+
+def _one_each(source: HistorySource | None, years: int) -> Sequence[TableSource | None]:
+    """A file for each part of a history, or None for each."""
+    files = [] if source is None else _listed(source)
+    if files and len(files) != years:
+        raise refusal("scores_per_year", years=years)
+    return files or [None] * years
 
 
 def _listed(source: HistorySource) -> list[TableSource]:

@@ -14,7 +14,7 @@ from scholarship_audit.intake.levels import spell
 from scholarship_audit.intake.marks import COUNTS, UNREAD, Marks, marks_in_columns, readers_of
 from scholarship_audit.intake.ranks import percentiles, unlike_ranks
 from scholarship_audit.intake.reviews import UNCOUNTED, Reviews
-from scholarship_audit.intake.score_files import file_column
+from scholarship_audit.intake.score_files import key_columns
 from scholarship_audit.intake.score_sheet import Conflicts, ScoreSheet, read_conflicts
 from scholarship_audit.intake.zeros import doubtful_zeros
 from scholarship_audit.policy.model import Column, Merit, Policy
@@ -194,7 +194,7 @@ class Reviewing:
             if self.current and policy.rubric:
                 self._unusable.append(Problem("scores_needed"))
             return None
-        needed = [file_column(policy), policy.scores.reader, *policy.rubric, *filter(None, [policy.scores.status])]
+        needed = [*key_columns(policy), *policy.rubric, *filter(None, [policy.scores.status])]
         if not policy.rubric:
             self._unusable.append(Problem("scores_unused", table.file))
         elif columns := self._open(table, needed):
@@ -208,7 +208,7 @@ class Reviewing:
             return {}
         readers = [reader for merit in policy.merit.values() for reader in merit.readers]
         readers += list(self.sheet.readers.categories) if self.sheet else []
-        columns = self._open(table, [file_column(policy), policy.scores.reader])
+        columns = self._open(table, key_columns(policy))
         return read_conflicts(columns, self.columns, policy, readers) if columns else {}
 
     def _open(self, table: Table, needed: Sequence[str]) -> Columns | None:

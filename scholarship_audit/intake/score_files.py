@@ -1,5 +1,7 @@
 """The readers' files: a row per review, and the declared conflicts."""
 
+from dataclasses import replace
+
 from scholarship_audit.intake.attached import AttachedTables, named_frame
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.tables.table import TableSource, read_table
@@ -11,19 +13,26 @@ STATUS_HEADINGS = ("status", "state", "review status", "evaluation status", "sta
 def open_score_files(scores: TableSource | None, conflicts: TableSource | None, policy: Policy) -> AttachedTables:
     """Raises InputError for a file that cannot be opened."""
     settings = policy.scores
-    keys = [file_column(policy), settings.reader]
+    keys = key_columns(policy)
+    # Ids may recur from year to year.
+    year = [policy.applicants.round] if policy.applicants.round else []
+    files = AttachedTables()
     if scores is not None:
         panels = [merit.within for merit in policy.merit.values() if merit.scored and merit.within]
         status = [settings.status] if settings.status else STATUS_HEADINGS
         needed = [*keys, *policy.rubric]
-        wanted = [*needed, *panels, *status, *policy.groups, *filter(None, [policy.applicants.round])]
-        table = named_frame(read_table(scores, wanted, settings.sheet, needed, policy.headings), "scores")
-    listed = (
-        None
-        if conflicts is None
-        else named_frame(read_table(conflicts, keys, None, keys, policy.headings), "conflicts")
-    )
-    return AttachedTables(scores=None if scores is None else table, conflicts=listed)
+        wanted = [*needed, *panels, *status, *policy.groups, *year]
+        table = read_table(scores, wanted, settings.sheet, needed, policy.headings)
+        files = replace(files, scores=named_frame(table, "scores"))
+    if conflicts is not None:
+        table = read_table(conflicts, [*keys, *year], None, keys, policy.headings)
+        files = replace(files, conflicts=named_frame(table, "conflicts"))
+    return files
+
+
+def key_columns(policy: Policy) -> list[str]:
+    """The headings under which these files give the applicant and the reader."""
+    return [file_column(policy), policy.scores.reader]
 
 
 def file_column(policy: Policy) -> str:

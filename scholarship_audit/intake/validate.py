@@ -44,12 +44,12 @@ def validate(table: Table, policy: Policy, kind: FileKind, files: AttachedTables
     current = kind == "applicants"
     decided = has_decisions(policy, kind) and files.choices is None
     read = read_decisions(columns, who, decided=decided)
+    conversions = [] if current else convert_scales(columns, policy, read.standing == ACTIVE)
     funding = read_funding(columns, policy, files, read.standing == ACTIVE, current=current)
     if funding.choices is not None:
         read = as_decisions(funding.choices, read)
     standing = read.standing
     stated = standing.copy()
-    conversions = [] if current else convert_scales(columns, policy, standing == ACTIVE)
     reviewing = Reviewing(columns, policy, files, current=current)
     values = _apply_conditions(reviewing, read)
     facts: dict[str, Any] = {"row": table.rows, **read_identity(columns, who, unique=current)}

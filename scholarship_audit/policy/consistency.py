@@ -119,17 +119,8 @@ def _column_names(policy: Policy) -> list[str]:
     for merit in (*policy.merit.values(), *policy.undecided.values()):
         names += [*merit.readers, *merit.scored, merit.within]
     names += [policy.scores.id, policy.scores.status, *(stage.column for stage in policy.stages.values())]
-    if funds := policy.funds:
-        names += [
-            funds.name,
-            funds.amount,
-            funds.awards,
-            funds.money,
-            funds.rule,
-            funds.basis,
-            *funds.asked,
-            *funds.columns,
-        ]
+    if policy.funds:
+        names += [*policy.funds.headings, *policy.funds.columns]
     if policy.rubric:
         names.append(policy.scores.reader)
     if policy.outcome:

@@ -309,6 +309,11 @@ class Funds(Section):
         return {heading: self.about.get(heading, heading) for heading in headings}
 
     @property
+    def headings(self) -> list[str]:
+        """The sheet's columns that are read."""
+        return list(filter(None, (self.name, self.amount, self.awards, self.money, self.rule, self.basis, *self.asked)))
+
+    @property
     def columns(self) -> tuple[str, ...]:
         """The applicants' columns that decide which funds they can have."""
         return tuple(dict.fromkeys(filter(None, (*self.asked.values(), self.outside_aid))))

@@ -18,7 +18,7 @@ from scholarship_audit.wording.file_terms import ROLES_OF_FUNDS, fund_role
 from scholarship_audit.wording.problems import advice
 from scholarship_audit.wording.words import Words, message
 
-_OF_CONDITIONS = ("condition_misspelt", "condition_unmatched")
+_MAY_BE_RIGHT = ("condition_misspelt", "condition_unmatched", "limit_off_scale")
 _LONGEST_HINT = 110
 
 
@@ -139,7 +139,7 @@ def _settling(question: Question, doubt: Doubt, words: Words) -> Block:
         choices[KNOWN] = say("It is right as it stands")
     else:
         label = f"{question.key[2]} · {question.key[3]}"
-        choices |= {KNOWN: say("It is right as it stands")} if problem.code in _OF_CONDITIONS else {}
+        choices |= {KNOWN: say("It is right as it stands")} if problem.code in _MAY_BE_RIGHT else {}
         choices[TYPED] = say("Read it as I type it")
         follow[TYPED] = [ask("text", question.key, say("The cell should say"), when=TYPED, required=True, look="long")]
         choices |= {ANYONE: say("It is no condition")} if "about" in problem.details else {}

@@ -26,6 +26,11 @@ ATTACHMENTS = {
         message("One file for each file of past decisions, in the same order."),
         with_history=True,
     ),
+    "history_conflicts": Attachment(
+        message("Conflicts declared in past years"),
+        message("One file for each file of past decisions, in the same order."),
+        with_history=True,
+    ),
     "funds": Attachment(
         message("The funds sheet"), message("One row for each fund: its amount and its conditions."), topic="funds"
     ),

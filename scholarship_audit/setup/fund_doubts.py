@@ -10,7 +10,7 @@ from scholarship_audit.intake.columns import Columns
 from scholarship_audit.intake.fields import under_headings
 from scholarship_audit.intake.fund_conditions import not_given
 from scholarship_audit.intake.fund_corrections import as_meant
-from scholarship_audit.intake.fund_sheet import FundSheet, read_funds, sheet_headings
+from scholarship_audit.intake.fund_sheet import FundSheet, read_funds
 from scholarship_audit.intake.standing import ACTIVE, read_decisions
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import answers_in, level_key
@@ -111,11 +111,17 @@ def _as_far_as_funds_go(settings: Settings) -> Settings:
     given: Settings = {key: settings[key] for key in ("file", "headings", "applicants", "groups") if key in settings}
     for section in SECTIONS:
         columns = settings.get(section, {}).items()
-        given[section] = {name: {"kind": "category"} if is_category(own) else {} for name, own in columns}
+        given[section] = {name: _kind_of(own) for name, own in columns}
     conditions = settings.get("eligibility", {}).items()
     given["eligibility"] = {name: {"allowed": own.get("allowed", ())} for name, own in conditions}
     funds = {key: own for key, own in settings.get("funds", {}).items() if key not in _BESIDE_THE_POINT}
     return given | {"name": "", "funds": funds}
+
+
+def _kind_of(column: Settings) -> Settings:
+    if is_category(column):
+        return {"kind": "category"}
+    return {"within": column["within"]} if "within" in column else {}
 
 
 def _found(setup: Setup, given: Settings) -> FundDoubts:
@@ -129,7 +135,7 @@ def _found(setup: Setup, given: Settings) -> FundDoubts:
     sheet = under_headings(setup.funds.table, policies[0])
     wanted = [*funds.columns, *filter(None, [policies[0].applicants.status])]
     applicants = joined([under_headings(one.table, policies[0]) for one in setup.current], wanted)
-    if missing_columns(sheet, sheet_headings(funds)) or missing_columns(applicants, list(funds.columns)):
+    if missing_columns(sheet, funds.headings) or missing_columns(applicants, list(funds.columns)):
         return FundDoubts()
     (as_written, raised), (read, still) = (_read(sheet, applicants, policy) for policy in policies)
     cells = _Cells(sheet, funds.name)

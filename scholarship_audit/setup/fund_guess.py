@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from statistics import median
 
-from scholarship_audit.intake.fund_cells import ANYONE, TICKS, read_list
+from scholarship_audit.intake.fund_cells import ANYONE, TICKS, is_on_scale, read_list
 from scholarship_audit.policy.names import answers_in, heading_key, level_key
 from scholarship_audit.setup.fund_uses import KEYS, condition_use
 from scholarship_audit.setup.guess import Survey
@@ -69,11 +69,6 @@ def answers_under(sheet: Survey, heading: str) -> set[str]:
     """The keys of a column's cells, and of each answer in them."""
     cells = set(_filled(sheet, heading))
     return cells | {answer for cell in cells for answer in answers_in(cell)}
-
-
-def is_on_scale(limit: float, lowest: float, highest: float) -> bool:
-    """Whether a limit could be meant for such values. A lowest GPA of 3 is not meant for marks out of 100."""
-    return min(lowest, lowest / 3) <= limit <= 3 * highest
 
 
 def has_bare_numbers(sheet: Survey, heading: str) -> bool:

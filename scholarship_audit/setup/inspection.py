@@ -145,7 +145,7 @@ def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
 
 def past_score_files(tables: Sequence[Table], policy: Policy, attached: Attached) -> list[AttachedTables]:
     """What goes with a round's history, if it has one. The other files are this round's."""
-    return open_attached(tables, policy, "history", Attached(history_scores=attached.history_scores)) if tables else []
+    return open_attached(tables, policy, "history", attached.of_history) if tables else []
 
 
 def _unfinished(setup: Setup, words: Words) -> Iterator[Problem]:

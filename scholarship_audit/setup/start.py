@@ -7,7 +7,9 @@ from itertools import count
 from pathlib import Path
 
 from scholarship_audit import clock
-from scholarship_audit.errors import InputError, refusal
+from scholarship_audit.errors import InputError, in_language, refusal
+from scholarship_audit.intake.attached import AttachedTables
+from scholarship_audit.intake.swaps import refuse_swaps
 from scholarship_audit.policy.load import load_policy, parse_policy
 from scholarship_audit.policy.model import UNDECIDED, Policy
 from scholarship_audit.record import store
@@ -17,6 +19,7 @@ from scholarship_audit.setup.books import Book, Source, open_book
 from scholarship_audit.setup.funds import guess_funds
 from scholarship_audit.setup.guessing import guess_again
 from scholarship_audit.setup.misplaced import misplaced_reviews
+from scholarship_audit.setup.review_guess import holds_reviews
 from scholarship_audit.setup.scores import give_uses, guess_scores, uses
 from scholarship_audit.setup.settings import criteria_with, put, settings_of
 from scholarship_audit.setup.state import Setup
@@ -56,7 +59,7 @@ def start_setup(
         adopted=rule_in_force(rounds),
         attached=_opened(attached or {}),
     )
-    _require_applicants(setup, language or settings.get("language"))
+    _require_in_place(setup, language or settings.get("language"))
     put(setup.settings, ("scores", "sheet"), None)
     put(setup.settings, ("funds", "sheet"), None)
     _forget_sheets(setup, applicants=True, history=bool(history))
@@ -86,7 +89,7 @@ def with_files(
     kept = {name: books for name, books in setup.attached.items() if name not in given} | _opened(given)
     kept = {name: books for name, books in kept.items() if others or not ATTACHMENTS[name].with_history}
     changed = replace(setup, books=(first, *others), attached=kept, settings=copy.deepcopy(setup.settings), memo={})
-    _require_applicants(changed, language)
+    _require_in_place(changed, language)
     if setup.reviews and not changed.reviews and not criteria_with(setup.base, "scored"):
         give_uses(changed, dict.fromkeys(uses(changed.settings), "unused"))
 
@@ -115,11 +118,26 @@ def _opened(attached: Mapping[str, Sequence[Source]]) -> dict[str, tuple[Book, .
     return {name: tuple(map(open_book, sources)) for name, sources in attached.items() if sources}
 
 
-def _require_applicants(setup: Setup, language: str | None) -> None:
+def _require_in_place(setup: Setup, language: str | None) -> None:
+    """Refuse two files that were swapped, and reviews that were given as the applicants."""
+    with in_language(language):
+        _refuse_swaps(setup)
     book = setup.applicants
     if len(book.of_reviews) == len(book.sheets):
         words = Words(language or book.sheets[0].language)
         raise InputError([misplaced_reviews(book.name, words, at_desk=setup.round_name is not None)], words.language)
+
+
+def _refuse_swaps(setup: Setup) -> None:
+    if setup.base:
+        sheets = {"scores": setup.reviews, "conflicts": setup.conflicts, "funds": setup.funds, "choices": setup.choices}
+        files = AttachedTables(early=False, **{name: sheet.table for name, sheet in sheets.items() if sheet})
+        refuse_swaps(setup.current[0].table, "applicants", files, Policy.model_validate(setup.base))
+    # Without a policy, only a file of reviews can be known for what it is.
+    elif setup.reviews and not holds_reviews(setup.reviews):
+        for sheet in filter(None, (setup.funds, setup.choices)):
+            if holds_reviews(sheet):
+                raise refusal("files_swapped", file=setup.reviews.table.file, other=sheet.table.file)
 
 
 def _read_policy(file: Path | Upload) -> Policy:

@@ -216,6 +216,10 @@ _INSTEAD: dict[str, str] = {
         "“{value}” could mean that anyone may have this fund, or only those who gave that answer."
     ),
     "limit_unclear": message("“{value}” is not a clear limit. Write it as “at least 3”, “under 25” or “18 to 25”."),
+    "limit_off_scale": message(
+        "“{value}” is far beyond every applicant’s “{about}”, which runs from {low:exact} to {high:exact}. Look for a "
+        "slipped decimal or another scale."
+    ),
     "answer_misspelt": message("A fund asks for “{like}”, which “{value}” would miss."),
     "answer_unclear": message("“{value}” could be one answer or several."),
     "scores_needed": message(

@@ -65,6 +65,10 @@ MESSAGES: dict[Code, str] = {
     ),
     "no_rows": message("There is no applicant under the column names. Check that the export is complete."),
     "column_missing": message("The policy names this column, but the file lacks it. Add it, or correct the policy."),
+    "files_swapped": message(
+        "This file and {other} seem to be swapped: each has the columns that the other should have. Give each in the "
+        "other’s place."
+    ),
     "column_twice": message("Several columns have this name. Rename or remove all but one."),
     "blank_id": message("The id is blank. Give this applicant one, or delete the row if it is no applicant."),
     "repeated_id": message("The id “{value}” is in row {first} too. Delete one of the rows, or correct the id."),

@@ -39,6 +39,9 @@ MESSAGES: dict[Code, str] = {
     "fund_twice": message("“{value}” is in row {first} too. Delete one row, or give each its own name."),
     "fund_amount": message("An award needs an amount above zero. Fill it in, or delete the row."),
     "not_a_sum": message("“{value}” is not a sum of money. Write one amount, such as 2500."),
+    "not_a_count": message(
+        "“{value}” is not a number of awards. Write one whole number: the most that this fund may give this round."
+    ),
     "fund_awards": message("This fund needs a whole number of awards. Write 0 if it gives none this round."),
     "fund_overdrawn": message("The fund’s money pays for {most:count} of these awards. Correct one of the figures."),
     "unknown_rule": message(
@@ -67,6 +70,10 @@ MESSAGES: dict[Code, str] = {
     "limit_unclear": message(
         "“{value}” is not a clear limit. Write it as >= 3, <= 40 000, 18 to 25 or = 3. If the whole column holds "
         "lowest or highest values, list its heading under at_least or at_most in the policy’s [funds] section."
+    ),
+    "limit_off_scale": message(
+        "“{value}” is far beyond every applicant’s “{about}”, which runs from {low:exact} to {high:exact}. Look for a "
+        "slipped decimal or another scale. If it is right, list it under known in the policy’s [funds] section."
     ),
     "limit_on_text": message(
         "“{value}” is a limit, but the applicants’ column “{about}” does not hold numbers. List the values that will "

@@ -8,13 +8,17 @@ MESSAGES: dict[Code, str] = {
     "scores_unused": message(
         "No criterion is scored in this file. In the policy’s [merit] section for it, list its columns under scored."
     ),
+    "conflicts_not_past": message(
+        "The declared conflicts apply to this round only. If past reviews were left out for a conflict, add those "
+        "years’ conflicts too, and run the round again. Otherwise the audit counts scores that the committee did not."
+    ),
     "history_scores_needed": message(
         "These past decisions have no column “{value}”. Give that year’s reviews, with --scores for an audit or "
         "--history-scores for a round; or add each file’s mean under that heading."
     ),
     "scores_per_year": message(
-        "The past decisions are in {years:count} parts. Give a scores file for each, in the same order. A list of "
-        "conflicts can only go with a single part."
+        "The past decisions are in {years:count} parts. Give a file of scores, or of conflicts, for each part, in the "
+        "same order."
     ),
     "no_readers": message(
         "No criterion in the policy comes from readers. Under its [merit] section, give scored for a file with a row "

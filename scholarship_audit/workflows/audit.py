@@ -37,7 +37,7 @@ def audit(
     policy: PolicySource,
     *,
     scores: HistorySource | None = None,
-    conflicts: TableSource | None = None,
+    conflicts: HistorySource | None = None,
     funds: TableSource | None = None,
     awards: TableSource | None = None,
     diagnostics: bool = True,
@@ -49,7 +49,7 @@ def audit(
     `diagnostics=False` skips the proxies and the check against gradient boosting. Bad input raises `InputError`.
     Given the `past` of a programme, the decisions that its rule made are left out.
     """
-    attached = Attached(history_scores=scores, conflicts=conflicts, funds=funds, awards=awards)
+    attached = Attached(history_scores=scores, history_conflicts=conflicts, funds=funds, awards=awards)
     return _audit(history, load_policy(policy), attached, past, progress, diagnostics=diagnostics)
 
 

@@ -118,19 +118,29 @@ def check_file(
     scores: TableSource | None = None,
     conflicts: TableSource | None = None,
     history_scores: HistorySource | None = None,
+    history_conflicts: HistorySource | None = None,
     funds: TableSource | None = None,
     awards: TableSource | None = None,
     home: Path | None = None,
     round_name: str | None = None,
 ) -> FileCheck:
     """Reads the file as `audit` or `run` would. Unless `kind` says so, its decisions tell which of them."""
-    attached = Attached(scores=scores, conflicts=conflicts, history_scores=history_scores, funds=funds, awards=awards)
+    attached = Attached(
+        scores=scores,
+        conflicts=conflicts,
+        history_scores=history_scores,
+        history_conflicts=history_conflicts,
+        funds=funds,
+        awards=awards,
+    )
     try:
         policy = load_policy(policy, draft=True)
         language = language or policy.language
         kind, tables, problems = _open(source, policy, kind)
         if kind == "history" and scores is not None:
             attached = replace(attached, history_scores=scores)
+        if kind == "history" and conflicts is not None:
+            attached = replace(attached, history_conflicts=conflicts)
         files = open_attached(tables, policy, kind, attached)
     except InputError as error:
         return FileCheck(language or error.language or "en", error.problems)

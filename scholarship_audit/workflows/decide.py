@@ -52,6 +52,7 @@ def decide_round(
     scores: TableSource | None = None,
     conflicts: TableSource | None = None,
     history_scores: HistorySource | None = None,
+    history_conflicts: HistorySource | None = None,
     funds: TableSource | None = None,
     awards: TableSource | None = None,
     policy: PolicySource,
@@ -66,7 +67,12 @@ def decide_round(
     with workers(wanted=history is not None and policy.funds is None) as pool:
         progress(message("Reading the files"), 0, STEPS)
         attached = Attached(
-            scores=scores, conflicts=conflicts, history_scores=history_scores, funds=funds, awards=awards
+            scores=scores,
+            conflicts=conflicts,
+            history_scores=history_scores,
+            history_conflicts=history_conflicts,
+            funds=funds,
+            awards=awards,
         )
         new, read = read_round(applicants, history, policy, attached)
         require_competition(new, policy)

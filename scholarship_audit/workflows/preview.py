@@ -13,6 +13,7 @@ from scholarship_audit.award.summary import summarise_awards
 from scholarship_audit.errors import InputError
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.conditions import failing
+from scholarship_audit.intake.fund_cells import is_on_scale
 from scholarship_audit.intake.fund_conditions import not_given
 from scholarship_audit.monitoring.past import Past
 from scholarship_audit.policy.model import Policy
@@ -25,7 +26,6 @@ from scholarship_audit.results.allocation import Allocation
 from scholarship_audit.results.preview import Example, FundsAhead, LastRule, Preview
 from scholarship_audit.setup.doubts import favouring_the_rich
 from scholarship_audit.setup.finish import policy_of
-from scholarship_audit.setup.fund_guess import is_on_scale
 from scholarship_audit.setup.inspection import Inspection, inspect
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.setup.trial import severity_shift

@@ -23,7 +23,6 @@ from scholarship_audit.simulate.feedback import feed_back
 from scholarship_audit.simulate.misrecorded import misrecord
 from scholarship_audit.simulate.planted import plant_truth
 from scholarship_audit.simulate.subject import prepare
-from scholarship_audit.tables.table import TableSource
 from scholarship_audit.wording.words import message
 
 REPORT, RESULTS = "stress.pdf", "stress.json"
@@ -34,7 +33,7 @@ def stress(
     policy: PolicySource | None = None,
     *,
     scores: HistorySource | None = None,
-    conflicts: TableSource | None = None,
+    conflicts: HistorySource | None = None,
     group: str | None = None,
     language: str | None = None,
     past: Past | None = None,
@@ -58,7 +57,7 @@ def stress(
         if settings.funds:
             raise refusal("stress_many_funds")
         progress(message("Reading the files"), 0, STEPS)
-        read = read_history(history, settings, Attached(history_scores=scores, conflicts=conflicts))
+        read = read_history(history, settings, Attached(history_scores=scores, history_conflicts=conflicts))
         human, guard = by_people(read, settings, past)
         subject = prepare(human, settings, group)
         document = StressDocument(

@@ -67,6 +67,9 @@ def stops(reader, *given):
         ("gpa", ["> 3", "over 3.0", "plus de 3"], "BDE"),
         ("gpa", [">= 3; < 3.5", ">=3 and <3.5", "3 to 3.25"], "AD"),
         ("gpa", ["= 3"], "A"),
+        ("gpa", [">= 4.2", "under 2"], ""),
+        ("income", ["<= 0", "<= 10 000"], ""),
+        ("year", [">= 20"], ""),
         ("income", ["<= 40 000", "<= 40,000", "max $40,000", "40k or less", "≤ 40.000 €", "40 000 $ ou moins"], "ABE"),
         ("income", ["under 40000"], "AE"),
         ("year", ["1; 2", "1, 2", "<= 2"], "ABDE"),
@@ -93,6 +96,9 @@ def test_conditions_as_people_type_them(column, cells, expected):
         ("income", 40000, "limit_unclear"),
         ("gpa", "B or better", "limit_unclear"),
         ("gpa", "4 to 3", "limit_unclear"),
+        ("gpa", ">= 35", "limit_off_scale"),
+        ("gpa", "80 to 100", "limit_off_scale"),
+        ("income", "under 4000", "limit_off_scale"),
         ("gpa", ">= 3,125", "ambiguous_number"),
         ("rural", "No", "condition_or_anyone"),
         ("rural", "Preferred", "condition_or_anyone"),
@@ -107,11 +113,21 @@ def test_the_policy_settles_them():
     assert admitted("rural", "No", 'anyone = ["No"]') == "ABCDEF"
     assert admitted("rural", "No", 'known = ["No"]') == "BD"
     assert admitted("field", "Nursery", 'known = ["Nursery"]') == ""
+    assert admitted("income", "under 4000", 'known = ["under 4000"]') == ""
     assert admitted("gpa", 3.25, 'at_least = ["gpa"]') == "BDE"
     both = rules('at_least = ["From"]\nat_most = ["To"]\nabout = { From = "year", To = "year" }')
     (condition,) = read(sheet(From=2, To=3), both).funds[0].conditions.values()
     assert (condition.min, condition.max) == (2, 3)
     assert stops(read, sheet(From=3, To=2), both) == ["conditions_clash"]
+
+
+def test_a_limit_is_on_the_scale_that_the_fund_looks_at():
+    ranks = rules('conditions = ["gpa"]', more='[merit.gpa]\nwithin = "school"\nbetter = "higher"')
+    assert read(sheet(gpa=">= 75"), ranks, PEOPLE[:5]).funds[0].conditions["gpa"].min == 75
+    rescaled = rules('conditions = ["gpa"]', more="[context.gpa]\nrange = [0, 100]\nearlier_ranges = [[0, 4]]")
+    attached = Attached(funds=sheet(gpa=">= 75"), awards=pd.DataFrame({"id": ["A"], "Fund": ["One"]}))
+    assert read_history(PEOPLE, rescaled, attached).values["gpa"].max() == 100
+    assert stops(read, attached.funds, rescaled) == ["limit_off_scale"]
 
 
 def test_an_applicants_slip_does_not_cost_them_a_fund():
@@ -151,6 +167,8 @@ def test_amounts_and_numbers_of_awards():
     for cells, code in [
         ({"Amount": ""}, "fund_amount"),
         ({"Amount": "500-1000"}, "not_a_sum"),
+        ({"Awards": "1-2"}, "not_a_count"),
+        ({"Awards": "up to 2", "Money": ""}, "not_a_count"),
         ({"Awards": 1.5}, "fund_awards"),
         ({"Awards": "", "Money": ""}, "fund_awards"),
         ({"Awards": 3}, "fund_overdrawn"),

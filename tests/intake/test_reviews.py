@@ -1,12 +1,14 @@
 """Readers' scores as platforms export them, and as committees keep them."""
 
 import random
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from scholarship_audit.cautions import listen
 from scholarship_audit.intake.early import read_scores
 from scholarship_audit.intake.read import Attached, read_applicants, read_history, read_round
 from scholarship_audit.intake.reader_codes import reader_codes
@@ -205,6 +207,30 @@ def test_a_conflicted_review_never_counts():
     assert values(sheet([*FOUR, ("A", "R3", 5), ("A", "R3", "Recused")])) == [8.5, 6.5]
     misspelt = pd.DataFrame({"id": ["A", "Z"], "reader": ["R33", "R1"]})
     assert stops(sheet(FOUR), rules(), PEOPLE, misspelt) == [("unknown_reader", 2), ("unknown_file", 3)]
+
+
+def test_a_conflict_holds_for_its_own_year():
+    years = pd.concat([PEOPLE.assign(year=2025), PEOPLE.assign(year=2026)])
+    scores = pd.concat([sheet(FOUR).assign(year=2025), sheet(FOUR).assign(year=2026)])
+    conflicts = pd.DataFrame({"id": ["A"], "reader": ["R1"], "year": [2025]})
+    past = read_history(years, rules(), Attached(history_scores=scores, history_conflicts=conflicts))
+    assert dict(zip(past.facts["round"][:2], past.values["panel"][:2], strict=True)) == {"2025": 8, "2026": 8.5}
+    assert stops(sheet(FOUR), rules(), PEOPLE.assign(year=2026), conflicts) == [("unknown_file", 2)]
+
+
+def test_a_rounds_conflicts_are_not_its_historys_and_the_user_is_told():
+    heard = listen()
+    conflicts = pd.DataFrame({"id": ["A"], "reader": ["R3"]})
+    scores = sheet([*FOUR, ("A", "R3", 10)])
+    new, past = read_round(PEOPLE, PEOPLE, rules(), Attached(scores=scores, conflicts=conflicts, history_scores=scores))
+    assert (new.values["panel"][0], past.values["panel"][0]) == (8.5, 9)
+    assert [one.problem.code for one in heard] == ["conflicts_not_past"]
+    both = Attached(scores=scores, conflicts=conflicts, history_scores=[scores, scores[::-1]])
+    years = [PEOPLE.assign(year=2025), PEOPLE.assign(year=2026)]
+    _, past = read_round(PEOPLE, years, rules(), replace(both, history_conflicts=[conflicts, conflicts[:0]]))
+    assert past.values["panel"].tolist()[:2] == [8.5, 9] and len(heard) == 1
+    unmatched = replace(both, history_conflicts=conflicts)
+    assert stops(PEOPLE, years, rules(), unmatched, reader=read_round) == [("scores_per_year", None)]
 
 
 def test_the_files_and_the_policy_must_go_together():

@@ -175,6 +175,8 @@ def test_bare_numbers_wait_for_their_direction(begin, tmp_path):
         ("1000|not Law||", "mend", ["typed", "Nursing; Music; Trades"], 18),
         ("1000||B average|", "mend", ["typed", "at least 80"], 5),
         ("1000||B average|", "mend", ["anyone"], 24),
+        ("1000||at least 800|", "mend", ["typed", "at least 80"], 5),
+        ("1000||at least 800|", "mend", ["known"], 0),
         ("Varies|Law||", "mend", ["typed", "750"], 6),
         ("|||", "mend", ["left_out"], None),
         ("1000|||No", "either", ["anyone"], 24),

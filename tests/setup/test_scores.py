@@ -248,6 +248,23 @@ def test_a_history_has_its_reviews_or_their_mean(begin, tmp_path):
         assert read.values[SCORE].tolist() == pytest.approx(history["Mean"].tolist(), abs=1e-4)
 
 
+def test_a_historys_conflicts_are_left_out_by_set_up_and_by_a_run(begin, tmp_path):
+    history = APPLICANTS.assign(Decision=np.where(np.array(list(plain_means().values())) > 35, "Awarded", "Refused"))
+    files = {"scores": REVIEWS, "history_scores": REVIEWS, "history_conflicts": CONFLICTS}
+    setup = reply(begin(history=[history], **files), USUAL)
+    counted = REVIEWS.merge(CONFLICTS, how="left", indicator=True).query("_merge == 'left_only'")
+    read = look_before_running(setup, tmp_path, WORDS)[0].history
+    assert read.values[SCORE].tolist() == pytest.approx(list(plain_means(counted).values()), abs=1e-4)
+    (tmp_path / "policy.toml").write_text(policy_text(finished(setup)), "utf-8")
+    history.to_csv(tmp_path / "past.csv", index=False)
+    (tmp_path / "conflicts.csv").write_text("Application,Reviewer\nA-001,Nobody")
+    line = [FILES / "applicants.csv", "--policy", tmp_path / "policy.toml", "--history", tmp_path / "past.csv"]
+    line += ["--scores", FILES / "reviews.csv", "--history-scores", FILES / "reviews.csv", "--home", tmp_path]
+    for command in (["check"], ["run", "--round", "R"]):
+        code, text = call(*command, *line, "--history-conflicts", tmp_path / "conflicts.csv")
+        assert code == 2 and "“Nobody”" in text
+
+
 def test_one_workbook_holds_the_applicants_and_their_reviews(tmp_path):
     content = io.BytesIO()
     with pd.ExcelWriter(content) as book:
