@@ -131,7 +131,11 @@ def test_labels_fall_back_on_what_is_written():
 
 def test_the_reference_has_every_key_and_examples_that_load():
     page = (ROOT / "docs" / "reference" / "policy.md").read_text("utf-8")
-    keys = {key for _, keys in _sections(Policy, "") for key in keys}
-    assert [key for key in keys if not re.search(rf"`\[?{key}\b", page)] == []
+    parts = re.findall(r"(?ms)^##+ ([^\n]*)(.*?)(?=^##|\Z)", page)
+    for section, keys in _sections(Policy, ""):
+        # An undecided column takes the keys of a merit column.
+        name = section.partition(".")[0].replace("undecided", "merit")
+        text = "".join(body for title, body in parts if re.search(rf"`\[{name}\b", title)) if name else page
+        assert [key for key in keys if not re.search(rf"`\[?{key}\b", text)] == [], section
     for example in re.findall(r"```toml\n(.*?)```", page, re.DOTALL):
         parse_policy(example if example.startswith("name") else 'name = "x"\n' + example)
