@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from scholarship_audit.policy.model import Policy, Text
-from scholarship_audit.policy.names import NOT_STATED, OTHER_LEVELS
+from scholarship_audit.policy.names import NOT_STATED, OTHER_LEVELS, fold
 from scholarship_audit.wording.words import Words
 
 
@@ -62,6 +62,8 @@ class Labels:
         """A group's name, with its column's where the name alone ("Yes", "1") would not tell."""
         name = self.group(column, group)
         if len(self.policy.groups) == 1 and len(name) > 3:
+            return name
+        if fold(name).replace("-", " ") == fold(self.column(column)).replace("-", " "):
             return name
         return self.words.say("{column}: {group}", column=self.column(column), group=name)
 

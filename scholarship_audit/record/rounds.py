@@ -87,6 +87,11 @@ class Round:
         return self.state.purged
 
     @property
+    def is_abandoned(self) -> bool:
+        """Whether it was purged as a draft, and so never decided anything."""
+        return bool(self.purged and not self.sealed)
+
+    @property
     def files(self) -> dict[str, str]:
         """What the chain says that each of the round's files must be."""
         return {name: digest for name, digest in self.state.files.items() if name in KEPT or not self.purged}
@@ -158,7 +163,7 @@ def checked_name(name: str) -> str:
 
 
 def all_rounds(record: Record) -> list[Round]:
-    """Sealed rounds in the order of their sealing, then drafts, oldest first."""
+    """Any abandoned drafts; sealed rounds in the order of their sealing; then drafts, oldest first."""
     chain = stored_events(record)
     found = []
     for number, name, layout, text in record.db.execute("SELECT number, name, layout, document FROM rounds"):
@@ -166,7 +171,7 @@ def all_rounds(record: Record) -> list[Round]:
         if not events or events[0].kind != KIND_NAMES[Drafted]:
             raise refusal("record_damaged", file=str(record.home / RECORD))
         found.append(Round(number=number, name=name, layout=Layout(**json.loads(layout)), text=text, events=events))
-    return sorted(found, key=lambda one: (not one.sealed, (one.sealed or one.drafted).number))
+    return sorted(found, key=lambda one: (not one.is_abandoned, not one.sealed, (one.sealed or one.drafted).number))
 
 
 def find_round(record: Record, name: str) -> Round | None:

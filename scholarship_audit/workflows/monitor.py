@@ -36,9 +36,10 @@ class Overview:
 def monitor_programme(home: Path, *, language: str | None = None) -> Overview:
     """Set a programme's rounds side by side."""
     with store.reading(home) as record:
-        policy = get_round(record).policy
-        rounds = [_monitored(record, round_) for round_ in all_rounds(record)]
-    return Overview(clock.today().isoformat(), tuple(rounds), labels_of(policy, language))
+        latest = get_round(record)
+        shown = [round_ for round_ in all_rounds(record) if not round_.is_abandoned] or [latest]
+        rounds = [_monitored(record, round_) for round_ in shown]
+    return Overview(clock.today().isoformat(), tuple(rounds), labels_of(latest.policy, language))
 
 
 def _monitored(record: Record, round_: Round) -> MonitoredRound:

@@ -18,6 +18,7 @@ from scholarship_audit.workflows.backup import backup, download_backup, restore
 from scholarship_audit.workflows.explain import explain, explanation_letter, find_applicants
 from scholarship_audit.workflows.export import export_applicant
 from scholarship_audit.workflows.finalize import finalize
+from scholarship_audit.workflows.monitor import monitor_programme
 from scholarship_audit.workflows.notices import write_notices
 from scholarship_audit.workflows.offers import decline
 from scholarship_audit.workflows.purge import purge
@@ -284,3 +285,13 @@ def test_an_abandoned_draft_can_be_purged_at_once_and_run_again(home):
     assert b"Candidate" not in (home / "record.sqlite").read_bytes() and not faults(home)
     sealed(home)
     assert explain("ID-01", home=home).awarded and not faults(home)
+
+
+def test_a_purged_draft_is_neither_the_latest_round_nor_monitored(home):
+    draft(home, name="trial")
+    purge("trial", home=home, by="Officer")
+    assert [one.round for one in monitor_programme(home).rounds] == ["trial"]
+    sealed(home, name="real")
+    with store.reading(home) as record:
+        assert get_round(record).name == "real"
+    assert [one.round for one in monitor_programme(home).rounds] == ["real"]

@@ -1,10 +1,10 @@
 """A committee's breaches of its funds' terms, counted and one by one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from scholarship_audit.policy.labels import Labels
-from scholarship_audit.results.funds import FundBreach
+from scholarship_audit.results.funds import FundBreach, FundResult
 from scholarship_audit.wording.words import Words, message
 
 if TYPE_CHECKING:
@@ -57,6 +57,12 @@ def overview(breaches: Mapping[FundBreach, int], words: Words) -> Iterator[str]:
     if not breaches.keys() - {"passed_over"}:
         yield words.say("The committee’s awards break no condition, cap or budget.")
     yield from counted(breaches, words)
+
+
+def gravest_first(funds: Sequence[FundResult]) -> list[FundResult]:
+    """The funds that have any, by their count of each kind in turn."""
+    listed = [fund for fund in funds if fund.breaches]
+    return sorted(listed, key=lambda fund: [-(fund.breaches or {}).get(kind, 0) for kind in KINDS])
 
 
 def detail(breach: "Infraction", labels: Labels) -> str:
