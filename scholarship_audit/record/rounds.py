@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Any
 
 from scholarship_audit import clock
 from scholarship_audit.award.fund import Terms
-from scholarship_audit.casework.events import Drafted, Entry, Filed, Purged, Sealed
+from scholarship_audit.casework.events import Drafted, Entry, Filed, Purged, Sealed, StationerySet
 from scholarship_audit.casework.fold import fold
 from scholarship_audit.casework.state import CERTIFICATE, RoundState
+from scholarship_audit.casework.stationery import PLAIN
 from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import nearest
@@ -204,6 +205,15 @@ def draft_to_replace(record: Record, name: str) -> Round | None:
 
 def last_sealed(record: Record) -> Round | None:
     return next((one for one in reversed(all_rounds(record)) if one.sealed), None)
+
+
+def carried_stationery(record: Record, draft: Round) -> StationerySet | None:
+    """What a draft takes over from the last sealed round, unless the office has given it stationery of its own."""
+    earlier = last_sealed(record)
+    if earlier is None or draft.state.stationeries:
+        return None
+    carried = earlier.state.stationery().for_next_round()
+    return None if carried == PLAIN else StationerySet.to(carried, earlier.name)
 
 
 def rule_in_force(rounds: Sequence[Round]) -> Rule | None:

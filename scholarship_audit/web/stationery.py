@@ -28,6 +28,7 @@ def edit(name: str) -> Response:
     def keep() -> Response:
         done = set_stationery(_posted(), home=home, round_name=name, by=signer())
         said = effects(done, labels_for(done.policy))
+        # A draft's notices lead on to its page of sealing.
         return go(url_for("sealing.notices", name=name), [*said.done, *said.letters])
 
     previews = {f"preview_{language}": partial(preview, language) for language in LANGUAGES}

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from scholarship_audit.casework.events import Sealed, StationerySet
-from scholarship_audit.casework.stationery import PLAIN
+from scholarship_audit.casework.events import Sealed
 from scholarship_audit.errors import InputError
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
@@ -15,7 +14,7 @@ from scholarship_audit.record.applicants import rows_digest
 from scholarship_audit.record.events import append
 from scholarship_audit.record.faults import chain_faults, round_faults
 from scholarship_audit.record.mentions import applicant_named
-from scholarship_audit.record.rounds import Round, file_away, last_sealed
+from scholarship_audit.record.rounds import Round, carried_stationery, file_away
 from scholarship_audit.report.documents.brief import BRIEF, render_brief
 from scholarship_audit.report.documents.governance import render_report
 from scholarship_audit.report.sentences.check_words import describe
@@ -66,10 +65,10 @@ def finalize(
             acts=tuple(sorted({check.check for check in acts})),
             reason=reason.strip() if acts else "",
         )
-        earlier = last_sealed(record)
+        carried = carried_stationery(record, round_)
         seal = append(record, sealed, by=by, round_name=round_.name)
-        if earlier and (carried := earlier.state.stationery().for_next_round()) != PLAIN:
-            append(record, StationerySet.to(carried, earlier.name), by=by, round_name=round_.name)
+        if carried:
+            append(record, carried, by=by, round_name=round_.name)
         progress(message("Writing the report"), 1, 2)
         current = current_of(record, reread(record, round_))
         report = render_report(round_.document, current=current)

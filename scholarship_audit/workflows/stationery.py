@@ -14,10 +14,10 @@ from scholarship_audit.casework.state import Appeal
 from scholarship_audit.casework.stationery import OCCASIONS, Occasion, Stationery, fields_in
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.record.access import at_round, enact, standings_in
+from scholarship_audit.record.access import at_either, enact, standings_in
 from scholarship_audit.record.applicants import all_applicants
 from scholarship_audit.record.mentions import applicant_named
-from scholarship_audit.record.rounds import Round
+from scholarship_audit.record.rounds import Round, carried_stationery
 from scholarship_audit.record.store import Record
 from scholarship_audit.report.documents.notices import render_specimens
 from scholarship_audit.report.sentences.letter_words import occasion_title
@@ -40,11 +40,9 @@ class RoundStationery:
 
 
 def stationery_of(*, home: Path, round_name: str | None = None) -> RoundStationery:
-    with at_round(home, round_name, sealed=True) as (_, round_):
-        state = round_.state
-        return RoundStationery(
-            policy=round_.policy, round=round_.name, stationery=state.stationery(), carried_from=state.stationery_from
-        )
+    """Here and below, the round is by default the last that was sealed, or else the draft."""
+    with at_either(home, None, round_name) as (record, round_, _):
+        return _present(record, round_)
 
 
 def set_stationery(
@@ -56,9 +54,10 @@ def set_stationery(
     consent: Consent = GIVEN,
 ) -> Consequence:
     """Have a round's letters use this from now on. To record what was carried over, unchanged, is to confirm it."""
-    with at_round(home, round_name, write=not consent.preview, sealed=True) as (record, round_):
-        stationery = _fit_for(record, round_, typed)
-        if stationery == round_.state.stationery() and not round_.state.stationery_from:
+    with at_either(home, None, round_name, write=not consent.preview) as (record, round_, _):
+        present = _present(record, round_)
+        stationery = _fit_for(record, round_, typed, present.stationery)
+        if stationery == present.stationery and not present.carried_from:
             raise round_.refusal("same_stationery")
         return enact(record, round_, Plan(((None, StationerySet.to(stationery)),)), by=by, consent=consent)
 
@@ -67,9 +66,10 @@ def specimens(
     typed: TypedStationery | None = None, *, home: Path, round_name: str | None = None, language: str | None = None
 ) -> Report:
     """A letter to nobody for each occasion, with what was `typed` or else what is recorded. Nothing is recorded."""
-    with at_round(home, round_name, sealed=True) as (record, round_):
+    with at_either(home, None, round_name) as (record, round_, _):
         state = round_.state
-        stationery = _fit_for(record, round_, typed) if typed else state.stationery()
+        present = _present(record, round_).stationery
+        stationery = _fit_for(record, round_, typed, present) if typed else present
         labels = labels_of(round_.policy, language)
         words = labels.words
         today = state.now.date()
@@ -82,8 +82,20 @@ def specimens(
     return Report(f"{round_.name}/specimens-{words.language}.pdf", words.language, pdf)
 
 
-def _fit_for(record: Record, round_: Round, typed: TypedStationery) -> Stationery:
-    stationery = checked(typed, round_.state.stationery(), round_.policy.language)
+def _present(record: Record, round_: Round) -> RoundStationery:
+    """A draft with none of its own shows what it will take over when it is sealed."""
+    round_.require_people()
+    carried = None if round_.sealed else carried_stationery(record, round_)
+    return RoundStationery(
+        policy=round_.policy,
+        round=round_.name,
+        stationery=carried.stationery if carried else round_.state.stationery(),
+        carried_from=carried.carried_from if carried else round_.state.stationery_from,
+    )
+
+
+def _fit_for(record: Record, round_: Round, typed: TypedStationery, present: Stationery) -> Stationery:
+    stationery = checked(typed, present, round_.policy.language)
     has_amounts = round_.allocation.spent is not None
     for occasion, texts in stationery.wording.items():
         if "amount" in fields_in(" ".join(texts.values())) and not (occasion == "awarded" and has_amounts):

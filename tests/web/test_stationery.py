@@ -3,7 +3,14 @@ import io
 
 from scholarship_audit import clock
 from scholarship_audit.workflows.stationery import stationery_of
-from tests.record.programmes import picture, sealed
+from tests.record.programmes import draft, picture, sealed
+
+
+def test_the_office_prepares_its_letters_from_the_page_of_sealing(desk, tmp_path):
+    draft(tmp_path / "home")
+    visit = desk().open("rounds/r1/seal").follow("Letterhead, signature and wording")
+    visit.press("keep", {"letterhead:en": "Awards office", "by": "Secretary"})
+    assert "wording recorded" in visit.text and visit.path.endswith("/seal")
 
 
 def test_the_office_previews_records_and_writes_with_a_date_to_accept_by(desk, home, tmp_path, pdf_text):

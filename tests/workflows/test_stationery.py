@@ -9,6 +9,7 @@ from scholarship_audit.cli.main import app
 from scholarship_audit.setup.stationery import TypedStationery
 from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
 from scholarship_audit.workflows.explain import explanation_letter
+from scholarship_audit.workflows.finalize import finalize
 from scholarship_audit.workflows.log import read_log
 from scholarship_audit.workflows.notices import one_notice, write_notices
 from scholarship_audit.workflows.offers import decline, revoke
@@ -18,7 +19,7 @@ from scholarship_audit.workflows.sending import outbox, record_sending
 from scholarship_audit.workflows.stationery import set_stationery, specimens, stationery_of
 from scholarship_audit.workflows.verify import verify
 from tests.casework.funded import seal, varied
-from tests.record.programmes import contents, ladder, picture, sealed
+from tests.record.programmes import contents, draft, ladder, picture, sealed
 from tests.report.tagging import faults
 from tests.workflows.test_notices import WHO, sheet_rows
 
@@ -233,6 +234,34 @@ def test_the_next_round_has_it_all_but_the_handwriting_and_a_purge_destroys_the_
     )
     assert write_notices(home=home, letters=False).carried_from == "r1"
     assert not verify(home=home).faults
+
+
+def test_stationery_prepared_for_a_draft_outlasts_another_run_and_the_seal(home, pdf_text):
+    draft(home, budget=BUDGET)
+    assert "Well done: $1,500" in pdf_text(specimens(office(), home=home).pdf)
+    set_stationery(office(), home=home)
+    draft(home, budget=BUDGET | {"amount": 2000})
+    finalize("r1", home=home, by="Chair", reason="For the test")
+    assert "Well done: $2,000" in pdf_text(one_notice("ID-01", home=home, round_name="r1", by=None))
+
+    draft(home, name="r2", budget=BUDGET)
+    carried = stationery_of(home=home, round_name="r2")
+    assert (carried.carried_from, carried.stationery.signature.picture) == ("r1", "")
+    set_stationery(office(picture=True, signer="The Dean"), home=home, round_name="r2")
+    finalize("r2", home=home, by="Chair", reason="For the test")
+    own = stationery_of(home=home)
+    assert (own.round, own.carried_from, own.stationery.signature.name) == ("r2", "", "The Dean")
+    assert own.stationery.picture == carried.stationery.picture != ""
+    assert not verify(home=home).faults
+
+
+def test_a_purged_draft_loses_its_signature_and_takes_no_stationery(home, refused):
+    draft(home, budget=BUDGET)
+    set_stationery(office(), home=home)
+    purge("r1", home=home, by="Officer")
+    assert not any(b"Registrar" in content for content in contents(home).values())
+    with refused("round_purged"):
+        set_stationery(office(), home=home)
 
 
 def test_wording_that_gives_an_amount_is_refused_in_a_later_round_without_any(home, refused):
