@@ -6,24 +6,27 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from scholarship_audit.cli.consent import show_next, with_consent
-from scholarship_audit.cli.console import DEFAULT_HOME, HomeOption, JsonOption, LanguageOption, print_json, refusing
+from scholarship_audit.cli.console import refusing
 from scholarship_audit.cli.lookup import show_explanation
-from scholarship_audit.cli.typed import (
+from scholarship_audit.cli.options import (
+    DEFAULT_HOME,
     AddReviewOption,
     ByOption,
+    EveryRound,
+    HomeOption,
     IdArgument,
+    JsonOption,
+    LanguageOption,
     LargerOption,
+    ReceivedOption,
     ReviewOption,
     RoundOption,
     SetOption,
     StrikeOption,
     YesOption,
-    columns,
-    day,
-    paragraph,
-    review_settings,
-    settings,
 )
+from scholarship_audit.cli.printing import paragraph, print_columns, print_json
+from scholarship_audit.cli.typed import corrections, day
 from scholarship_audit.wording.words import Words
 
 if TYPE_CHECKING:
@@ -44,7 +47,7 @@ def open_(
     reviews: ReviewOption = None,
     struck: StrikeOption = None,
     added: AddReviewOption = None,
-    received: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="When it came, if not today.")] = None,
+    received: ReceivedOption = None,
     round_name: RoundOption = None,
     home: HomeOption = DEFAULT_HOME,
     by: ByOption = None,
@@ -60,8 +63,8 @@ def open_(
             round_name=round_name,
             grounds=grounds,
             observations=observations,
-            claimed=settings(claimed) | review_settings(reviews, struck, added),
-            received=None if received is None else day(received),
+            claimed=corrections(claimed, reviews, struck, added),
+            received=day(received),
             by=by,
         )
     _show_each(docket, language)
@@ -96,7 +99,7 @@ def resolve(
     from scholarship_audit.workflows.appeals import resolve_appeal
 
     with refusing(language):
-        values = settings(accepted) | review_settings(reviews, struck, added)
+        values = corrections(accepted, reviews, struck, added)
         work = partial(
             resolve_appeal,
             applicant,
@@ -119,7 +122,7 @@ def resolve(
 
 @appeal.command("list")
 def list_(
-    round_name: Annotated[str | None, typer.Option("--round", metavar="NAME", help="Instead of all rounds.")] = None,
+    round_name: EveryRound = None,
     home: HomeOption = DEFAULT_HOME,
     language: LanguageOption = None,
     as_json: JsonOption = False,
@@ -159,7 +162,7 @@ def list_(
             )
             for one in docket.appeals
         ]
-        columns([head, *rows], right=(1,))
+        print_columns([head, *rows], right=(1,))
 
 
 @appeal.command()
@@ -184,10 +187,10 @@ def show(
 
 
 def _show_each(docket: "Docket", language: str | None) -> None:
-    from scholarship_audit.policy.labels import Labels
+    from scholarship_audit.policy.labels import labels_of
     from scholarship_audit.report.sentences.record_words import appeal_sentences
 
-    labels = Labels(docket.policy, Words(language or docket.policy.language))
+    labels = labels_of(docket.policy, language)
     if not docket.appeals:
         paragraph(labels.words.say("There are no appeals."))
     for one in docket.appeals:

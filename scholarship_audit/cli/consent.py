@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 import typer
 
 from scholarship_audit.cli.console import BAD_INPUT
-from scholarship_audit.cli.typed import paragraph, printable
+from scholarship_audit.cli.printing import paragraph, printable
 from scholarship_audit.wording.words import Words
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ Done = TypeVar("Done", bound="Consequence")
 
 
 def can_ask(yes: bool) -> bool:
-    """A script is never kept waiting."""
+    """Whether somebody is there to answer. A script is never kept waiting."""
     return not yes and sys.stdin.isatty() and sys.stdout.isatty()
 
 
@@ -51,6 +51,7 @@ def agrees(question: str, words: Words) -> bool:
 
 
 def show_next(done: "Consequence", language: str | None) -> None:
+    """Name the command that writes the letters, if what was done calls for any."""
     if any(shift.need_letter for shift in done.shifts):
         command = f'scholarship-audit notices --round "{done.round}"'
         typer.echo(Words(language or done.policy.language).say("Next: {command}", command=command))

@@ -1,62 +1,27 @@
-"""What every command shares: its common options, progress on standard error, and refusals as exit code 2."""
+"""What surrounds every command: its language, its progress on standard error, and refusals as exit codes."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
 from scholarship_audit.cautions import Caution, listen
 from scholarship_audit.errors import InputError, UnfinishedError, system_problem
 from scholarship_audit.problems import Problem
+from scholarship_audit.progress import Progress
 from scholarship_audit.wording.words import Words
 
 BAD_INPUT = 2
 ACT = 3
 
 
-class Language(StrEnum):
-    en = "en"
-    fr = "fr"
+def words_for(home: Path, language: str | None = None) -> Words:
+    """The language asked for, or else the programme's."""
+    from scholarship_audit.workflows.browse import language_of
 
-
-DEFAULT_HOME = Path("awards")
-HomeOption = Annotated[Path, typer.Option("--home", metavar="DIR", help="The programme's folder.")]
-RecordOption = Annotated[
-    Path | None,
-    typer.Option("--home", metavar="DIR", help="The programme's folder, to leave out what its rule decided."),
-]
-PolicyOption = Annotated[Path, typer.Option("--policy", metavar="FILE", help="The programme's policy.")]
-LanguageOption = Annotated[Language | None, typer.Option("--language", help="Instead of the policy's language.")]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
-
-
-ScoresOption = Annotated[Path | None, typer.Option(metavar="FILE", help="The readers' scores, a row per review.")]
-ConflictsOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Declared conflicts: a row per applicant and reader.")
-]
-FundsOption = Annotated[Path | None, typer.Option(metavar="FILE", help="The funds sheet, a row per fund.")]
-AwardsOption = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="A committee's awards from those funds: a row per applicant and fund."),
-]
-HistoryConflictsOption = Annotated[
-    list[Path] | None, typer.Option(metavar="FILE", help="Conflicts declared in past years: a file for each of theirs.")
-]
-HistoryScoresOption = Annotated[
-    list[Path] | None, typer.Option(metavar="FILE", help="The scores behind past decisions: a file for each of theirs.")
-]
-
-
-def print_json(value: object, /, **more: object) -> None:
-    """Print JSON values; or a typed value, after any `more` keys."""
-    from scholarship_audit.serial import dumped, to_json
-
-    values = value if isinstance(value, dict) else dumped(value)
-    sys.stdout.buffer.write(to_json(more | values if more else values).encode())
+    return Words(language or language_of(home))
 
 
 @contextmanager
@@ -99,7 +64,7 @@ def _refuse(problems: tuple[Problem, ...], language: str) -> None:
 
 
 @contextmanager
-def progress_bar(language: str) -> Iterator[Callable[[str, int, int], None]]:
+def progress_bar(language: str) -> Iterator[Progress]:
     """A workflow's `progress` callback: a bar in a terminal, and a line per stage in a log."""
     words = Words(language)
     if not sys.stderr.isatty():
@@ -113,10 +78,10 @@ def progress_bar(language: str) -> Iterator[Callable[[str, int, int], None]]:
         yield line
         return
 
+    from rich import progress
     from rich.console import Console
-    from rich.progress import Progress, TimeElapsedColumn
 
-    columns = (*Progress.get_default_columns()[:-1], TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+    columns = (*progress.Progress.get_default_columns()[:-1], progress.TimeElapsedColumn())
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("")
         yield lambda stage, done, total: bar.update(task, description=words.say(stage), completed=done, total=total)

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from scholarship_audit.cli.console import DEFAULT_HOME, HomeOption, LanguageOption, progress_bar, refusing
-from scholarship_audit.cli.typed import ByOption, LastSealed, paragraph
+from scholarship_audit.cli.console import progress_bar, refusing, words_for
+from scholarship_audit.cli.options import DEFAULT_HOME, ByOption, HomeOption, LanguageOption, LastSealed
+from scholarship_audit.cli.printing import paragraph
 
 app = typer.Typer()
 
@@ -27,10 +28,9 @@ def donors(
     language: LanguageOption = None,
 ) -> None:
     """Among many funds: tell each donor what their fund gives today, and nothing of those refused."""
-    from scholarship_audit.workflows.browse import language_of
     from scholarship_audit.workflows.donors import donor_pages
 
-    with refusing(language), progress_bar(language or language_of(home)) as progress:
+    with refusing(language), progress_bar(words_for(home, language).language) as progress:
         made = donor_pages(
             fund,
             home=home,
@@ -38,7 +38,7 @@ def donors(
             names=names,
             agreed=agreed or (),
             to=out,
-            language=language and language.value,
+            language=language,
             by=by,
             progress=progress,
         )

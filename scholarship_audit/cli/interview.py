@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import typer
 
+from scholarship_audit.cli.printing import printable
 from scholarship_audit.errors import InputError
 from scholarship_audit.setup.answers import answer, shown
 from scholarship_audit.setup.form import Ask, Block, Card
@@ -21,6 +22,7 @@ CLEAR = "-"
 
 
 def interview(setup: Setup, words: Words) -> Setup:
+    """Ask each step's questions, and return the set-up with their answers."""
     _tell(words.say("Press Enter to take the answer in brackets, or to decide later. All can be changed afterwards."))
     talk = _Talk(setup, words)
     for step in STEPS:
@@ -83,17 +85,16 @@ class _Talk:
     def _ask(self, one: Ask) -> None:
         self.passed.add(one.question)
         present = shown(self.setup, one.question, self.words.language)
-        _tell(f"\n{one.label}" + f" ({one.hint})" * bool(one.hint))
+        _tell(f"\n{one.label} ({one.hint})" if one.hint else f"\n{one.label}")
         while True:
             if one.choices:
                 self._list(one.choices)
                 text = "\n".join(self._pick(present.split("\n"), several=one.look == "boxes"))
             else:
-                text = _prompt(">", present)
+                typed = _prompt(">", present)
+                text = "" if typed == CLEAR else typed
             try:
-                self.setup = answer(
-                    self.setup, {one.question: "" if text == CLEAR and not one.choices else text}, self.words.language
-                )
+                self.setup = answer(self.setup, {one.question: text}, self.words.language)
             except InputError as error:
                 _tell(advice(error.problems[0], self.words.language))
             else:
@@ -119,9 +120,7 @@ class _Talk:
 
 def _tell(text: str, indent: str = "") -> None:
     for line in text.split("\n"):
-        # A file's text may hold characters that a terminal would obey.
-        plain = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)
-        typer.echo(textwrap.fill(plain, shutil.get_terminal_size().columns - 1, subsequent_indent=indent))
+        typer.echo(textwrap.fill(printable(line), shutil.get_terminal_size().columns - 1, subsequent_indent=indent))
 
 
 def _prompt(question: str, default: str) -> str:

@@ -6,29 +6,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scholarship_audit.cli.console import (
-    ACT,
+from scholarship_audit.cli.console import ACT, refusing
+from scholarship_audit.cli.options import (
     DEFAULT_HOME,
-    HomeOption,
-    JsonOption,
-    LanguageOption,
-    print_json,
-    refusing,
-)
-from scholarship_audit.cli.typed import (
     AddReviewOption,
     ByOption,
+    HomeOption,
     IdArgument,
+    JsonOption,
+    LanguageOption,
     ReviewOption,
     RoundOption,
     SetOption,
     StrikeOption,
-    columns,
-    paragraph,
-    printable,
-    review_settings,
-    settings,
 )
+from scholarship_audit.cli.printing import paragraph, print_columns, print_json, printable
+from scholarship_audit.cli.typed import corrections
 from scholarship_audit.errors import refusal
 from scholarship_audit.wording.words import Words
 
@@ -58,7 +51,7 @@ def explain(
     from scholarship_audit.workflows.explain import explain, explanation_letter
 
     with refusing(language) as cautions:
-        values = settings(tried) | review_settings(reviews, struck, added)
+        values = corrections(tried, reviews, struck, added)
         if pdf and values:
             raise refusal("letter_of_trial")
         found = explain(applicant, home=home, round_name=round_name, tried=values)
@@ -106,6 +99,7 @@ def export(
 
 
 def show_explanation(found: "Explanation", words: Words, *, every_fund: bool = False) -> None:
+    """Print an applicant's decision, their points and what would have changed it."""
     from scholarship_audit.policy.labels import Labels
     from scholarship_audit.report.sentences.explanation_words import account
 
@@ -121,7 +115,7 @@ def show_explanation(found: "Explanation", words: Words, *, every_fund: bool = F
         typer.echo()
         head = (say("Criterion"), say("Value"), say("How it counts"), say("Points"))
         rows = [(row.label, row.value, row.sum, row.points) for row in said.rows]
-        columns([head, *rows, (say("Score"), "", "", said.score)], right=(1, 3))
+        print_columns([head, *rows, (say("Score"), "", "", said.score)], right=(1, 3))
     for part in said.funds:
         _show_funds(part)
     if not every_fund and any(part.rest for part in said.funds):
@@ -131,21 +125,22 @@ def show_explanation(found: "Explanation", words: Words, *, every_fund: bool = F
         paragraph(table.title, bold=True)
         if table.lead:
             paragraph(table.lead)
-        columns([table.head, *table.rows], right=(1, 2, 3))
+        print_columns([table.head, *table.rows], right=(1, 2, 3))
         if table.working:
             paragraph(table.working)
-    for text, items in (
-        (" ".join(said.standing), ()),
-        (said.changes_lead, said.changes),
-        (" ".join(said.not_used), ()),
-    ):
-        if text:
-            typer.echo()
-            paragraph(text)
-        for item in items:
-            paragraph(item, "  • ")
-        if items and said.no_use:
-            paragraph(said.no_use)
+    _after_a_gap(" ".join(said.standing))
+    _after_a_gap(said.changes_lead)
+    for change in said.changes:
+        paragraph(change, "  • ")
+    if said.changes and said.no_use:
+        paragraph(said.no_use)
+    _after_a_gap(" ".join(said.not_used))
+
+
+def _after_a_gap(text: str) -> None:
+    if text:
+        typer.echo()
+        paragraph(text)
 
 
 def _show_funds(part: "FundPart") -> None:
@@ -154,7 +149,7 @@ def _show_funds(part: "FundPart") -> None:
     if part.lead:
         paragraph(part.lead)
     if part.rows:
-        columns([part.head, *part.rows], right=part.numbers)
+        print_columns([part.head, *part.rows], right=part.numbers)
     for funds, why in part.reasons:
         paragraph(f"{funds}. {why}", "  • ")
     if part.rest:

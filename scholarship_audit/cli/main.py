@@ -1,4 +1,4 @@
-"""The `scholarship-audit` command: every module of this package that has an `app` adds its commands."""
+"""The `scholarship-audit` command: the commands of this package's modules, under the panels of its help."""
 
 import atexit
 import gc
@@ -9,8 +9,9 @@ import typer
 
 from scholarship_audit.cli import (
     appeals,
+    check,
     donors,
-    files,
+    init,
     lookup,
     monitor,
     notices,
@@ -43,7 +44,7 @@ app = typer.Typer(
 )
 
 PANELS = {
-    "Get started": (serve, files),
+    "Get started": (serve, init, check),
     "Audit and decide": (readers, round, stress),
     "Answer applicants": (lookup, notices, stationery, appeals, requests),
     "Pay, and put right": (offers, put_right),

@@ -5,16 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scholarship_audit.cli.console import (
-    ACT,
-    DEFAULT_HOME,
-    HomeOption,
-    JsonOption,
-    LanguageOption,
-    print_json,
-    refusing,
-)
-from scholarship_audit.cli.typed import ByOption, LatestRound, columns, paragraph
+from scholarship_audit.cli.console import ACT, refusing
+from scholarship_audit.cli.options import DEFAULT_HOME, ByOption, HomeOption, JsonOption, LanguageOption, LatestRound
+from scholarship_audit.cli.printing import paragraph, print_columns, print_json
 from scholarship_audit.wording.words import Words, message
 
 if TYPE_CHECKING:
@@ -41,7 +34,7 @@ def monitor(
     from scholarship_audit.workflows.monitor import monitor_programme, save_monitor_report
 
     with refusing(language):
-        overview = monitor_programme(home, language=language and language.value)
+        overview = monitor_programme(home, language=language)
         written = pdf and save_monitor_report(home, overview, pdf)
     if as_json:
         print_json(overview.to_dict())
@@ -67,7 +60,7 @@ def sample(
     from scholarship_audit.workflows.review import sample_review
 
     with refusing(language):
-        drawn = sample_review(home, round_name, size=size, out=out, by=by, language=language and language.value)
+        drawn = sample_review(home, round_name, size=size, out=out, by=by, language=language)
     words = Words(drawn.language)
     paragraph(words.say("{files:count} of the {applicants:count} files of {round} are in {path}.", **vars(drawn)))
     paragraph(words.say("Give a copy to each reader, who should not have seen the award list or the weights."))
@@ -87,26 +80,24 @@ def import_(
     from scholarship_audit.workflows.review import import_review
 
     with refusing(language):
-        imported = import_review(home, files, round_name, by=by, language=language and language.value)
-    found, words = imported.review, imported.labels.words
+        imported = import_review(home, files, round_name, by=by, language=language)
     if as_json:
-        print_json(found, round=imported.round)
+        print_json(imported.review, round=imported.round)
     else:
-        text = message(
-            "Blind review of {round}. Files answered: {files:count} of {drawn:count}. Readers: {readers:count}."
-        )
-        paragraph(words.say(text, round=imported.round, files=found.files, drawn=found.drawn, readers=found.readers))
-        if found.imports > 1:
-            paragraph(words.say("This replaces the answers imported before."))
         _show_review(imported)
-    if any(check.status == "act" for check in found.checks):
+    if any(check.status == "act" for check in imported.review.checks):
         raise typer.Exit(ACT)
 
 
 def _show_review(imported: "Imported") -> None:
     from scholarship_audit.report.sentences.blind_review_words import heading, verdict
 
-    found, words = imported.review, imported.labels.words
+    found = imported.review
+    words = imported.labels.words
+    text = message("Blind review of {round}. Files answered: {files:count} of {drawn:count}. Readers: {readers:count}.")
+    paragraph(words.say(text, round=imported.round, files=found.files, drawn=found.drawn, readers=found.readers))
+    if found.imports > 1:
+        paragraph(words.say("This replaces the answers imported before."))
     paragraph(heading(found, words) + ".", bold=True)
     paragraph(" ".join(verdict(found, imported.labels)))
     for check in found.checks:
@@ -124,18 +115,21 @@ def _show(overview: "Overview") -> None:
     from scholarship_audit.report.sentences.record_words import since_the_seal
     from scholarship_audit.wording.words import UNDEFINED
 
-    labels, words, rounds = overview.labels, overview.labels.words, overview.rounds[-_ROUNDS_SHOWN:]
+    labels = overview.labels
+    words = labels.words
+    rounds = overview.rounds[-_ROUNDS_SHOWN:]
     found = [{topic.check: topic for topic in topics(one.checks, labels)} for one in rounds]
-    statuses = [{name: topic.status_name for name, topic in own.items()} for own in found]
-    checked = [name for name in NAMES if any(name in own for own in found)]
     rows = [
-        ["", *(one.round for one in rounds)],
-        ["", *(words.say("Sealed") if one.seal else words.say("Draft") for one in rounds)],
-        [words.say("Applicants"), *(words.number(one.eligible, "count") for one in rounds)],
-        *([title, *(words.number(n, "count") for n in counts)] for title, counts in award_counts(rounds, words)),
-        *([words.say(NAMES[name]), *(own.get(name, UNDEFINED) for own in statuses)] for name in checked),
+        ("", *(one.round for one in rounds)),
+        ("", *(words.say("Sealed") if one.seal else words.say("Draft") for one in rounds)),
+        (words.say("In the competition"), *(words.number(one.eligible, "count") for one in rounds)),
     ]
-    columns([tuple(row) for row in rows])
+    for title, counts in award_counts(rounds, words):
+        rows.append((title, *(words.number(n, "count") for n in counts)))
+    for name, title in NAMES.items():
+        if any(name in own for own in found):
+            rows.append((words.say(title), *(own[name].status_name if name in own else UNDEFINED for own in found)))
+    print_columns(rows)
     if len(overview.rounds) > len(rounds):
         paragraph(words.say("Earlier rounds are in --pdf and --json."))
     for one in (one for one in rounds if one.budget.has_changed):

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scholarship_audit.cli.console import ACT, DEFAULT_HOME, HomeOption, progress_bar, refusing
-from scholarship_audit.cli.typed import ByOption, LastSealed, columns, day, paragraph
+from scholarship_audit.cli.console import ACT, progress_bar, refusing, words_for
+from scholarship_audit.cli.options import DEFAULT_HOME, ByOption, HomeOption, LastSealed
+from scholarship_audit.cli.printing import paragraph, print_columns
+from scholarship_audit.cli.typed import day
 from scholarship_audit.errors import refusal
 from scholarship_audit.wording.words import Words
 
@@ -40,20 +42,19 @@ def notices(
     by: ByOption = None,
 ) -> None:
     """Write to those who need a letter, or record that the letters were sent."""
-    from scholarship_audit.workflows.browse import language_of
     from scholarship_audit.workflows.notices import write_notices
     from scholarship_audit.workflows.sending import record_sending
 
-    words = Words(language_of(home))
-    is_shaped = only or everybody or date or accept_by or contact or not pdf
+    words = words_for(home)
+    shapes_letters = only or everybody or date or accept_by or contact or not pdf
     with refusing(words.language) as cautions:
-        if listing and (is_shaped or sent is not None):
+        if listing and (shapes_letters or sent is not None):
             raise refusal("list_alone")
         if folder is not None and sent is None:
             raise refusal("folder_without_sent")
         if before_change and sent is None:
             raise refusal("before_without_sent")
-        if sent is not None and is_shaped:
+        if sent is not None and shapes_letters:
             raise refusal("sent_alone")
         if sent is not None:
             recorded = record_sending(
@@ -69,8 +70,8 @@ def notices(
                     round_name=round_name,
                     only=only or (),
                     everybody=everybody,
-                    date=None if date is None else day(date),
-                    accept_by=None if accept_by is None else day(accept_by),
+                    date=day(date),
+                    accept_by=day(accept_by),
                     contact=contact,
                     letters=pdf,
                     by=by,
@@ -138,15 +139,11 @@ def _list(round_name: str | None, home: Path, words: Words) -> None:
         paragraph(letter_words.others_waiting(found.others + len(found.waiting), words), bold=True)
     elif found.waiting:
         rows = [(one.decision.who, say(letter_words.OWED[one.owed]), str(one.written or "—")) for one in found.waiting]
-        columns([(say("Needs a letter"), say("Why"), say("Letter dated")), *rows])
+        print_columns([(say("Needs a letter"), say("Why"), say("Letter dated")), *rows])
     else:
         paragraph(say("Nobody needs a letter."), bold=True)
     for batch in found.batches:
         typer.echo()
         paragraph(f"{home / batch.folder} · {letter_words.batch_state(batch, words)}", bold=True)
-        paragraph(
-            " · ".join(
-                filter(None, (letter_words.batch_title(batch, words), letter_words.batch_addressees(batch, words)))
-            ),
-            "  ",
-        )
+        about = (letter_words.batch_title(batch, words), letter_words.batch_addressees(batch, words))
+        paragraph(" · ".join(filter(None, about)), "  ")

@@ -7,19 +7,21 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scholarship_audit.cli.consent import show_next, with_consent
-from scholarship_audit.cli.console import DEFAULT_HOME, HomeOption, LanguageOption, refusing
-from scholarship_audit.cli.typed import (
+from scholarship_audit.cli.console import refusing
+from scholarship_audit.cli.options import (
+    DEFAULT_HOME,
     ByOption,
     FundOption,
+    HomeOption,
     IdArgument,
+    LanguageOption,
     LargerOption,
     LastSealed,
     ReasonOption,
     RoundOption,
     YesOption,
-    columns,
-    paragraph,
 )
+from scholarship_audit.cli.printing import paragraph, print_columns
 
 if TYPE_CHECKING:
     from scholarship_audit.policy.labels import Labels
@@ -79,7 +81,7 @@ def _show_winners(found: "TodaysList", labels: "Labels", *, by_fund: bool) -> No
         rows = [
             (names[row["id"]], row["amount"] and money(row["amount"]), row.get("funds", "")) for row in found.winners
         ]
-    columns([(*head, say("Fund") if found.awards else ""), *rows], right=(1,))
+    print_columns([(*head, say("Fund") if found.awards else ""), *rows], right=(1,))
 
 
 @app.command()

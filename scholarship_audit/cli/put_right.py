@@ -6,17 +6,21 @@ from typing import Annotated
 import typer
 
 from scholarship_audit.cli.consent import agrees, can_ask, show_next, with_consent
-from scholarship_audit.cli.console import DEFAULT_HOME, HomeOption, JsonOption, LanguageOption, print_json, refusing
-from scholarship_audit.cli.typed import (
+from scholarship_audit.cli.console import refusing
+from scholarship_audit.cli.options import (
+    DEFAULT_HOME,
     ByOption,
+    HomeOption,
     IdArgument,
+    JsonOption,
+    LanguageOption,
     LastSealed,
     ReasonOption,
     RoundOption,
     YesOption,
-    day,
-    paragraph,
 )
+from scholarship_audit.cli.printing import paragraph, print_json
+from scholarship_audit.cli.typed import day
 from scholarship_audit.errors import refusal
 from scholarship_audit.wording.words import Words
 

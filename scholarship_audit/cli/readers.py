@@ -1,11 +1,12 @@
-"""`readers`."""
+"""`readers`: the audit of the readers' scores."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from scholarship_audit.cli.console import ConflictsOption, JsonOption, LanguageOption, PolicyOption, print_json
+from scholarship_audit.cli.options import ConflictsOption, JsonOption, LanguageOption, PolicyOption
+from scholarship_audit.cli.printing import print_json
 from scholarship_audit.cli.round import at_work, policy_in
 from scholarship_audit.cli.summary import show_summary
 

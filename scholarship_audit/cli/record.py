@@ -7,19 +7,17 @@ from typing import Annotated
 import typer
 
 from scholarship_audit import clock
-from scholarship_audit.cli.console import (
-    ACT,
-    BAD_INPUT,
+from scholarship_audit.cli.console import ACT, BAD_INPUT, progress_bar, refusing, words_for
+from scholarship_audit.cli.options import (
     DEFAULT_HOME,
+    ByOption,
     HomeOption,
     JsonOption,
     LanguageOption,
-    print_json,
-    progress_bar,
-    refusing,
+    NamedRound,
+    YesOption,
 )
-from scholarship_audit.cli.typed import ByOption, NamedRound, YesOption, paragraph
-from scholarship_audit.wording.words import Words
+from scholarship_audit.cli.printing import paragraph, print_json
 
 app = typer.Typer()
 
@@ -37,19 +35,13 @@ def finalize(
     home: HomeOption = DEFAULT_HOME,
 ) -> None:
     """Seal a draft round. It can never be changed afterwards."""
-    words = _words(home)
+    words = words_for(home)
     with refusing(words.language), progress_bar(words.language) as progress:
+        from scholarship_audit.report.sentences.record_words import sealed_by
         from scholarship_audit.workflows.finalize import finalize
 
         seal = finalize(round_name, home=home, by=by, reason=reason, adopt_weights=adopt_weights, progress=progress)
-    done = words.count(
-        "Round {round} is sealed by {by}, with {n:count} award.",
-        "Round {round} is sealed by {by}, with {n:count} awards.",
-        seal.awarded,
-        round=seal.round,
-        by=seal.by,
-    )
-    paragraph(done, bold=True)
+    paragraph(sealed_by(seal.round, seal.by, seal.awarded, words), bold=True)
     typer.echo(words.say("Seal: {hash}", hash=seal.hash))
     typer.echo(words.say("Report: {path}", path=seal.report))
     paragraph(words.say("The report prints the seal. File a copy of it away from the record, and make a backup."))
@@ -67,7 +59,7 @@ def verify(
     from scholarship_audit.report.sentences.record_words import verified_sentences
     from scholarship_audit.workflows.verify import verify
 
-    words = Words(language) if language else _words(home)
+    words = words_for(home, language)
     with refusing(words.language), progress_bar(words.language) as progress:
         found = verify(home=home, seal=seal, progress=progress)
     if as_json:
@@ -94,7 +86,7 @@ def backup(
     """Copy the record, with every round's report and lists, into one file."""
     from scholarship_audit.workflows.backup import backup
 
-    words = _words(home)
+    words = words_for(home)
     with refusing(words.language):
         path = backup(to, home=home, by=by)
     typer.echo(words.say("Backup: {path}", path=path))
@@ -110,9 +102,9 @@ def restore(
     """Make a programme's folder from a backup; or, without one, put back lost or altered round files."""
     from scholarship_audit.workflows.backup import restore
 
-    with refusing(_words(home).language):
+    with refusing(words_for(home).language):
         done = restore(source, home=home, by=by)
-    words = _words(home)
+    words = words_for(home)
     if source:
         paragraph(
             words.say("The record is restored in {path}. What was done after the backup is not in it.", path=home)
@@ -140,7 +132,7 @@ def purge(
     from scholarship_audit.report.sentences.record_words import places_to_note, purge_account
     from scholarship_audit.workflows.purge import check_purge, purge
 
-    words = _words(home)
+    words = words_for(home)
     with refusing(words.language):
         for caution in before_purge(Labels(check_purge(round_name, home=home), words)):
             paragraph(caution, "! ")
@@ -161,9 +153,3 @@ def purge(
     for sentence in places_to_note(done.facts, words):
         paragraph(sentence, bold=True)
     typer.echo(words.say("Certificate: {path}", path=done.certificate))
-
-
-def _words(home: Path) -> Words:
-    from scholarship_audit.workflows.browse import language_of
-
-    return Words(language_of(home))

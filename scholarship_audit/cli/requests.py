@@ -4,8 +4,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scholarship_audit.cli.console import DEFAULT_HOME, HomeOption, JsonOption, LanguageOption, print_json, refusing
-from scholarship_audit.cli.typed import ByOption, IdArgument, RoundOption, columns, day, paragraph
+from scholarship_audit.cli.console import refusing
+from scholarship_audit.cli.options import (
+    DEFAULT_HOME,
+    ByOption,
+    EveryRound,
+    HomeOption,
+    IdArgument,
+    JsonOption,
+    LanguageOption,
+    ReceivedOption,
+    RoundOption,
+)
+from scholarship_audit.cli.printing import paragraph, print_columns, print_json
+from scholarship_audit.cli.typed import day
 from scholarship_audit.wording.words import Words
 
 if TYPE_CHECKING:
@@ -19,7 +31,7 @@ app.add_typer(request, name="request")
 @request.command("open")
 def open_(
     applicant: IdArgument,
-    received: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="When it came, if not today.")] = None,
+    received: ReceivedOption = None,
     round_name: RoundOption = None,
     home: HomeOption = DEFAULT_HOME,
     by: ByOption = None,
@@ -29,8 +41,7 @@ def open_(
     from scholarship_audit.workflows.requests import open_request
 
     with refusing(language):
-        came = None if received is None else day(received)
-        _show(open_request(applicant, home=home, round_name=round_name, received=came, by=by), language)
+        _show(open_request(applicant, home=home, round_name=round_name, received=day(received), by=by), language)
 
 
 @request.command()
@@ -46,13 +57,12 @@ def close(
     from scholarship_audit.workflows.requests import close_request
 
     with refusing(language):
-        left = None if sent is None else day(sent)
-        _show(close_request(applicant, home=home, round_name=round_name, sent=left, by=by), language)
+        _show(close_request(applicant, home=home, round_name=round_name, sent=day(sent), by=by), language)
 
 
 @request.command("list")
 def list_(
-    round_name: Annotated[str | None, typer.Option("--round", metavar="NAME", help="Instead of all rounds.")] = None,
+    round_name: EveryRound = None,
     home: HomeOption = DEFAULT_HOME,
     language: LanguageOption = None,
     as_json: JsonOption = False,
@@ -83,4 +93,4 @@ def _show(found: "Requests", language: str | None) -> None:
         (one.round, named(one.applicant or "—", one.name), str(one.received), str(one.due), request_state(one, words))
         for one in found.requests
     ]
-    columns([head, *rows])
+    print_columns([head, *rows])

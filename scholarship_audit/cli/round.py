@@ -1,19 +1,21 @@
-"""`demo`, `audit` and `run`."""
+"""`demo`, `audit` and `run`: from the files to a report."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scholarship_audit.cli.console import (
-    ACT,
+from scholarship_audit.cli.console import ACT, progress_bar, refusing
+from scholarship_audit.cli.options import (
     DEFAULT_HOME,
     AwardsOption,
+    ByOption,
     ConflictsOption,
     FundsOption,
     HistoryConflictsOption,
+    HistoryOption,
     HistoryScoresOption,
     HomeOption,
     JsonOption,
@@ -22,12 +24,10 @@ from scholarship_audit.cli.console import (
     PolicyOption,
     RecordOption,
     ScoresOption,
-    print_json,
-    progress_bar,
-    refusing,
 )
+from scholarship_audit.cli.printing import print_json
 from scholarship_audit.cli.summary import show_summary
-from scholarship_audit.cli.typed import ByOption
+from scholarship_audit.progress import Progress
 
 if TYPE_CHECKING:
     from scholarship_audit.policy.model import Policy
@@ -39,7 +39,7 @@ app = typer.Typer()
 @app.command()
 def demo(home: HomeOption = DEFAULT_HOME, language: LanguageOption = None) -> None:
     """Run a whole round on the bundled synthetic data."""
-    spoken = str(language or "en")
+    spoken = language or "en"
     with at_work(spoken, in_parallel=True) as progress:
         from scholarship_audit.workflows.demo import run_demo
 
@@ -77,9 +77,7 @@ def run(
     applicants: Annotated[Path, typer.Argument(help="This round's applicants.")],
     policy: PolicyOption,
     round_name: Annotated[str, typer.Option("--round", metavar="NAME", help="The round's name, such as 2027.")],
-    history: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="Past decisions. Repeat it for one file per year.")
-    ] = None,
+    history: HistoryOption = None,
     scores: ScoresOption = None,
     conflicts: ConflictsOption = None,
     funds: FundsOption = None,
@@ -119,8 +117,8 @@ def run(
 
 
 @contextmanager
-def at_work(language: str, in_parallel: bool) -> Iterator[Callable[[str, int, int], None]]:
-    """Workers are called before the workflow is imported, so that their imports overlap with it."""
+def at_work(language: str, *, in_parallel: bool) -> Iterator[Progress]:
+    """Surround a long workflow. Workers start before it is imported, so that their imports overlap with its own."""
     from scholarship_audit.parallel import dedicate_process, workers
 
     dedicate_process()
@@ -134,7 +132,7 @@ def policy_in(path: Path, language: Language | None) -> "Policy":
 
     with refusing(language):
         policy = load_policy(path)
-    return policy.model_copy(update={"language": str(language)}) if language else policy
+    return policy.model_copy(update={"language": language}) if language else policy
 
 
 def _show(results: "Document", folder: Path, as_json: bool) -> None:

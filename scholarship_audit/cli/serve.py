@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from scholarship_audit.cli.console import DEFAULT_HOME, HomeOption, LanguageOption, refusing
-from scholarship_audit.wording.words import Words
+from scholarship_audit.cli.console import refusing, words_for
+from scholarship_audit.cli.options import DEFAULT_HOME, HomeOption, LanguageOption
 
 app = typer.Typer()
 
@@ -24,9 +24,8 @@ def serve(
     ] = False,
 ) -> None:
     """Open the committee's desk: the whole round in a browser, on this computer only."""
-    from scholarship_audit.workflows.browse import language_of
 
-    words = Words(language or language_of(home))
+    words = words_for(home, language)
     with refusing(words.language):
         if shortcut:
             from scholarship_audit.web.shortcut import write_shortcut
@@ -35,7 +34,7 @@ def serve(
             return
         from scholarship_audit.web.server import open_desk
 
-        with open_desk(home, port=port, language=language and language.value) as server:
+        with open_desk(home, port=port, language=language) as server:
             typer.echo(words.say("The desk of {path} is open, on this computer only:", path=server.desk.home))
             typer.echo(f"\n  {server.link}\n")
             typer.echo(words.say("Keep this window open while you work. To close the desk, close it or press Ctrl+C."))

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from scholarship_audit.cli.consent import with_consent
-from scholarship_audit.cli.console import ACT, DEFAULT_HOME, HomeOption, LanguageOption, refusing
-from scholarship_audit.cli.typed import ByOption, LastSealed, YesOption, paragraph
+from scholarship_audit.cli.console import ACT, refusing, words_for
+from scholarship_audit.cli.options import DEFAULT_HOME, ByOption, HomeOption, LanguageOption, LastSealed, YesOption
+from scholarship_audit.cli.printing import paragraph
 from scholarship_audit.errors import refusal
-from scholarship_audit.wording.words import Words
 
 app = typer.Typer()
 
@@ -34,11 +34,10 @@ def stationery(
     """Give the letters the office's own letterhead, signature and wording."""
     from scholarship_audit.setup.stationery import TypedStationery
     from scholarship_audit.setup.stationery_file import read_stationery, stationery_text
-    from scholarship_audit.workflows.browse import language_of
     from scholarship_audit.workflows.reports import deliver
     from scholarship_audit.workflows.stationery import set_stationery, specimens, stationery_of
 
-    words = Words(language or language_of(home))
+    words = words_for(home, language)
     with refusing(words.language) as cautions:
         if sum(map(bool, (file or preview, save, remove))) != 1:
             raise refusal("stationery_alone")

@@ -1,23 +1,21 @@
-"""`stress`."""
+"""`stress`: how far the audit itself can be trusted."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from scholarship_audit.cli.console import (
+from scholarship_audit.cli.console import progress_bar, refusing
+from scholarship_audit.cli.options import (
     DEFAULT_HOME,
     HistoryConflictsOption,
     HistoryScoresOption,
     JsonOption,
     LanguageOption,
     RecordOption,
-    print_json,
-    progress_bar,
-    refusing,
 )
+from scholarship_audit.cli.printing import paragraph, print_json
 from scholarship_audit.cli.summary import show_summary
-from scholarship_audit.cli.typed import paragraph
 
 app = typer.Typer()
 
@@ -43,7 +41,7 @@ def stress(
         from scholarship_audit.policy.load import load_policy
 
         settings = None if policy is None else load_policy(policy)
-    spoken = str(language or (settings.language if settings else "en"))
+    spoken = language or (settings.language if settings else "en")
     with refusing(spoken), progress_bar(spoken) as progress:
         from scholarship_audit.policy.labels import labels_of
         from scholarship_audit.report.sentences.check_words import guard_notes

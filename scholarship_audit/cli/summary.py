@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from scholarship_audit.cli.typed import paragraph
+from scholarship_audit.cli.printing import paragraph
 
 if TYPE_CHECKING:
     from scholarship_audit.policy.labels import Labels

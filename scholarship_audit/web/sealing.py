@@ -11,6 +11,7 @@ from scholarship_audit.errors import refusal
 from scholarship_audit.report.sentences import letter_words
 from scholarship_audit.report.sentences.letter_words import sending_sentences
 from scholarship_audit.report.sentences.notice_words import contact_line
+from scholarship_audit.report.sentences.record_words import sealed_by
 from scholarship_audit.web.consent import with_consent
 from scholarship_audit.web.desk import desk
 from scholarship_audit.web.pages import (
@@ -72,13 +73,7 @@ def seal(name: str) -> Response:
         )
         if here.setup and (here.setup.round_name or "").casefold() == done.round.casefold():
             here.keep(None)
-        news = words().count(
-            "Round {round} is sealed by {by}, with {n:count} award.",
-            "Round {round} is sealed by {by}, with {n:count} awards.",
-            done.awarded,
-            round=done.round,
-            by=done.by,
-        )
+        news = sealed_by(done.round, done.by, done.awarded, words())
         return go(url_for(".notices", name=done.round), [news])
 
     if done := attempted(seal=sign):

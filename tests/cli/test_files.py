@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 from decimal import Decimal
 
@@ -116,6 +117,14 @@ def test_init_guesses_facts_and_leaves_judgements(tmp_path):
 def test_init_never_overwrites(tmp_path):
     assert call("init", "fr.xlsx", "--policy", "p.toml").exit_code == 2
     assert (tmp_path / "p.toml").read_text() == POLICY
+
+
+def test_the_command_that_init_suggests_names_the_file_as_it_is(tmp_path):
+    shutil.copy(tmp_path / "fr.xlsx", tmp_path / "l'export 2027.xlsx")
+    assert (
+        """check "l'export 2027.xlsx" --policy new.toml"""
+        in call("init", "l'export 2027.xlsx", "--out", "new.toml").stdout
+    )
 
 
 ON = ("continuer", "")

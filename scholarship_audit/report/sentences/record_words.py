@@ -65,6 +65,17 @@ class PurgeAccount:
     out_of_reach: tuple[str, ...]
 
 
+def sealed_by(round_name: str, by: str, awards: int, words: Words) -> str:
+    """What the person who has just sealed a round is told."""
+    return words.count(
+        "Round {round} is sealed by {by}, with {n:count} award.",
+        "Round {round} is sealed by {by}, with {n:count} awards.",
+        awards,
+        round=round_name,
+        by=by,
+    )
+
+
 def appeal_state(outcome: str | None, days_left: int | None, words: Words) -> str:
     if outcome or days_left is None:
         return words.say(APPEAL_OUTCOMES[outcome or ""])
