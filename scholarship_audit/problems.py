@@ -80,8 +80,8 @@ Code = Literal[
     "wording_names_applicant",
     # Many funds after the seal
     "fails_fund", "fund_by_rule", "fund_full", "fund_needed", "fund_of_award", "holds_fund", "nobody_has_room",
-    "not_a_recipient",
-    "not_in_line_for", "not_their_fund", "one_fund_only", "over_award_cap", "over_money_cap", "typed_fund_answer",
+    "not_a_recipient", "not_in_line_for", "not_their_fund", "one_fund_only", "over_award_cap", "over_money_cap",
+    "typed_fund_answer",
     # Reviews, duties and reports
     "attest_note", "font_missing", "history_by_rule", "name_left_out", "no_pango", "not_a_letter", "not_attestable",
     "not_attested", "policy_and_round", "policy_needed", "public_needs_seal", "review_answer_needed",
@@ -96,8 +96,8 @@ Code = Literal[
     "already_a_round", "answer_fraction", "another_tab", "files_let_go", "heading_taken", "nobody_wins",
     "sheet_already_sealed", "text_edited", "unanswered",
     # The desk
-    "answer_date", "answer_money", "answer_number", "answer_percent", "answer_size", "answer_whole", "bad_request",
-    "desk_busy", "half_a_range", "name_not_confirmed", "no_applicants_file", "no_page", "no_event",
+    "answer_money", "answer_number", "answer_percent", "answer_size", "answer_whole", "bad_request",
+    "desk_busy", "half_a_range", "name_not_confirmed", "no_applicants_file", "no_event", "no_page",
     "no_ruling", "not_a_folder", "not_confirmed", "port_taken", "reworded", "role_twice", "run_died", "run_stopped",
     "unexpected", "upload_too_large",
 ]  # fmt: skip

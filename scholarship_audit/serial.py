@@ -29,7 +29,8 @@ _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 def dumped(value: object) -> Any:
     """A typed value as JSON values."""
-    return json.loads(_written(value))
+    as_list = operator.methodcaller("tolist")
+    return json.loads(_adapter(type(value)).dump_json(value, by_alias=True, warnings=False, fallback=as_list))
 
 
 def loaded(kind: type[Kind], stored: Any) -> Kind:
@@ -46,9 +47,3 @@ def as_stored(value: Kind) -> Kind:
 def to_json(values: Any) -> str:
     """The text of a JSON file."""
     return json.dumps(values, ensure_ascii=False, indent=1, allow_nan=False) + "\n"
-
-
-def _written(value: object) -> bytes:
-    return _adapter(type(value)).dump_json(
-        value, by_alias=True, warnings=False, fallback=operator.methodcaller("tolist")
-    )

@@ -6,7 +6,8 @@ from scholarship_audit.parallel import workers
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.report.tables import AuditResults, ReaderResults, RoundResults
-from scholarship_audit.report.workbooks.lists import awards_csv, awards_workbook, offers_csv, second_reading_workbook
+from scholarship_audit.report.workbooks.csv_lists import awards_csv, offers_csv
+from scholarship_audit.report.workbooks.lists import awards_workbook, second_reading_workbook
 from scholarship_audit.report.workbooks.readers import READERS, readers_workbook
 from scholarship_audit.report.workbooks.scores import SCORES, scores_csv
 from scholarship_audit.report.workbooks.second_reading import SECOND_READING

@@ -12,7 +12,7 @@ from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.report.sentences.breach_words import detail
-from scholarship_audit.report.workbooks.lists import OFFER_COLUMNS
+from scholarship_audit.report.workbooks.csv_lists import OFFER_COLUMNS
 from scholarship_audit.report.workbooks.scores import scores_table
 from scholarship_audit.results.document import Document, RoundDocument
 from scholarship_audit.results.funds import FundResult

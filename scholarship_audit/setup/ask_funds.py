@@ -13,7 +13,7 @@ from scholarship_audit.setup.settings import get
 from scholarship_audit.setup.state import Question, Setup
 from scholarship_audit.setup.values import each_once
 from scholarship_audit.setup.vocabulary import speaks_of
-from scholarship_audit.wording.desk_problems import reworded
+from scholarship_audit.wording.desk_advice import reworded
 from scholarship_audit.wording.file_terms import ROLES_OF_FUNDS, fund_role
 from scholarship_audit.wording.problems import advice
 from scholarship_audit.wording.words import Words, message

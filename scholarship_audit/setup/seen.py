@@ -28,6 +28,8 @@ Span = tuple[Decimal, Decimal]
 
 FEW_LEVELS = 12
 MANY_LEVELS = 50
+# Written without a thousands separator.
+_YEARS = range(1900, 2101)
 _SHOWN = 8
 # So many different numbers make a column one of numbers, even if half of its cells are words.
 _MANY_NUMBERS = 6
@@ -64,7 +66,10 @@ class Seen:
             return words.say("The mean of {names:list}.", names=self.readers)
         is_worded = any(re.search(r"[^\W\d_]{2}", value) for value in self.values)
         if self.kind == "number" and self.extremes and not is_worded:
-            return words.say("In the file: {low:exact} to {high:exact}.", low=self.extremes[0], high=self.extremes[1])
+            low, high = self.extremes
+            if low in _YEARS and high in _YEARS:
+                return words.say("In the file: {low} to {high}.", low=int(low), high=int(high))
+            return words.say("In the file: {low:exact} to {high:exact}.", low=low, high=high)
         values = ", ".join(self.values[:_SHOWN]) + ("…" if len(self.values) > _SHOWN else "")
         return words.say("In the file: {values}", values=values) if values else ""
 

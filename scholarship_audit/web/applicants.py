@@ -14,14 +14,13 @@ from scholarship_audit.policy.labels import is_percentile
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.rule import exact, written
 from scholarship_audit.report.charts.explanation_picture import picture
-from scholarship_audit.report.sentences import notice_words, record_words
+from scholarship_audit.report.sentences import record_words
 from scholarship_audit.report.sentences.explanation_words import account
 from scholarship_audit.report.sentences.values import shown
-from scholarship_audit.web.casework import actions_for, typed_values
+from scholarship_audit.web.casework import actions_for, answer_request, typed_values
 from scholarship_audit.web.desk import desk
 from scholarship_audit.web.pages import (
     BOTH,
-    again,
     applicant_url,
     attempted,
     download,
@@ -31,7 +30,6 @@ from scholarship_audit.web.pages import (
     page,
     signer,
     typed,
-    typed_date,
     words,
 )
 from scholarship_audit.web.review_fields import review_fields
@@ -41,17 +39,16 @@ from scholarship_audit.workflows.explain import explain, explanation_letter, fin
 from scholarship_audit.workflows.export import export_applicant, export_scope
 from scholarship_audit.workflows.log import read_log
 from scholarship_audit.workflows.notices import one_notice
-from scholarship_audit.workflows.requests import close_request, list_requests
+from scholarship_audit.workflows.requests import list_requests
 
 MOST_MATCHES = 25
 
 pages = Blueprint("applicants", __name__)
-_WORDING = {"outcomes": notice_words.OUTCOMES, "record_words": record_words}
 
 
 @pages.route("/applicants", methods=BOTH)
 def search() -> Response:
-    """What is typed is posted, so that no name enters an address."""
+    """Find applicants. What is typed is posted, so that no name enters an address."""
     here = desk()
     text = here.held(request.args["q"], 1)[0] if "q" in request.args else typed("text")
     has_rounds = programme(here.home).policy is not None
@@ -60,16 +57,17 @@ def search() -> Response:
         if len(matches) == 1:
             return go(applicant_url(matches[0].round, matches[0].decision.id))
         return go(url_for(".search", q=here.handle(text) if text else None))
-    return page("search", text=text, matches=matches[:MOST_MATCHES], more=len(matches) > MOST_MATCHES, **_WORDING)
+    return page("search", text=text, matches=matches[:MOST_MATCHES], more=len(matches) > MOST_MATCHES)
 
 
 @pages.route("/applicants/<handle>", methods=BOTH)
 def applicant(handle: str) -> Response:
     round_name, who = desk().held(handle, 2)
     at: dict[str, Any] = {"home": desk().home, "round_name": round_name}
-    found = explain(who, **at)
+    actual = explain(who, **at)
+    # What the page explains, which a trial replaces.
+    found = actual
     appeals = show_appeals(who, **at).appeals
-    actual = found
     labels = labels_for(found.policy)
 
     def trial() -> None:
@@ -110,7 +108,6 @@ def applicant(handle: str) -> Response:
         asked_for=partial(_asked_for, actual),
         unfilled=unfilled(**at) if actual.sealed and not actual.sheet else None,
         funds_today=funds_today(**at) if actual.sealed and actual.sheet else (),
-        **_WORDING,
     )
 
 
@@ -118,18 +115,17 @@ def applicant(handle: str) -> Response:
 def appeals() -> Response:
     home = desk().home
     if not programme(home).policy:
-        return page("appeals", appeals=(), requests=(), **_WORDING)
+        return page("appeals", appeals=(), requests=())
 
     def answer() -> Response:
         round_name, who = desk().held(typed("request"), 2)
-        close_request(who, home=home, round_name=round_name, sent=typed_date("sent"), by=signer())
-        return again(words().say("The access request is recorded as answered."))
+        return answer_request(who, round_name)
 
     if done := attempted(answered=answer):
         return done
     found = list_requests(home=home)
     appeals = list_appeals(home=home).appeals
-    return page("appeals", appeals=appeals, requests=found.requests, dropped=found.dropped, **_WORDING)
+    return page("appeals", appeals=appeals, requests=found.requests, dropped=found.dropped)
 
 
 def _exported(applicant: str, at: dict[str, Any]) -> list[str]:
@@ -146,9 +142,10 @@ def _asked_for(found: Explanation, column: str) -> list[str]:
 
 
 def _as_typed(policy: Policy, column: str, number: float) -> str:
-    """Three decimals could be taken for thousands, so they get a fourth. A percentile gets its sign."""
+    """A number for a field. Three decimals could be taken for thousands, so they get a fourth."""
     text = written(exact(number))
-    text += "0" * (len(text.partition(".")[2]) == 3)
+    if len(text.partition(".")[2]) == 3:
+        text += "0"
     if is_percentile(column, policy):
         text += "%"
     return text.replace(".", ",") if words().language == "fr" else text

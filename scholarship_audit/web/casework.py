@@ -10,7 +10,7 @@ from werkzeug import Response
 from scholarship_audit.award.reviews import STRUCK, ReviewKey
 from scholarship_audit.casework.events import Ruling
 from scholarship_audit.errors import refusal
-from scholarship_audit.web.consent import offer_typed, typed_fund, undo_chosen, with_consent
+from scholarship_audit.web.consent import offer_typed, typed_award, typed_fund, undo_chosen, with_consent
 from scholarship_audit.web.desk import desk
 from scholarship_audit.web.pages import again, required_date, signer, typed, typed_date, words
 from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
@@ -22,13 +22,19 @@ Action = Callable[[], Response | None]
 
 
 def actions_for(who: str, round_name: str) -> dict[str, Action]:
+    """What each form of an applicant's page does, by the name of its action."""
     at: dict[str, Any] = {"home": desk().home, "round_name": round_name}
     say = words().say
 
     def appeal() -> Response:
-        said: dict[str, Any] = {"grounds": typed("grounds"), "observations": typed("observations")}
         docket = open_appeal(
-            who, claimed=typed_values("claim"), received=typed_date("received"), by=signer(), **said, **at
+            who,
+            grounds=typed("grounds"),
+            observations=typed("observations"),
+            claimed=typed_values("claim"),
+            received=typed_date("received"),
+            by=signer(),
+            **at,
         )
         return again(say("The appeal is recorded. It is due on {date:date}.", date=docket.appeals[0].due))
 
@@ -39,11 +45,7 @@ def actions_for(who: str, round_name: str) -> dict[str, Action]:
         work = partial(resolve_appeal, who, ruling=ruling, reason=typed("reason"), observations=typed("heard"), **at)
         if ruling in ("dismissed", "withdrawn"):
             return with_consent(work)
-        amount = typed("amount") or None
-        work = partial(work, fund=typed_fund())
-        return with_consent(
-            partial(work, accepted=typed_values("accept"), amount=amount, allow_larger=bool(typed("allow_larger")))
-        )
+        return with_consent(partial(work, accepted=typed_values("accept"), **typed_award()))
 
     def correct_date() -> Response | None:
         event = request.form.get("opening", type=int)
@@ -55,16 +57,12 @@ def actions_for(who: str, round_name: str) -> dict[str, Action]:
         (asked,) = open_request(who, received=typed_date("received"), by=signer(), **at).requests
         return again(say("The access request is recorded. It is due on {date:date}.", date=asked.due))
 
-    def answer() -> Response:
-        close_request(who, sent=typed_date("sent"), by=signer(), **at)
-        return again(say("The access request is recorded as answered."))
-
     return {
         "appeal": appeal,
         "resolve": resolve,
         "redate": correct_date,
         "request": ask,
-        "answered": answer,
+        "answered": partial(answer_request, who, round_name),
         "decline": lambda: with_consent(
             partial(decline, who, fund=typed_fund(), offer_to=typed("offer_to") or None, **at)
         ),
@@ -72,6 +70,12 @@ def actions_for(who: str, round_name: str) -> dict[str, Action]:
         "offer": partial(offer_typed, round_name, who),
         "undo": partial(undo_chosen, round_name),
     }
+
+
+def answer_request(who: str, round_name: str) -> Response:
+    """The action of a form that records the answer to an access request."""
+    close_request(who, home=desk().home, round_name=round_name, sent=typed_date("sent"), by=signer())
+    return again(words().say("The access request is recorded as answered."))
 
 
 def typed_values(prefix: str) -> dict[str, str]:

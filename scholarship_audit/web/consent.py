@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from flask import request
 from werkzeug import Response
@@ -31,14 +32,15 @@ def with_consent(work: Callable[..., Consequence], *, can_keep: bool = False) ->
         said = effects(work(consent=Consent(digest=shown.digest)), labels)
         news = (words().say("It is recorded."), *said.done, *said.moved, *said.notes, said.totals, *said.letters)
         return again(*filter(None, news))
-    losers = [shift for shift in shown.shifts if can_keep and (shift.loses or shift.before.id in keeps())]
+    losers = [shift for shift in shown.shifts if can_keep and (shift.loses or shift.before.id in _keeps())]
     fields = {name: text for name, text in request.form.items() if name != "agreed" and not name.startswith(_KEEP)}
     return page(
-        "consent", shown.policy, shown=shown, said=effects(shown, labels), losers=losers, keeps=keeps(), fields=fields
+        "consent", shown.policy, shown=shown, said=effects(shown, labels), losers=losers, keeps=_keeps(), fields=fields
     )
 
 
-def keeps() -> dict[str, bool]:
+def _keeps() -> dict[str, bool]:
+    """Who is to keep an award that an undo would take, by id, as far as the form says."""
     return {name.removeprefix(_KEEP): typed(name) == "yes" for name in request.form if name.startswith(_KEEP)}
 
 
@@ -46,14 +48,19 @@ def undo_chosen(round_name: str) -> Response | None:
     """The action of a log's form."""
     if not typed("event").isdecimal():
         raise refusal("no_event")
-    work = partial(undo, home=desk().home, round_name=round_name, event=int(typed("event")), keeps=keeps())
+    work = partial(undo, home=desk().home, round_name=round_name, event=int(typed("event")), keeps=_keeps())
     return with_consent(partial(work, reason=typed("reason")), can_keep=True)
 
 
 def offer_typed(round_name: str, applicant: str | None) -> Response | None:
     """The action of a form that offers an award."""
-    work = partial(offer, applicant, home=desk().home, round_name=round_name, fund=typed_fund(), reason=typed("reason"))
-    return with_consent(partial(work, amount=typed("amount") or None, allow_larger=bool(typed("allow_larger"))))
+    work = partial(offer, applicant, home=desk().home, round_name=round_name, reason=typed("reason"))
+    return with_consent(partial(work, **typed_award()))
+
+
+def typed_award() -> dict[str, Any]:
+    """What a form says of an award that it gives, as a workflow's arguments."""
+    return {"fund": typed_fund(), "amount": typed("amount") or None, "allow_larger": bool(typed("allow_larger"))}
 
 
 def typed_fund() -> str | None:

@@ -26,6 +26,8 @@ class Visitor:
 
 @dataclass
 class Desk:
+    """One programme's desk. Its `news` and `cautions` wait for the next page that is shown."""
+
     home: Path
     visitor: Visitor
     is_demo: bool = False
@@ -43,21 +45,21 @@ class Desk:
         return self._setup
 
     def keep(self, setup: Setup | None) -> None:
-        """Uploads are let go when their round is sealed, and when nobody has worked on them for a while."""
+        """Hold a set-up with its uploads, or let them go. They also go when nobody has worked on them for a while."""
         if self._idle:
             self._idle.cancel()
-        self._setup, self._idle = setup, None
+        self._setup = setup
         if setup:
             self._idle = threading.Timer(IDLE_SECONDS, self.keep, [None])
             self._idle.daemon = True
             self._idle.start()
 
     def start(self, work: Work, purpose: Purpose = "round") -> None:
-        """One at a time. A second click joins the run that is going."""
+        """Start long work, one at a time. A second click joins the run that is starting."""
         with self._starting:
             if not (self.run and self.run.going):
                 self.run = Run(work, purpose)
-            elif self.run.purpose != purpose or not self.run.is_fresh:
+            elif self.run.purpose != purpose or not self.run.is_starting:
                 raise refusal("desk_busy")
 
     def handle(self, *texts: str) -> str:
@@ -67,6 +69,7 @@ class Desk:
         return handle
 
     def held(self, handle: str, parts: int) -> tuple[str, ...]:
+        """The texts that a handle stands for, which must be so many `parts`."""
         texts = self._held.get(handle, ())
         return texts if len(texts) == parts else abort(404)
 

@@ -16,7 +16,7 @@ from scholarship_audit.web.pages import typed, words
 
 
 class Form:
-    """A field's name is its question."""
+    """A set-up as fields, each named after its question. The `stamp` changes with the files and the settings."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup

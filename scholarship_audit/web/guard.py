@@ -33,7 +33,10 @@ _REFUSED = message(
 
 
 class RequestGuard:
-    """`pass_once` opens the desk a single time. It is what the browser is started with, as others can see commands."""
+    """Lets through the requests that have the `token`.
+
+    `pass_once` opens the desk a single time. It is what the browser is started with, as others can see commands.
+    """
 
     def __init__(self, desk: WSGIApplication) -> None:
         self.desk = desk

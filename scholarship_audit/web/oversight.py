@@ -5,7 +5,6 @@ from werkzeug.wrappers import Response
 
 from scholarship_audit import clock
 from scholarship_audit.errors import refusal
-from scholarship_audit.law.duties import ATTESTABLE
 from scholarship_audit.report.documents.trends import trends
 from scholarship_audit.report.sentences import duty_words, record_words
 from scholarship_audit.report.sentences.monitoring import MonitoringChapter, topics
@@ -28,7 +27,8 @@ def monitoring() -> Response:
     if not programme(desk().home).policy:
         return page("monitoring", rounds=())
     overview = monitor_programme(desk().home, language=words().language)
-    rounds, labels = overview.rounds, overview.labels
+    rounds = overview.rounds
+    labels = overview.labels
     return page(
         "monitoring",
         rounds=[(one, {topic.check: topic for topic in topics(one.checks, labels)}) for one in rounds],
@@ -61,8 +61,7 @@ def duties() -> Response:
     if done := attempted(attest=vouch, withdraw=withdraw):
         return done
     found = compliance(home, request.args.get("round"), language=words().language)
-    context = {"wording": duty_words, "attestable": ATTESTABLE, "longest_note": LONGEST_NOTE}
-    return page("compliance", found.labels.policy, found=found, **context)
+    return page("compliance", found.labels.policy, found=found, duty_words=duty_words, longest_note=LONGEST_NOTE)
 
 
 @pages.route("/record", methods=BOTH)
@@ -91,7 +90,8 @@ def record() -> Response:
         reach = say("Out of this program’s reach: to be destroyed separately")
         said = record_words.purge_account(done.facts, words())
         to_note = record_words.places_to_note(done.facts, words())
-        return again(say("The personal data is destroyed."), reach + ".", *said.out_of_reach, *to_note)
+        elsewhere = [f"• {item}" for item in said.out_of_reach]
+        return again(say("The personal data is destroyed."), reach + ".", *elsewhere, *to_note)
 
     if done := attempted(verify=check, restore=put_back, backup=back_up, purge=destroy):
         return done

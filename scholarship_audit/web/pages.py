@@ -18,11 +18,13 @@ from scholarship_audit.errors import InputError, UnfinishedError, refusal
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.report.documents import pages
+from scholarship_audit.report.sentences import record_words
 from scholarship_audit.report.sentences.log_words import what_was_done
+from scholarship_audit.report.sentences.notice_words import OUTCOMES
 from scholarship_audit.tables.table import Upload
 from scholarship_audit.web.desk import desk
 from scholarship_audit.web.run import problems_of
-from scholarship_audit.wording.desk_problems import reworded
+from scholarship_audit.wording.desk_advice import reworded
 from scholarship_audit.wording.problems import advice, describe
 from scholarship_audit.wording.words import LANGUAGES, Words
 from scholarship_audit.workflows.browse import Programme, programme
@@ -33,16 +35,22 @@ UPLOAD_MEGABYTES = 300
 
 @cache
 def environment(language: str) -> Environment:
-    """The reports' own, so that their sections can be included; only figures and asides differ on a screen."""
+    """The reports' templates with the desk's, so that it can include their sections. Figures and asides differ."""
     shared = pages.environment(language)
     assert shared.loader
     parts = "".join(shared.loader.get_source(shared, name)[0] for name in ("parts.html", "desk/figure.html"))
     own = shared.overlay(loader=ChoiceLoader([DictLoader({"parts.html": parts}), shared.loader]), cache_size=400)
-    own.globals = shared.globals | {"url_for": url_for, "request": request, "applicant_url": applicant_url}
-    own.globals |= {
+    own.globals = shared.globals | {
+        "request": request,
+        "url_for": url_for,
+        "applicant_url": applicant_url,
+        # Without the query or the anchor, which a form with no address would keep.
+        "this_page": lambda: request.script_root + request.path,
         "advice": lambda problem: advice(reworded(problem, Words(language)), language),
         "describe": lambda problem: describe(reworded(problem, Words(language)), language),
         "named": named,
+        "outcomes": OUTCOMES,
+        "record_words": record_words,
         "what_was_done": what_was_done,
         "upload_megabytes": UPLOAD_MEGABYTES,
     }
@@ -63,7 +71,7 @@ def labels_for(policy: Policy) -> Labels:
 
 
 def page(template: str, policy: Policy | None = None, status: int = 200, /, **context: Any) -> Response:
-    """`policy` is that of the round shown; by default, the latest."""
+    """Render a template of the desk. `policy` is that of the round shown; by default, the latest."""
     here = desk()
     latest = _programme()
     problems = g.get("problems", ())
@@ -90,12 +98,14 @@ def attempted(**actions: Callable[[], Response | None]) -> Response | None:
 
 
 def go(address: str, news: Iterable[str] = ()) -> Response:
+    """Lead to another page, which tells the `news` and this request's cautions."""
     desk().news.extend(news)
     desk().cautions.extend(g.cautions)
     return redirect(address, 303)
 
 
 def again(*news: str) -> Response:
+    """Show the same page afresh, so that reloading it does not send the form twice."""
     return go(request.url, news)
 
 
@@ -114,6 +124,7 @@ def applicant_url(round_name: str, applicant: str) -> str:
 
 
 def typed(name: str) -> str:
+    """What a field of the posted form holds; blank if it has none."""
     return request.form.get(name, "").replace("\r\n", "\n").strip()
 
 
@@ -121,17 +132,17 @@ def typed_date(name: str) -> datetime.date | None:
     try:
         return datetime.date.fromisoformat(typed(name)) if typed(name) else None
     except ValueError:
-        raise refusal("answer_date", value=typed(name)) from None
+        raise refusal("bad_date", value=typed(name)) from None
 
 
 def required_date(name: str) -> datetime.date:
     if (day := typed_date(name)) is None:
-        raise refusal("answer_date", value="")
+        raise refusal("bad_date", value="")
     return day
 
 
 def signer() -> str:
-    """The record says who did each thing, and several people may share this computer's login."""
+    """The name that a form must give, since several people may share this computer's login."""
     if not typed("by"):
         raise refusal("no_actor")
     desk().visitor.name = typed("by")
@@ -143,7 +154,7 @@ def last_signer() -> str | None:
     return desk().visitor.name or None
 
 
-def confirmed() -> None:
+def require_confirmation() -> None:
     if not typed("confirmed"):
         raise refusal("not_confirmed")
 
@@ -154,7 +165,7 @@ def uploads(name: str) -> list[Upload]:
 
 
 def _programme() -> Programme:
-    """A record that cannot be read must not take the page that says so down with it."""
+    """The programme, or an empty one: a record that cannot be read must not take down the page that says so."""
     with suppress(InputError, OSError):
         return programme(desk().home)
     return Programme()

@@ -8,10 +8,8 @@ from flask import Blueprint, abort, request
 from markupsafe import Markup
 from werkzeug.wrappers import Response
 
-from scholarship_audit.casework.fund_board import FundToday
-from scholarship_audit.casework.offers import Unfilled
 from scholarship_audit.report.documents.governance import report_context
-from scholarship_audit.report.sentences import notice_words, record_words, verify_words
+from scholarship_audit.report.sentences import verify_words
 from scholarship_audit.setup.policy_text import policy_text
 from scholarship_audit.setup.settings import settings_of
 from scholarship_audit.web.consent import offer_typed, undo_chosen
@@ -37,7 +35,7 @@ pages = Blueprint("rounds", __name__)
 
 
 def round_page(template: str, view: RoundView, **context: Any) -> Response:
-    """With all that the report's own sections need. Their headings are not numbered here."""
+    """Render a tab of a round, with all that the report's own sections need. Their headings are not numbered here."""
     contents: list[tuple[str, str]] = []
 
     def heading(anchor: str, title: str, about: str = "", *, is_folded: bool = False) -> Markup:
@@ -45,8 +43,11 @@ def round_page(template: str, view: RoundView, **context: Any) -> Response:
         text = Markup('<span class="subject about">{}</span><h2 id="{}">{}</h2>').format(about, anchor, title)
         return Markup("<summary>{}</summary>").format(text) if is_folded else text
 
+    def as_sealed(title: str) -> str:
+        return words().say("As sealed: {text}", text=title) if shared["govern"].budget_changes else title
+
     shared = report_context(view.document, labels_for(view.policy), view.current)
-    shared |= {"chapter": heading, "contents": contents, "record_words": record_words}
+    shared |= {"chapter": heading, "contents": contents, "as_sealed": as_sealed}
     return page(f"round/{template}", view.policy, round=view, **(shared | context))
 
 
@@ -56,7 +57,7 @@ def home() -> Response:
     if not rounds:
         return page("welcome")
     waiting = [appeal for appeal in list_appeals(home=desk().home).appeals if not appeal.outcome]
-    return page("rounds", rounds=rounds, waiting=waiting, record_words=record_words)
+    return page("rounds", rounds=rounds, waiting=waiting)
 
 
 @pages.get("/rounds/<name>/")
@@ -72,11 +73,7 @@ def findings(name: str) -> Response:
 @pages.get("/rounds/<name>/checks")
 def checks(name: str) -> Response:
     return round_page(
-        "checks",
-        view_round(desk().home, name),
-        to_verify=to_verify(desk().home, name),
-        verify_words=verify_words,
-        outcomes=notice_words.OUTCOMES,
+        "checks", view_round(desk().home, name), to_verify=to_verify(desk().home, name), verify_words=verify_words
     )
 
 
@@ -99,11 +96,13 @@ def awards(name: str) -> Response:
     if done := attempted(offer=partial(offer_typed, name, typed("offer_to") or None)):
         return done
     view = view_round(desk().home, name)
-    left: Unfilled | list[FundToday] | None = None
-    if view.current.seal:
-        left = funds_today(desk().home, name) if view.policy.funds else unfilled(desk().home, name)
+    today: dict[str, Any] = {}
+    if view.current.seal and view.policy.funds:
+        today["funds_today"] = funds_today(desk().home, name)
+    elif view.current.seal:
+        today["unfilled"] = unfilled(desk().home, name)
     stretch = ranking(desk().home, name, request.args.get("pool"), request.args.get("page", 1, int))
-    return round_page("awards", view, unfilled=left, stretch=stretch, outcomes=notice_words.OUTCOMES)
+    return round_page("awards", view, stretch=stretch, **today)
 
 
 @pages.get("/rounds/<name>/what-if")

@@ -21,14 +21,18 @@ _PARTING_SECONDS = 8
 
 
 class Run:
-    """`work` is a workflow that takes `progress`. `round` names the round that it was about, once it is done."""
+    """A workflow that takes `progress`, under way. Once it is done, `round` names the round that it was about."""
 
     def __init__(self, work: Work, purpose: Purpose) -> None:
-        self.purpose, self.stage, self.share = purpose, _STARTING, 0.0
+        self.purpose = purpose
+        self.stage = _STARTING
+        self.share = 0.0
         self.round: str | None = None
         self.problems: tuple[Problem, ...] = ()
         self.cautions: list[Caution] = []
-        self.reported = self._stopped = False
+        # Whether its problems have been shown.
+        self.reported = False
+        self._stopped = False
         context = multiprocessing.get_context("spawn")
         self._news, theirs = context.Pipe(duplex=False)
         self._process = context.Process(target=_do, args=(work, purpose, theirs))
@@ -42,11 +46,11 @@ class Run:
         return self.round is None and not self.problems
 
     @property
-    def is_fresh(self) -> bool:
+    def is_starting(self) -> bool:
         return self.stage == _STARTING
 
     def stop(self) -> None:
-        """The record takes the work whole or not at all, so there is nothing to tidy."""
+        """End the work. The record takes it whole or not at all, so there is nothing to tidy."""
         self._stopped = True
         if self.going:
             self._process.kill()
@@ -69,7 +73,7 @@ class Run:
 
 
 def problems_of(error: Exception) -> tuple[Problem, ...]:
-    """Of a fault in the program, the log gets the kind and the place. Its message could quote an applicant's data."""
+    """Any error as problems to show. A fault of the program is logged without its message, which could quote data."""
     if isinstance(error, InputError):
         return error.problems
     if isinstance(error, UnfinishedError):

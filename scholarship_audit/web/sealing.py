@@ -18,10 +18,10 @@ from scholarship_audit.web.pages import (
     BOTH,
     again,
     attempted,
-    confirmed,
     download,
     go,
     last_signer,
+    require_confirmation,
     required_date,
     signer,
     typed,
@@ -66,7 +66,7 @@ def seal(name: str) -> Response:
     here = desk()
 
     def sign() -> Response:
-        confirmed()
+        require_confirmation()
         adopted = bool(typed("adopt"))
         done = finalize(
             name, home=here.home, by=signer(), reason=typed("reason"), adopt_weights=adopted, draft=typed("draft")

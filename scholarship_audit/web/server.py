@@ -51,7 +51,7 @@ class Server:
 
 @contextmanager
 def open_desk(home: Path, *, port: int = 0, language: str | None = None) -> Iterator[Server]:
-    """Port 0 takes any that is free."""
+    """Listen on a port, without serving yet. Port 0 takes any that is free."""
     if home.exists() and not home.is_dir():
         raise refusal("not_a_folder", file=str(home))
     app = create_app()
@@ -82,7 +82,7 @@ def open_desk(home: Path, *, port: int = 0, language: str | None = None) -> Iter
         except OSError as error:
             raise refusal("port_taken", value=str(port)) from error
         try:
-            yield Server(own, guard, waitress, channels)
+            yield Server(desk=own, guard=guard, waitress=waitress, channels=channels)
         finally:
             waitress.task_dispatcher.shutdown(timeout=1)
             wasyncore.close_all(channels)

@@ -26,12 +26,12 @@ from scholarship_audit.web.pages import (
     BOTH,
     again,
     attempted,
-    confirmed,
     download,
     go,
     labels_for,
     last_signer,
     page,
+    require_confirmation,
     typed,
     uploads,
     words,
@@ -112,7 +112,7 @@ def check() -> Response:
             caution(Problem("text_edited"), words().language)
             return again()
         if typed("repeats"):
-            confirmed()
+            require_confirmation()
         history = [book.source for book in setup.history] or None
         given: dict[str, Any] = {"history": history, "round_name": setup.round_name, "by": last_signer()}
         given["attached"] = setup.sources
@@ -172,7 +172,7 @@ def running() -> Response:
 
 
 def _setup() -> Setup:
-    """Working on the files puts off the time when they are let go."""
+    """The set-up under way. Working on it puts off the time when its files are let go."""
     here = desk()
     if here.setup is None:
         caution(Problem("files_let_go"), words().language)
@@ -196,11 +196,18 @@ def _reading_is_open(setup: Setup) -> bool:
     return any(one.step == "reading" for one in unanswered(setup, words()))
 
 
-def _step(template: str, step: str, setup: Setup | None, **context: Any) -> Response:
+def _has_step(setup: Setup | None, step: str) -> bool:
     """The pages about sheets, funds and readers are there only for files that raise such a question."""
-    is_needed: dict[str, object] = {name: setup and cards_of(setup, name, words()) for name in ("reading", "funds")}
-    is_needed["readers"] = setup and setup.has_readers
-    asked = {name: words().say(title) for name, title in STEPS.items() if is_needed.get(name, True)}
+    if step == "readers":
+        return bool(setup and setup.has_readers)
+    if step in ("reading", "funds"):
+        return bool(setup and cards_of(setup, step, words()))
+    return True
+
+
+def _step(template: str, step: str, setup: Setup | None, **context: Any) -> Response:
+    """Render a page of set-up, under the list of its steps."""
+    asked = {name: words().say(title) for name, title in STEPS.items() if _has_step(setup, name)}
     steps = {"files": words().say("Spreadsheets"), **asked, "check": words().say("Check and run")}
     return page(
         f"new/{template}", setup=setup, step=step, steps=steps, terms=file_terms, attachments=ATTACHMENTS, **context

@@ -1,5 +1,7 @@
 """A problem in words, for the terminal, the page and the PDF alike."""
 
+from typing import Any
+
 from scholarship_audit.problems import Problem
 from scholarship_audit.wording import (
     casework_problems,
@@ -38,11 +40,15 @@ def describe(problem: Problem, language: str) -> str:
 def advice(problem: Problem, language: str) -> str:
     """What the problem is and what to do, for a page that shows its place apart."""
     words = Words(language)
-    fields = {"file": problem.file, "column": problem.column, "value": _shown(problem.value or ""), **problem.details}
-    text = words.say(MESSAGES[problem.code], **fields)
+    text = words.say(MESSAGES[problem.code], **fields_of(problem))
     if problem.suggestion:
         text += " " + words.say("Did you mean “{name}”?", name=_shown(problem.suggestion))
     return text
+
+
+def fields_of(problem: Problem) -> dict[str, Any]:
+    """What a problem's message may name."""
+    return {"file": problem.file, "column": problem.column, "value": _shown(problem.value or ""), **problem.details}
 
 
 def _shown(text: str) -> str:

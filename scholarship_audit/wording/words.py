@@ -53,6 +53,8 @@ def catalogue(language: str) -> dict[str, Any]:
 
 
 class Words(string.Formatter):
+    """One language's way of saying things."""
+
     def __init__(self, language: str) -> None:
         self.language = language
 
@@ -61,6 +63,7 @@ class Words(string.Formatter):
         return Locale(self.language, "CA")
 
     def say(self, text: str, /, **fields: Any) -> str:
+        """A message in this language, with its fields filled."""
         return self._fill(catalogue(self.language).get(text, text), fields)
 
     def choose(self, texts: str | Mapping[Any, str], /, **fields: Any) -> str:
@@ -92,6 +95,7 @@ class Words(string.Formatter):
         return self.number(value, format_spec)
 
     def number(self, value: float | Decimal | str | None, style: str = "exact") -> str:
+        """A number in a format of FIXED, or `exact` or `significant`. A dash stands for what is undefined."""
         if value is None or not math.isfinite(float(value)):
             return UNDEFINED
         exact = Decimal(str(value))
@@ -115,6 +119,7 @@ class Words(string.Formatter):
         return self.say("{number}%", number=text) if name.startswith("percent") else text
 
     def money(self, value: float | Decimal | str | None, currency: str) -> str:
+        """An amount with its currency, and with cents only if it has any."""
         from babel.numbers import format_currency
 
         if value is None:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from scholarship_audit.record.access import at_round, standings_in
-from scholarship_audit.report.workbooks.lists import awards_csv, offers_csv
+from scholarship_audit.report.workbooks.csv_lists import awards_csv, offers_csv
 from scholarship_audit.serial import to_json
 from scholarship_audit.workflows.decide import decide_round
 from scholarship_audit.workflows.finalize import finalize

@@ -7,7 +7,7 @@ import pandas as pd
 from PIL import Image
 
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.report.workbooks.lists import awards_csv
+from scholarship_audit.report.workbooks.csv_lists import awards_csv
 from scholarship_audit.serial import to_json
 from scholarship_audit.tables.table import Upload
 from scholarship_audit.workflows.decide import decide_round

@@ -8,7 +8,7 @@ import pandas as pd
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from scholarship_audit.report.workbooks.lists import CSV_COLUMNS, awards_csv
+from scholarship_audit.report.workbooks.csv_lists import CSV_COLUMNS, awards_csv
 
 texts = st.text("aZ1 ;,|\t\r\n\"'=+-@", max_size=8)
 

@@ -7,7 +7,8 @@ import pandas as pd
 import scholarship_audit
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.load import parse_policy
-from scholarship_audit.report.workbooks.lists import awards_csv, awards_workbook, second_reading_workbook
+from scholarship_audit.report.workbooks.csv_lists import awards_csv
+from scholarship_audit.report.workbooks.lists import awards_workbook, second_reading_workbook
 
 POLICY = """
 name = "Test"

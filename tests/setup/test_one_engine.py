@@ -12,7 +12,7 @@ from scholarship_audit.policy.load import load_policy, parse_policy
 from scholarship_audit.problems import Problem
 from scholarship_audit.setup.finish import policy_of
 from scholarship_audit.web.server import open_desk
-from scholarship_audit.wording.desk_problems import reworded
+from scholarship_audit.wording.desk_advice import reworded
 from scholarship_audit.wording.problems import MESSAGES
 from scholarship_audit.wording.words import Words
 from scholarship_audit.workflows.check import check_file

@@ -1,1 +1,1 @@
-"""The spreadsheets that people take away: award lists and the blind review's workbook."""
+"""The spreadsheets that people take away: award lists, the readers' scores, and files to read."""

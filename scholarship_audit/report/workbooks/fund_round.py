@@ -9,7 +9,14 @@ from scholarship_audit.casework.sealed import Offer
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import breach_words, fund_round_words, unspent_words
-from scholarship_audit.report.workbooks.funds import Contacts, by_applicant, by_fund, identities, money_column
+from scholarship_audit.report.workbooks.funds import (
+    Contacts,
+    by_applicant,
+    by_fund,
+    contacts_in,
+    identities,
+    money_column,
+)
 from scholarship_audit.report.workbooks.workbook import MONEY, MOST_ROWS, Sheet, SheetColumn
 from scholarship_audit.results.funds import FundsAllocation
 
@@ -19,8 +26,7 @@ def fund_sheets(
 ) -> list[Sheet]:
     """The awards, under the `note`; the alternates; the funds; and any breaches and blanks."""
     say = labels.words.say
-    people = applicants.facts[applicants.active].reindex(columns=["id", "name", "email"], fill_value="")
-    contacts = {who: (name, email) for who, name, email in people.to_numpy().tolist()}
+    contacts = contacts_in(applicants.facts[applicants.active])
     ids = list(contacts)
     rows = funded.offers.drop(columns="file").rename(columns={"id": "applicant"}).to_dict("records")
     offers = [Offer(**{str(name): cell for name, cell in row.items()}) for row in rows]
@@ -42,7 +48,8 @@ def fund_sheets(
 
 
 def _totals(funds: FundsAllocation, labels: Labels) -> list[SheetColumn]:
-    say, rows = labels.words.say, funds.funds
+    say = labels.words.say
+    rows = funds.funds
     return [
         SheetColumn(say("Turn"), range(1, len(rows) + 1)),
         SheetColumn(say("Fund"), [fund.terms.name for fund in rows]),

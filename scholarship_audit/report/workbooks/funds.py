@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
+import pandas as pd
+
 from scholarship_audit.casework.sealed import Offer
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.workbooks.workbook import MONEY, SheetColumn
@@ -39,6 +41,12 @@ def by_applicant(awards: Sequence[Offer], contacts: Contacts, labels: Labels) ->
     ]
 
 
+def contacts_in(facts: pd.DataFrame) -> Contacts:
+    """Those of some rows of a cohort's facts."""
+    people = facts.reindex(columns=["id", "name", "email"], fill_value="")
+    return {who: (name, email) for who, name, email in people.to_numpy().tolist()}
+
+
 def identities(ids: Sequence[str], contacts: Contacts, labels: Labels) -> list[SheetColumn]:
     """The ids, and the names and addresses where there are any."""
     say = labels.words.say
@@ -51,4 +59,8 @@ def identities(ids: Sequence[str], contacts: Contacts, labels: Labels) -> list[S
 
 
 def money_column(amounts: Sequence[Decimal], labels: Labels) -> SheetColumn:
-    return SheetColumn(labels.words.say("Amount ({currency})", currency=labels.policy.budget.currency), amounts, MONEY)
+    return SheetColumn(amount_heading(labels), amounts, MONEY)
+
+
+def amount_heading(labels: Labels) -> str:
+    return labels.words.say("Amount ({currency})", currency=labels.policy.budget.currency)

@@ -1,6 +1,5 @@
-"""Lists of applicants: awards.csv for programs, and workbooks for people."""
+"""The workbooks of a round's awards, and of the past refusals to read again."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,61 +11,34 @@ from scholarship_audit.findings.affected import stopped_despite_merit
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.monitoring.to_verify import files_to_verify
 from scholarship_audit.policy.labels import Labels
-from scholarship_audit.policy.rule import Rule, written
+from scholarship_audit.policy.rule import Rule
 from scholarship_audit.report.sentences import verify_words
 from scholarship_audit.report.sentences.fund_round_words import alternates_order, score_heading
 from scholarship_audit.report.sentences.summary import summarise
 from scholarship_audit.report.workbooks.fund_round import fund_sheets
-from scholarship_audit.report.workbooks.funds import identities
+from scholarship_audit.report.workbooks.funds import amount_heading, contacts_in, identities
 from scholarship_audit.report.workbooks.second_reading import FACTS, list_workbook
-from scholarship_audit.report.workbooks.workbook import MONEY, MOST_ROWS, Cell, Sheet, SheetColumn, workbook
+from scholarship_audit.report.workbooks.workbook import MONEY, MOST_ROWS, Cell, Sheet, SheetColumn, cells_of, workbook
 from scholarship_audit.results.checks import drift_acts
 from scholarship_audit.results.document import RoundDocument
 from scholarship_audit.wording.words import message
 
-CSV_COLUMNS = ["id", "rank", "score", "awarded", "status", "pool", "amount", "decided_by", "lottery"]
-OFFER_COLUMNS = ["id", "fund", "rank", "score", "status", "amount"]
-# awards.csv has every row.
-MOST_REFUSED = MOST_ROWS
-
-# Where a spreadsheet may start a cell. Quotes shield a comma, but nothing else once another character separates.
-_CELL_START = r"(?:^|(?<=[;|\t\r\n]))"
-# What it would run as a formula. An apostrophe before one is marked too, so that marking can be undone.
-_FORMULA = re.compile(_CELL_START + r"""(?=['" ]*[=+\-@\t\r])""")
 _SET_APART = ("ineligible", "withdrawn")
 _STATUSES = {
     "awarded": message("Awarded"),
     "alternate": message("Alternate"),
-    "refused": message("Not awarded"),
+    "refused": message("No award"),
     "ineligible": message("Ineligible"),
     "withdrawn": message("Withdrawn"),
 }
 
 
-def awards_csv(ranked: pd.DataFrame) -> bytes:
-    """A row per applicant. Today's list may add their `funds`."""
-    funds = ["funds"] if "funds" in ranked else []
-    table = ranked[[*CSV_COLUMNS, *funds]].astype({"awarded": int, "lottery": int})
-    for name in ("id", "pool", *funds):
-        table[name] = table[name].str.replace(_FORMULA, "'", regex=True)
-    return table.to_csv(index=False, lineterminator="\r\n").encode()
-
-
-def offers_csv(offers: pd.DataFrame) -> bytes:
-    """Each fund's winners and alternates."""
-    table = offers[OFFER_COLUMNS].copy()
-    for name in ("score", "amount"):
-        table[name] = ["" if number is None else written(number) for number in table[name]]
-    for name in ("id", "fund"):
-        table[name] = table[name].astype(str).str.replace(_FORMULA, "'", regex=True)
-    return table.to_csv(index=False, lineterminator="\r\n").encode()
-
-
 def awards_workbook(
     results: RoundDocument, applicants: Cohort, ranked: pd.DataFrame, labels: Labels, funded: Funded | None = None
 ) -> bytes:
-    """`ranked` is the decisions in order of pool and rank, indexed by row of `applicants`."""
-    say, status = labels.words.say, ranked["status"]
+    """awards.xlsx. `ranked` is the decisions in order of pool and rank, indexed by row of `applicants`."""
+    say = labels.words.say
+    status = ranked["status"]
     rule = results.allocation.rule
     title = f"{labels.programme} · {results.round}"
 
@@ -74,9 +46,9 @@ def awards_workbook(
         return Sheet(name, [*_fields(rows, applicants, rule, labels, with_status)], title, note)
 
     refused = ranked[status == "refused"]
-    note = say("Confidential.") if len(refused) <= MOST_REFUSED else say(
-        "The first {n:count} only. awards.csv has them all.", n=MOST_REFUSED
-    )  # fmt: skip
+    note = say("Confidential.")
+    if len(refused) > MOST_ROWS:
+        note = say("The first {n:count} only. awards.csv has them all.", n=MOST_ROWS)
     as_sealed = say("Confidential. Final only once the round is sealed.") + "\n"
     as_sealed += say("This is the list as sealed, without later declines or appeals. Pay from today’s list instead.")
     if funded and results.allocation.funds:
@@ -89,7 +61,7 @@ def awards_workbook(
         ]
     if drift_acts(results.monitoring):
         sheets.append(_to_verify(results, applicants, status.sort_index(), labels, title))
-    sheets.append(sheet(say("Not awarded"), refused[:MOST_REFUSED], note))
+    sheets.append(sheet(say("Not awarded"), refused[:MOST_ROWS], note))
     if len(apart := ranked[status.isin(_SET_APART)]):
         sheets.append(sheet(say("Set apart"), apart, say("Ineligible or withdrawn."), with_status=True))
     to_reread = ranked["advised"] != ranked["awarded"]
@@ -111,13 +83,12 @@ def _to_verify(
     if len(found) > MOST_ROWS:
         note[-1] += " " + say("Only the first {n:count} are shown.", n=MOST_ROWS)
         found = found[:MOST_ROWS]
-    people = applicants.facts.iloc[found["row"]].reindex(columns=["id", "name", "email"], fill_value="")
-    contacts = {who: (name, email) for who, name, email in people.to_numpy().tolist()}
+    people = applicants.facts.iloc[found["row"]]
     fields = [
-        *identities(people["id"].tolist(), contacts, labels),
+        *identities(people["id"].tolist(), contacts_in(people), labels),
         SheetColumn(say("Decision"), [say(_STATUSES[one]) for one in status.iloc[found["row"]]]),
         SheetColumn(say("Criterion"), [labels.column(column) for column in found["column"]]),
-        SheetColumn(say("Value"), _cells(found["value"])),
+        SheetColumn(say("Value"), cells_of(found["value"])),
     ]
     return Sheet(say("To verify"), fields, title, "\n".join(note))
 
@@ -126,50 +97,45 @@ def _numbers(cells: Any) -> Sequence[Cell]:
     return list(pd.to_numeric(cells).astype(float).tolist())
 
 
-def _cells(column: "pd.Series[Any]") -> Sequence[Cell]:
-    return list(column.astype(object).where(column.notna(), None).tolist())
-
-
 def _fields(
     rows: pd.DataFrame, applicants: Cohort, rule: Rule, labels: Labels, with_status: bool
 ) -> Iterator[SheetColumn]:
-    """Groups and context are left out: a list that goes round the committee should not show them."""
-    say, policy = labels.words.say, labels.policy
-    facts, values = applicants.facts.loc[rows.index], applicants.values.loc[rows.index]
+    """A sheet's columns, without groups and context: a list that goes round the committee should not show them."""
+    say = labels.words.say
+    policy = labels.policy
+    facts = applicants.facts.loc[rows.index]
+    values = applicants.values.loc[rows.index]
     if policy.budget.pool:
-        yield SheetColumn(labels.column(policy.budget.pool), _cells(rows["pool"]))
+        yield SheetColumn(labels.column(policy.budget.pool), cells_of(rows["pool"]))
     if (rows["rank"].notna().any() or rows.empty) and not applicants.funds:
         yield SheetColumn(say("Rank"), _numbers(rows["rank"]))
-    yield SheetColumn(say("Id"), _cells(rows["id"]))
+    yield SheetColumn(say("Id"), cells_of(rows["id"]))
     for fact, heading in (("name", say("Name")), ("email", say("E-mail"))):
         if fact in facts:
-            yield SheetColumn(heading, _cells(facts[fact]))
+            yield SheetColumn(heading, cells_of(facts[fact]))
     if with_status:
         yield SheetColumn(say("Decision"), [say(_STATUSES[status]) for status in rows["status"]])
-    if any_stopped := "stopped_at" in facts and bool((facts["stopped_at"] > 0).any()):
+    any_stopped = "stopped_at" in facts and (facts["stopped_at"] > 0).any()
+    if any_stopped:
         stages = [None, *map(labels.stage, policy.stages)]
         yield SheetColumn(say("Stopped at"), [stages[number] for number in facts["stopped_at"]])
     if rows["status"].isin(_SET_APART).any():
         reasons = {"rule": say("A condition of eligibility"), "file": say("Its status in the file")}
         yield SheetColumn(say("Set apart by"), [reasons[by] for by in rows["decided_by"]])
     if (rows["amount"] != "").any():
-        yield SheetColumn(say("Amount ({currency})", currency=policy.budget.currency), _numbers(rows["amount"]), MONEY)
-    if scored := bool((rows["score"] != "").any()) or rows.empty or any_stopped:
+        yield SheetColumn(amount_heading(labels), _numbers(rows["amount"]), MONEY)
+    scored = (rows["score"] != "").any() or rows.empty or any_stopped
+    if scored:
         yield SheetColumn(score_heading(labels), _numbers(rows["score"]))
     for criterion in rule.criteria if scored else ():
         name = labels.column(criterion.column)
-        yield SheetColumn(name, _cells(values[criterion.column]))
-        if (
-            criterion.weight != 1
-            or criterion.levels
-            or criterion.logged
-            or criterion.cap is not None
-            or criterion.scale
-        ):
+        yield SheetColumn(name, cells_of(values[criterion.column]))
+        is_as_given = not (criterion.levels or criterion.logged or criterion.scale) and criterion.cap is None
+        if criterion.weight != 1 or not is_as_given:
             points = score_criterion(criterion, values).floats()
             yield SheetColumn(say("Points: {column}", column=name), points.tolist())
     for column in () if scored else policy.eligibility:
-        yield SheetColumn(labels.column(column), _cells(values[column]))
+        yield SheetColumn(labels.column(column), cells_of(values[column]))
     if rows["lottery"].any():
         yield SheetColumn(say("Tie settled by lottery"), [say("Yes") if drawn else None for drawn in rows["lottery"]])
 
@@ -184,8 +150,7 @@ def _summary_sheets(results: RoundDocument, labels: Labels, title: str) -> Itera
         say("Awards"): allocation.funds.awards if allocation.funds else allocation.awarded,
         say("Recipients"): allocation.awarded if allocation.funds else None,
         say("Alternates without an award") if allocation.funds else say("Alternates"): allocation.alternates,
-        say("Amount ({currency})", currency=labels.policy.budget.currency): allocation.spent
-        and float(allocation.spent),
+        amount_heading(labels): allocation.spent,
     }
     items = [(name, value) for name, value in totals.items() if value is not None]
     for block in summarise(results, labels).blocks:
@@ -220,8 +185,8 @@ def _summary_sheets(results: RoundDocument, labels: Labels, title: str) -> Itera
 def second_reading_workbook(affected: pd.DataFrame, labels: Labels) -> bytes:
     """Past applicants who met the merit standard and were refused. `affected` is as `AuditResults.affected`."""
     fields = []
-    for part, name in zip(*map(affected.columns.get_level_values, (0, 1)), strict=True):
-        cells = _cells(affected[part, name])
+    for part, name in affected.columns.to_list():
+        cells = cells_of(affected[part, name])
         if part == "groups":
             named = {group: labels.group(name, group) for group in affected[part, name].cat.categories}
             cells = [named[cell] for cell in cells]

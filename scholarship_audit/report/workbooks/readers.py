@@ -11,8 +11,7 @@ from scholarship_audit.intake.reviews import Reviews
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import group_score_words, severity_words
 from scholarship_audit.report.sentences.scored import Scored, scored_in
-from scholarship_audit.report.workbooks.lists import _cells
-from scholarship_audit.report.workbooks.workbook import Sheet, SheetColumn, workbook
+from scholarship_audit.report.workbooks.workbook import Sheet, SheetColumn, cells_of, workbook
 from scholarship_audit.results.document import Document
 from scholarship_audit.wording.words import message
 
@@ -64,7 +63,8 @@ class _Lists:
     codes: dict[str, str]
 
     def readers(self) -> pd.DataFrame:
-        scored, names = self.scored, self.reviews.names
+        scored = self.scored
+        names = self.reviews.names
         codes = [self.codes[name] for name in names]
         read = np.bincount(self.reviews.reader, minlength=len(names))
         table = pd.DataFrame({"code": codes, "reader": names, "reviews": read})
@@ -151,9 +151,9 @@ def readers_workbook(results: Document, studied: Studied, labels: Labels) -> byt
         if not (tables := [table for table in tables if len(table)]):
             continue
         total = sum(map(len, tables))
-        table = pd.concat(
-            [_shortened(table, MOST_ROWS // len(tables)) if total > MOST_ROWS else table for table in tables]
-        )
+        if total > MOST_ROWS:
+            tables = [_shortened(table, MOST_ROWS // len(tables)) for table in tables]
+        table = pd.concat(tables)
         if rows_of is not _Lists.readers:
             table = _with_files(table, studied)
         names = table.pop("criterion")
@@ -162,7 +162,7 @@ def readers_workbook(results: Document, studied: Studied, labels: Labels) -> byt
         if len(table) < total:
             note += " " + say("Only {n:count} of the {total:count} rows are listed.", n=len(table), total=total)
         fields = [
-            SheetColumn(say(_HEADINGS[key]), _cells(table[key]), _FORMATS.get(key, "General"), wrap=key == "findings")
+            SheetColumn(say(_HEADINGS[key]), cells_of(table[key]), _FORMATS.get(key, "General"), wrap=key == "findings")
             for key in table.columns
         ]
         sheets.append(Sheet(name, fields, title, note))

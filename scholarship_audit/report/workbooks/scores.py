@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from scholarship_audit.findings.readers import Studied
-from scholarship_audit.report.workbooks.lists import _FORMULA
+from scholarship_audit.report.workbooks.csv_lists import safe_csv
 
 SCORES = "scores.csv"
 COLUMNS = ["id", "reviews", "mean", "adjusted"]
@@ -27,9 +27,7 @@ def scores_table(studied: Studied | None) -> pd.DataFrame:
 
 def scores_csv(table: pd.DataFrame) -> bytes:
     """Write `scores_table`, with nothing in it that a spreadsheet would run."""
-    texts = table.columns.difference(COLUMNS[1:])
-    marked = {name: table[name].astype(str).str.replace(_FORMULA, "'", regex=True) for name in texts}
-    return table.assign(**marked).to_csv(index=False, lineterminator="\r\n").encode()
+    return safe_csv(table, table.columns.difference(COLUMNS[1:]))
 
 
 def is_scores_csv(path: Path) -> bool:

@@ -22,6 +22,7 @@ FACTS = {
 
 
 def list_workbook(fields: Sequence[SheetColumn], labels: Labels, *, shortened: bool = False) -> bytes:
+    """The workbook, which says so if a purge has `shortened` it."""
     say = labels.words.say
     note = say("Confidential. These applicants met the merit standard and were refused, the strongest first.")
     if shortened:

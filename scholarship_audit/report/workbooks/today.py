@@ -9,14 +9,15 @@ import pandas as pd
 
 from scholarship_audit.casework.sealed import Offer
 from scholarship_audit.policy.labels import Labels
+from scholarship_audit.report.workbooks.csv_lists import CSV_COLUMNS, OFFER_COLUMNS, awards_csv, offers_csv
 from scholarship_audit.report.workbooks.funds import by_applicant, by_fund
-from scholarship_audit.report.workbooks.lists import CSV_COLUMNS, MOST_REFUSED, OFFER_COLUMNS, awards_csv, offers_csv
-from scholarship_audit.report.workbooks.workbook import MONEY, Sheet, SheetColumn, workbook
+from scholarship_audit.report.workbooks.workbook import MONEY, MOST_ROWS, Sheet, SheetColumn, workbook
 
 Rows = Sequence[Mapping[str, Any]]
 
 
 def todays_csv(rows: Rows) -> bytes:
+    """A row per applicant."""
     return awards_csv(pd.DataFrame(rows).astype({"rank": "Int64"}))
 
 
@@ -32,20 +33,18 @@ def todays_workbook(rows: Rows, awards: Sequence[Offer], date: datetime.date, la
     winners = [row for row in rows if row["awarded"]]
     others = [row for row in rows if not row["awarded"]]
     others.sort(key=lambda row: row["status"] == "refused")
-    rest = (
-        words.say("No award")
-        if len(others) <= MOST_REFUSED
-        else words.say("No award (first {n:count})", n=MOST_REFUSED)
-    )
+    rest = words.say("No award")
+    if len(others) > MOST_ROWS:
+        rest = words.say("No award (first {n:count})", n=MOST_ROWS)
     title = words.say("Awards on {date}", date=date.isoformat())
     if not labels.policy.funds:
-        return workbook([Sheet(title, _columns(winners)), Sheet(rest, _columns(others[:MOST_REFUSED]))])
+        return workbook([Sheet(title, _columns(winners)), Sheet(rest, _columns(others[:MOST_ROWS]))])
     contacts = {row["id"]: (row["name"], row["email"]) for row in winners}
     return workbook(
         [
             Sheet(title, by_applicant(awards, contacts, labels)),
             Sheet(words.say("By fund"), by_fund(awards, contacts, labels)),
-            Sheet(rest, _columns(others[:MOST_REFUSED], ["status"])),
+            Sheet(rest, _columns(others[:MOST_ROWS], ["status"])),
         ]
     )
 

@@ -5,9 +5,12 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import xlsxwriter
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Cell = str | int | float | Decimal | None
 WIDEST = 60
@@ -40,7 +43,13 @@ class Sheet:
     listing: bool = True
 
 
+def cells_of(column: "pd.Series[Any]") -> Sequence[Cell]:
+    """A table's column as cells, with None for what is missing."""
+    return list(column.astype(object).where(column.notna(), None).tolist())
+
+
 def workbook(sheets: Iterable[Sheet]) -> bytes:
+    """The content of an .xlsx file."""
     out = io.BytesIO()
     # In memory, so that no temporary file holds applicants' data.
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
