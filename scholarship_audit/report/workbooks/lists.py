@@ -185,7 +185,7 @@ def _summary_sheets(results: RoundDocument, labels: Labels, title: str) -> Itera
 def second_reading_workbook(affected: pd.DataFrame, labels: Labels) -> bytes:
     """Past applicants who met the merit standard and were refused. `affected` is as `AuditResults.affected`."""
     fields = []
-    for part, name in affected.columns.to_list():
+    for part, name in zip(affected.columns.get_level_values(0), affected.columns.get_level_values(1), strict=True):
         cells = cells_of(affected[part, name])
         if part == "groups":
             named = {group: labels.group(name, group) for group in affected[part, name].cat.categories}
