@@ -10,7 +10,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from scholarship_audit.intake.apart import Floats, amounts_apart, stands_apart
+from scholarship_audit.intake.apart import amounts_apart, stands_apart
+from scholarship_audit.stats.arrays import Floats
 
 COLUMNS_BY_ROWS = {10: 1000, 30: 1000, 100: 1000, 1000: 400, 10_000: 100, 100_000: 10}
 

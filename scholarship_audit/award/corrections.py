@@ -8,7 +8,7 @@ from scholarship_audit.award.fund_answers import conditions_on, fund_answer
 from scholarship_audit.award.reviews import STRUCK, ReviewKey
 from scholarship_audit.award.typed_percentile import read_percentile
 from scholarship_audit.errors import InputError
-from scholarship_audit.intake.several import is_doubtful, unlisted_answers
+from scholarship_audit.intake.ticked import is_doubtful, unlisted_answers
 from scholarship_audit.policy.labels import Labels, is_percentile
 from scholarship_audit.policy.model import Condition, Policy
 from scholarship_audit.policy.names import Listed, fold, heading_key, nearest

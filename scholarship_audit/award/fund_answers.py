@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from scholarship_audit.errors import refusal
-from scholarship_audit.intake.several import is_doubtful, unlisted_answers
+from scholarship_audit.intake.ticked import is_doubtful, unlisted_answers
 from scholarship_audit.policy.model import Condition, Policy
 from scholarship_audit.policy.names import Listed, fold, level_key, nearest
 from scholarship_audit.results.funds import FundsAllocation

@@ -7,9 +7,8 @@ has no such stretch. benchmarks/apart.py measures how often ordinary columns are
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from scholarship_audit.stats.arrays import Flags, Floats
 
 _FEWEST = 4  # numbers that it takes to show what is usual
 _CHANCE = 0.001  # that a tail as long as a Pareto law's leaves such a stretch
@@ -18,7 +17,7 @@ _NEGATIVE_CODES = [-9.0, -77.0, -88.0, -97.0, -98.0, *(-code for code in _CODES)
 _MONEY = 1000  # no scale of marks is centred this high
 
 
-def stands_apart(values: Floats) -> NDArray[np.bool_]:
+def stands_apart(values: Floats) -> Flags:
     """Mark the numbers that stand apart. A blank (NaN) never does, and the order of the rows changes nothing."""
     given = np.sort(values[~np.isnan(values)])
     rest = given
@@ -31,7 +30,7 @@ def stands_apart(values: Floats) -> NDArray[np.bool_]:
     return np.asarray(~np.isnan(values) & (nearest != values))
 
 
-def amounts_apart(amounts: Floats) -> NDArray[np.bool_]:
+def amounts_apart(amounts: Floats) -> Flags:
     """Mark the amounts that stand apart. A programme bounds what it gives, so they are allowed no long tail."""
     given = np.where(amounts > 0, amounts, np.nan)
     ordered = np.sort(given[amounts > 0])

@@ -1,15 +1,17 @@
 """The files that may come with the applicants, once they are opened."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from scholarship_audit.policy.names import nearest
 from scholarship_audit.problems import Problem
+from scholarship_audit.results.inputs import SourceRole
 from scholarship_audit.tables.table import Table
 
 
 @dataclass(frozen=True)
 class AttachedTables:
-    """Any may be absent. `choices` are a committee's awards. `early`, a file may still lack reviews."""
+    """Any may be absent. `choices` are a committee's awards. If it is `early`, reviews may be outstanding."""
 
     scores: Table | None = None
     conflicts: Table | None = None
@@ -18,20 +20,32 @@ class AttachedTables:
     early: bool = False
 
     @property
-    def tables(self) -> list[Table]:
-        return [table for table in (self.scores, self.conflicts, self.funds, self.choices) if table is not None]
+    def tables(self) -> dict[SourceRole, Table]:
+        """Those that are there, by their roles."""
+        roles: tuple[SourceRole, ...] = ("scores", "conflicts", "funds", "awards")
+        given = zip(roles, (self.scores, self.conflicts, self.funds, self.choices), strict=True)
+        return {role: table for role, table in given if table is not None}
 
 
-def missing_columns(table: Table, names: list[str]) -> list[Problem]:
-    """A problem for each of these columns that a table lacks, or has twice."""
-    spare = [heading for place, heading in enumerate(table.header) if heading and place not in table.columns]
+def missing_columns(table: Table, names: Iterable[str], optional: Collection[str] = ()) -> list[Problem]:
+    """A problem for each of these columns that a table has twice; or lacks, unless it is `optional`."""
     problems = []
     for name in names:
-        if not (places := table.places(name)):
-            problems.append(Problem("column_missing", table.file, column=name, suggestion=nearest(name, spare)))
-        elif len(places) > 1:
-            problems.append(Problem("column_twice", table.file, table.header_row, name))
+        places = table.places(name)
+        if len(places) > 1:
+            problems.append(_twice(table, name))
+        elif not places and name not in optional:
+            problems.append(Problem("column_missing", table.file, column=name, suggestion=nearest(name, table.unread)))
     return problems
+
+
+def _twice(table: Table, name: str) -> Problem:
+    """The problem with a name that fits several columns: they have one heading, or are two of its other names."""
+    for one in (name, *table.other_names.get(name, ())):
+        if len(table.headed(one)) > 1:
+            return Problem("column_twice", table.file, table.header_row, one)
+    headings = [table.header[place] for place in table.places(name)]
+    return Problem("column_two_names", table.file, table.header_row, value=name, details={"headings": headings})
 
 
 def named_frame(table: Table, role: str) -> Table:

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from scholarship_audit.intake.apart import amounts_apart
-from scholarship_audit.intake.columns import Columns, Floats, Mask
+from scholarship_audit.intake.columns import Columns
 from scholarship_audit.intake.levels import spell
 from scholarship_audit.policy.model import Budget, Policy
+from scholarship_audit.stats.arrays import Flags, Floats
 
 
-def read_pools(columns: Columns, policy: Policy, name: str, active: Mask, *, current: bool) -> pd.Categorical:
+def read_pools(columns: Columns, policy: Policy, name: str, active: Flags, *, current: bool) -> pd.Categorical:
     """Each applicant's pool. A history may have pools that have no places today, and each keeps its own level."""
     places = policy.budget.pools
     members = policy.groups[name].members if name in policy.groups else {}
@@ -26,7 +27,7 @@ def read_pools(columns: Columns, policy: Policy, name: str, active: Mask, *, cur
 
 
 def read_amounts(
-    columns: Columns, budget: Budget, among: Mask, could_win: Mask, pools: pd.Categorical | None
+    columns: Columns, budget: Budget, among: Flags, could_win: Flags, pools: pd.Categorical | None
 ) -> Floats:
     """What each applicant would receive. Beside a committee's refusal or alternate, 0 is a blank: not known."""
     name = budget.amount_column or ""

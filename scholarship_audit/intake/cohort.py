@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scholarship_audit.intake.reviews import Reviews
 from scholarship_audit.policy.funds import FundTerms
 from scholarship_audit.results.inputs import Conversion, Source, Stray
+from scholarship_audit.stats.arrays import Flags
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,8 @@ class Cohort:
     values: pd.DataFrame
     groups: pd.DataFrame
     facts: pd.DataFrame
-    sources: tuple[Source, ...] = field(default=())
-    strays: tuple[Stray, ...] = field(default=())
+    sources: tuple[Source, ...] = ()
+    strays: tuple[Stray, ...] = ()
     reviews: dict[str, Reviews] = field(default_factory=dict)
     funds: tuple[FundTerms, ...] = ()
     choices: pd.DataFrame | None = None
@@ -77,17 +78,17 @@ class Cohort:
         return len(self.facts)
 
     @property
-    def active(self) -> NDArray[np.bool_]:
+    def active(self) -> Flags:
         """Who was in the competition."""
         return np.asarray(self.facts["standing"] == "active")
 
     @property
-    def finalists(self) -> NDArray[np.bool_]:
+    def finalists(self) -> Flags:
         """Those in the competition who did not stop at a stage before the decision."""
         return np.asarray(self.active & (self.facts.get("stopped_at", 0) <= 0))
 
     @property
-    def awarded(self) -> NDArray[np.bool_]:
+    def awarded(self) -> Flags:
         """Who was awarded, according to the file."""
         return np.asarray(self.facts["decision"] == 1)
 
@@ -106,7 +107,7 @@ class Cohort:
             rows = np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
         return self.take(rows)
 
-    def take(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> Self:
+    def take(self, rows: Flags | NDArray[np.intp]) -> Self:
         """Some of the applicants. Categories are kept, so a group may now be empty."""
         if rows.dtype == bool and rows.all():
             return self

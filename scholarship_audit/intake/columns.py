@@ -12,14 +12,13 @@ from scholarship_audit.intake.number_column import Numbers, read_numbers
 from scholarship_audit.policy.names import Listed, nearest, without_point
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.results.inputs import Stray
+from scholarship_audit.stats.arrays import Flags, Floats
 from scholarship_audit.tables.cells import Cells
 from scholarship_audit.tables.failed_cells import UNCALCULATED
 from scholarship_audit.tables.limits import PROBLEMS_OF_A_KIND
 from scholarship_audit.tables.problems import and_more
 from scholarship_audit.tables.table import Table
 
-Mask = NDArray[np.bool_]
-Floats = NDArray[np.float64]
 UNKNOWN = -1
 
 
@@ -27,7 +26,7 @@ class Fault(NamedTuple):
     """What is wrong with some rows of a column."""
 
     code: Code
-    rows: Mask
+    rows: Flags
     details: Mapping[str, Any]
 
 
@@ -35,29 +34,32 @@ class Columns:
     """A column that the file lacks reads as blank, and has no faults of its own. So does a cell that has failed."""
 
     def __init__(self, table: Table, decimal: str | None) -> None:
-        self.table, self.decimal = table, decimal
+        self.table = table
+        self.decimal = decimal
         self.problems: list[Problem] = list(table.problems)
         self.strays: list[Stray] = []
-        self.everyone: Mask = np.ones(len(table), dtype=bool)
+        self.everyone: Flags = np.ones(len(table), dtype=bool)
         self._numbers: dict[str, Numbers] = {}
         self._converted: dict[str, tuple[Floats, list[Fault]]] = {}
-        self._flagged: dict[str, Mask] = {}
-        self._failures_noted: dict[str, Mask] = {}
+        self._flagged: dict[str, Flags] = {}
+        self._failures_noted: dict[str, Flags] = {}
 
     @property
     def problems_by_row(self) -> list[Problem]:
-        return sorted(self.problems, key=lambda one: (one.code == "and_more", one.row or 0))
+        """By sheet, then by row."""
+        sheets: dict[str | None, int] = {part.file: place for place, part in enumerate(self.table.parts)}
+        return sorted(self.problems, key=lambda one: (one.code == "and_more", sheets.get(one.file, 0), one.row or 0))
 
     def has(self, name: str | None) -> bool:
         return name is not None and self.table.column(name) is not None
 
     def cells(self, name: str) -> Cells:
-        return self._as_saved(name).sound
+        return self.table.cells(name)
 
     def _as_saved(self, name: str) -> Cells:
         return self.table.column(name) or Cells.blank(len(self.table))
 
-    def flag(self, code: Code, name: str, rows: Mask, near: Collection[str] = (), **details: Any) -> None:
+    def flag(self, code: Code, name: str, rows: Flags, near: Collection[str] = (), **details: Any) -> None:
         """Note a fault in these rows, unless their cell has one already. `near` are the values that would do."""
         if not rows.any() or not self.has(name):
             return
@@ -66,12 +68,12 @@ class Columns:
         self._flagged[name] = before | rows
         self._note(code, name, rows & ~before, near, details)
 
-    def flag_apart(self, code: Code, name: str, rows: Mask, rest: Floats) -> None:
+    def flag_apart(self, code: Code, name: str, rows: Flags, rest: Floats) -> None:
         """Note the numbers that stand apart from the `rest`."""
         if rows.any():
             self.flag(code, name, rows, low=float(np.nanmin(rest)), high=float(np.nanmax(rest)))
 
-    def flag_failed(self, name: str, among: Mask) -> None:
+    def flag_failed(self, name: str, among: Flags) -> None:
         """Note the errors and the formulas without a result, once each however many roles the column has."""
         cells = self._as_saved(name)
         noted = self._failures_noted.get(name, ~self.everyone)
@@ -82,7 +84,7 @@ class Columns:
             self._note("uncalculated", name, rows & uncalculated, (), {})
             self._note("error_cell", name, rows & ~uncalculated, (), {})
 
-    def _note(self, code: Code, name: str, rows: Mask, near: Collection[str], details: Mapping[str, Any]) -> None:
+    def _note(self, code: Code, name: str, rows: Flags, near: Collection[str], details: Mapping[str, Any]) -> None:
         found = np.flatnonzero(rows)
         if not len(found):
             return
@@ -103,17 +105,17 @@ class Columns:
             )
         self.problems += and_more(code, self.table.file, part.heading(name), len(found))
 
-    def set_aside(self, name: str, values: Floats, rows: Mask) -> None:
+    def set_aside(self, name: str, values: Floats, rows: Flags) -> None:
         """Note a history's numbers that stand apart. They stop nothing."""
         for index in np.flatnonzero(rows):
             row = int(self.table.rows[index])
             self.strays.append(Stray(file=self.table.file, row=row, column=name, value=float(values[index])))
 
-    def faulty(self, name: str) -> Mask:
+    def faulty(self, name: str) -> Flags:
         """The rows whose cell has a fault already, or has failed."""
         return self._flagged.get(name, self._as_saved(name).failed)
 
-    def numbers(self, name: str, limits: tuple[Decimal, Decimal] | None, among: Mask) -> Floats:
+    def numbers(self, name: str, limits: tuple[Decimal, Decimal] | None, among: Flags) -> Floats:
         """NaN where blank or at fault. Faults are noted only `among` the rows that matter."""
         values, faults = self._converted.get(name) or self._read(name)
         for fault in faults:
@@ -131,7 +133,7 @@ class Columns:
         faults = [Fault(code, np.isin(cells.codes, wrong), {}) for code, wrong in read.faults.items()]
         return read.values[cells.codes], faults
 
-    def read_rows(self, name: str, rows: Mask) -> tuple[Floats, list[Fault]]:
+    def read_rows(self, name: str, rows: Flags) -> tuple[Floats, list[Fault]]:
         """The numbers of some rows, read without regard to the units of the others, and their faults."""
         cells = self.cells(name).take(rows)
         read = read_numbers(cells, self.decimal, assume_point=self.table.writes_points)
@@ -150,7 +152,7 @@ class Columns:
         """10 for a column of scores such as "8/10", once its numbers have been read as they stand."""
         return self._numbers[name].out_of if name in self._numbers else None
 
-    def keep_within(self, name: str, values: Floats, limits: tuple[Decimal, Decimal], among: Mask, code: Code) -> None:
+    def keep_within(self, name: str, values: Floats, limits: tuple[Decimal, Decimal], among: Flags, code: Code) -> None:
         """Blank the values outside a range, and note those `among` the rows that matter."""
         outside = (values < float(limits[0])) | (values > float(limits[1]))
         self.flag(code, name, outside & among, low=limits[0], high=limits[1])
@@ -173,7 +175,7 @@ class Columns:
         found = map(Listed(known).find, cells.texts)
         return np.array([UNKNOWN if value is None else known[value] for value in found], dtype=np.intp)[cells.codes]
 
-    def blank(self, name: str) -> Mask:
+    def blank(self, name: str) -> Flags:
         cells = self.cells(name)
         return cells.where([not text for text in cells.texts])
 

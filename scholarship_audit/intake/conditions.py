@@ -7,23 +7,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scholarship_audit.intake.columns import Columns, Mask
-from scholarship_audit.intake.several import as_listed, holds_one_of, unlisted_answers
+from scholarship_audit.intake.columns import Columns
 from scholarship_audit.intake.standing import Decisions
+from scholarship_audit.intake.ticked import as_listed, holds_one_of, unlisted_answers
 from scholarship_audit.policy.model import Condition
 from scholarship_audit.policy.names import Listed, misspells
-from scholarship_audit.tables.cells import Cell, text_of
+from scholarship_audit.stats.arrays import Flags
+from scholarship_audit.tables.cells import lines_of
 
 # A formula's own text, as a program that does not calculate exports it.
 _FORMULA = re.compile(r"=\S*[(!]|=\$?[A-Z]+\$?\d")
 _SURE_SEPARATOR = re.compile(r"[;|]|[^\d],\S")
 
 
-def failing(condition: Condition, values: Any) -> Mask:
+def failing(condition: Condition, values: Any) -> Flags:
     """The rows whose value fails the condition. A blank fails none."""
     codes, distinct = pd.factorize(values)
     # A blank has the code -1, which picks the last.
-    fails: Mask = np.array([*(not condition.admits(value) for value in distinct.tolist()), False])[codes]
+    fails: Flags = np.array([*(not condition.admits(value) for value in distinct.tolist()), False])[codes]
     return fails
 
 
@@ -32,7 +33,7 @@ def read_answers(columns: Columns, name: str, condition: Condition) -> pd.Catego
     return columns.levels(name, _answers(columns, name, condition))
 
 
-def question_failures(columns: Columns, name: str, condition: Condition, fails: Mask, *, current: bool) -> None:
+def question_failures(columns: Columns, name: str, condition: Condition, fails: Flags, *, current: bool) -> None:
     """Flag the values that fail a list of allowed ones, but may not be meant to. `excluded` is the answer."""
     cells = columns.cells(name)
     unlisted = [unlisted_answers(text, condition) for text in _answers(columns, name, condition)]
@@ -49,7 +50,7 @@ def question_failures(columns: Columns, name: str, condition: Condition, fails: 
         columns.flag("doubtful_condition", name, fails & cells.where(misspelt), condition.allowed)
 
 
-def question_commas(columns: Columns, name: str, condition: Condition, admitted: Mask) -> None:
+def question_commas(columns: Columns, name: str, condition: Condition, admitted: Flags) -> None:
     """Where other cells have semicolons between their boxes, "Arts, Media and Design" is one answer, and not "Arts"."""
     cells = columns.cells(name)
     if any(_SURE_SEPARATOR.search(text) for text in cells.texts):
@@ -61,16 +62,10 @@ def question_commas(columns: Columns, name: str, condition: Condition, admitted:
 
 def _answers(columns: Columns, name: str, condition: Condition) -> list[str]:
     listed = Listed((*condition.allowed, *condition.excluded))
-    return [
-        as_listed(_with_lines(cell), listed, ticked=bool(condition.ticked)) for cell in columns.cells(name).distinct
-    ]
+    return [as_listed(lines_of(cell), listed, ticked=bool(condition.ticked)) for cell in columns.cells(name).distinct]
 
 
-def _with_lines(cell: Cell) -> str:
-    return "\n".join(map(text_of, cell.splitlines())) if isinstance(cell, str) else text_of(cell)
-
-
-def guard_choices(columns: Columns, name: str, decisions: Decisions, fails: Mask) -> None:
+def guard_choices(columns: Columns, name: str, decisions: Decisions, fails: Flags) -> None:
     """Flag a committee's winners and alternates who fail a condition: the rule must not overrule people unasked."""
     if decisions.decision is not None:
         columns.flag("awarded_but_ineligible", name, fails & (decisions.decision == 1))

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from scholarship_audit.intake.apart import stands_apart
-from scholarship_audit.intake.columns import Columns, Floats, Mask
+from scholarship_audit.intake.columns import Columns
 from scholarship_audit.intake.reviewed import Reviewing
 from scholarship_audit.policy.model import Column, Merit, Policy
 from scholarship_audit.problems import Code, Problem
+from scholarship_audit.stats.arrays import Flags, Floats
 from scholarship_audit.tables import limits
 
 Apart = Literal["stops", "set_aside", "kept"]
@@ -23,7 +24,7 @@ def _if_apart(policy: Policy, name: str, *, current: bool) -> Apart:
     return "set_aside" if name in policy.merit or name in policy.context else "kept"
 
 
-def read_values(reviewing: Reviewing, name: str, column: Column, among: Mask) -> Any:
+def read_values(reviewing: Reviewing, name: str, column: Column, among: Flags) -> Any:
     """A column's levels or numbers, blank where at fault. Faults are noted only `among` the rows that matter."""
     columns = reviewing.columns
     if column.is_category:
@@ -49,7 +50,7 @@ def read_levels(columns: Columns, name: str, code: Code, limit: int) -> pd.Categ
     return pd.Categorical.from_codes(np.full(len(columns.table), -1), pd.Index([], dtype=str))
 
 
-def _find_apart(columns: Columns, name: str, values: Floats, among: Mask, apart: Apart) -> Mask:
+def _find_apart(columns: Columns, name: str, values: Floats, among: Flags, apart: Apart) -> Flags:
     """The rows with a number that stands apart."""
     competing = np.where(among, values, np.nan)
     found = stands_apart(competing)

@@ -4,13 +4,12 @@ import re
 from collections import defaultdict
 from functools import cache
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.names import fold
 from scholarship_audit.results.inputs import Double, Doubles, Shared
+from scholarship_audit.stats.arrays import Flags
 from scholarship_audit.tables.limits import PROBLEMS_OF_A_KIND
 from scholarship_audit.tables.numbers import means_blank
 
@@ -19,7 +18,7 @@ _MOST_ALIKE = 5
 _BETWEEN_WORDS = re.compile(r"[\s,.‐‑–-]+")
 
 
-def likely_doubles(cohort: Cohort, awarded: NDArray[np.bool_] | None = None) -> Doubles:
+def likely_doubles(cohort: Cohort, awarded: Flags | None = None) -> Doubles:
     """Among those in the competition. Those who would be `awarded` twice come first, then the likeliest."""
     facts = cohort.facts
     keys = {"name": _name_keys, "email": _email_keys}
@@ -59,7 +58,7 @@ def _email_keys(addresses: list[str]) -> list[str]:
     return [address.lower() if "@" in address else "" for address in addresses]
 
 
-def _alike(keys: list[str], active: NDArray[np.bool_]) -> set[tuple[int, ...]]:
+def _alike(keys: list[str], active: Flags) -> set[tuple[int, ...]]:
     """The places of the active applicants who share a key."""
     given = pd.Series(keys, dtype=object)[active]
     members = defaultdict(list)

@@ -32,7 +32,7 @@ def read_scores(
             applicants = scores
         files = replace(open_score_files(scores if policy.rubric else None, conflicts, policy), early=True)
         if applicants is not None:
-            policy = _undecided(policy)
+            policy = _before_decisions(policy)
             tables = applicant_tables(applicants, policy)
             refuse_swaps(tables[0], "applicants", files, policy)
         else:
@@ -45,7 +45,7 @@ def read_scores(
     return cohort, policy
 
 
-def _undecided(policy: Policy) -> Policy:
+def _before_decisions(policy: Policy) -> Policy:
     """The decisions need not have been filled in."""
     return policy.model_copy(update={"decided_by": "rule"})
 
@@ -68,7 +68,7 @@ def _of_scores_alone(policy: Policy) -> Policy:
         "rules": {},
     }
     unknown: dict[str, object] = {section: {} for section in ("context", "screen", "eligibility", "stages")}
-    return _undecided(policy).model_copy(update=known | unknown)
+    return _before_decisions(policy).model_copy(update=known | unknown)
 
 
 def _files_in(scores: Table, policy: Policy) -> Table:

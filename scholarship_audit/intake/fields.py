@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from scholarship_audit.intake.attached import AttachedTables
+from scholarship_audit.intake.attached import AttachedTables, missing_columns
 from scholarship_audit.policy.model import Column, Merit, Policy
-from scholarship_audit.policy.names import nearest
 from scholarship_audit.problems import Problem
 from scholarship_audit.tables.choice import Sought
 from scholarship_audit.tables.table import Table
@@ -83,6 +82,7 @@ def under_headings(table: Table, policy: Policy) -> Table:
 
 
 def heading_problems(table: Table, policy: Policy, kind: FileKind, files: AttachedTables) -> list[Problem]:
+    """The columns that a table lacks or has twice, and whether it has any rows."""
     fields = fields_of(policy, kind)
     spared = {"decision": files.choices is not None, "stage": files.early}
     required = {field.name for field in fields if field.required and not spared.get(field.role)}
@@ -95,23 +95,9 @@ def heading_problems(table: Table, policy: Policy, kind: FileKind, files: Attach
             required.update(merit.readers)
             if merit.scored and kind == "history" and files.scores is None:
                 problems.append(Problem("history_scores_needed", table.file, value=name))
-    spare = [heading for place, heading in enumerate(table.header) if heading and place not in table.columns]
-    for name in dict.fromkeys(field.name for field in fields):
-        places = table.places(name)
-        if len(places) > 1:
-            problems.append(_twice(table, name))
-        elif not places and name in required:
-            problems.append(Problem("column_missing", table.file, column=name, suggestion=nearest(name, spare)))
+    named = dict.fromkeys(field.name for field in fields)
+    problems += missing_columns(table, named, optional=named.keys() - required)
     if not table.columns:
-        found = ", ".join(spare)
+        found = ", ".join(table.unread)
         return [Problem("no_header", table.file, value=found, details={"names": sorted(required)[:3]}), *problems]
     return problems if len(table) or table.problems else [*problems, Problem("no_rows", table.file)]
-
-
-def _twice(table: Table, name: str) -> Problem:
-    """The problem with a name that fits several columns: they have one heading, or are two of its other names."""
-    for one in (name, *table.other_names.get(name, ())):
-        if len(table.headed(one)) > 1:
-            return Problem("column_twice", table.file, table.header_row, one)
-    headings = [table.header[place] for place in table.places(name)]
-    return Problem("column_two_names", table.file, table.header_row, value=name, details={"headings": headings})

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from scholarship_audit.policy.funds import FundCondition
 from scholarship_audit.policy.names import fold, level_key, misspells, nearest
-from scholarship_audit.tables.numbers import AmbiguousNumberError, parse_number
+from scholarship_audit.tables.numbers import parse_number
 
 ANYONE = (
     *("any", "all", "anyone", "open", "no restriction", "unrestricted", "n/a", "na", "-", "*", "none"),
@@ -42,19 +42,17 @@ def limit_number(text: str, decimal: str | None) -> Decimal:
     text = text.strip()
     if text.lower().endswith("k"):
         return 1000 * parse_number(text[:-1], decimal)
-    try:
-        return parse_number(text, decimal if not re.search(r"\d\d[.,]000\D*$", text) else None)
-    except AmbiguousNumberError:
-        if not (thousands := re.search(r"\d\d([.,])000\D*$", text)):
-            raise
+    if thousands := re.search(r"\d\d([.,])000\D*$", text):
         return parse_number(text, "," if thousands[1] == "." else ".")
+    return parse_number(text, decimal)
 
 
 def read_limits(text: str, number: Callable[[str], Decimal]) -> FundCondition | None:
     """One limit, two, or a span. None for any other text; `number` raises for a limit that is no clear number."""
     key = fold(text)
     if span := _SPAN.fullmatch(key):
-        low, high = number(span[1]), number(span[2])
+        low = number(span[1])
+        high = number(span[2])
         if 0 < low < 1000 <= high / 10:
             raise ValueError(text)  # In "20-40k", the thousands may belong to both.
         return FundCondition(min=low, max=high)

@@ -18,16 +18,8 @@ from scholarship_audit.tables.numbers import NO, YES
 # Read even where the policy names none, so that a refusal cannot be taken for an award.
 DECISION_HEADINGS = ("decision", "status", "result", "statut", "résultat")
 _AWARDED = (
-    "awarded",
-    "offered",
-    "accepted",
-    "selected",
-    "winner",
-    "paid",
-    "accordée",
-    "offerte",
-    "acceptée",
-    "retenue",
+    *("awarded", "offered", "accepted", "selected", "winner", "paid"),
+    *("accordée", "offerte", "acceptée", "retenue"),
 )
 _ALTERNATE = ("alternate", "waitlist", "waitlisted", "waiting list", "liste d'attente", "en attente")
 _REFUSED = ("refused", "not offered", "not awarded", "not selected", "rejected", "refusée", "non retenue")
@@ -35,21 +27,21 @@ USUAL_DECISIONS = ((*_AWARDED, *sorted(YES)), _ALTERNATE, (*_REFUSED, *sorted(NO
 _STATUSES = np.array(["awarded", "alternate", "refused"], dtype=object)
 
 
-def key_headings(policy: Policy, settings: Funds) -> list[str]:
+def _key_headings(policy: Policy, settings: Funds) -> list[str]:
     """The headings under which the committee's awards give the applicant and the fund."""
     return [settings.chosen.id or policy.applicants.id or "id", settings.chosen.fund or settings.name]
 
 
 def needed_headings(policy: Policy, settings: Funds) -> list[str]:
     """Those, and any other that the policy names for this file."""
-    return [*key_headings(policy, settings), *filter(None, [settings.chosen.amount, settings.chosen.decision])]
+    return [*_key_headings(policy, settings), *filter(None, [settings.chosen.amount, settings.chosen.decision])]
 
 
 def read_choices(
     columns: Columns, applicants: Columns, policy: Policy, settings: Funds, funds: Sequence[FundTerms]
 ) -> pd.DataFrame:
     """A row per award or alternate: the applicant's `file`, the `fund`'s name, the `status` and a Decimal `amount`."""
-    who, name = key_headings(policy, settings)
+    who, name = _key_headings(policy, settings)
     amount = settings.chosen.amount or settings.amount or ""
     files = files_of(columns, applicants, policy, who)
     status = _statuses(columns, policy, settings)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from scholarship_audit.intake.columns import Columns, Mask
+from scholarship_audit.intake.columns import Columns
 from scholarship_audit.intake.fund_cells import (
     ANYONE,
     TICKS,
@@ -26,7 +26,8 @@ from scholarship_audit.policy.funds import FundCondition, FundTerms
 from scholarship_audit.policy.model import Funds, Policy
 from scholarship_audit.policy.names import answers_in, level_key, misspells
 from scholarship_audit.problems import Code
-from scholarship_audit.tables.cells import Cell, text_of
+from scholarship_audit.stats.arrays import Flags
+from scholarship_audit.tables.cells import Cell, lines_of
 from scholarship_audit.tables.numbers import NO, YES, AmbiguousNumberError, is_number, means_blank
 
 # With more different numbers than this, a column is a measure, and a bare number in a condition is no code.
@@ -79,7 +80,7 @@ class ConditionColumn:
         self._question_limits(found)
         return [found[code] for code in cells.codes]
 
-    def question_answers(self, conditions: list[FundCondition | None], among: Mask) -> None:
+    def question_answers(self, conditions: list[FundCondition | None], among: Flags) -> None:
         """Flag an applicant's answer that fails a fund for what may be a slip, or passes one on a part of its name."""
         listed = {level_key(value): value for one in conditions if one for value in one.allowed}
         cells = self.applicants.cells(self.column)
@@ -90,9 +91,8 @@ class ConditionColumn:
             for answer in self._answers_in(text):
                 if near := restyled.get(answer) or self._rare_slip(answer, listed):
                     rows = among & (cells.codes == code)
-                    self.applicants.flag(
-                        "answer_misspelt", self.column, rows, like=near, answer=_spelt_in(text, answer)
-                    )
+                    spelt = _spelt_in(text, answer)
+                    self.applicants.flag("answer_misspelt", self.column, rows, like=near, answer=spelt)
             if self.is_ticked and self._answers_in(text) != answers_in(text) and listed.keys() & answers_in(text):
                 self.applicants.flag("answer_unclear", self.column, among & (cells.codes == code))
 
@@ -157,7 +157,7 @@ class ConditionColumn:
         return parts if is_several and level_key(text) not in self.known else [level_key(text)]
 
     def _condition(self, cell: Cell) -> FundCondition | None:
-        text = "\n".join(map(text_of, cell.splitlines())).strip() if isinstance(cell, str) else text_of(cell)
+        text = lines_of(cell).strip()
         key = level_key(text)
         if not text or key in map(level_key, self.funds.anyone) or (key in ANYONE and key not in self.answers):
             return None

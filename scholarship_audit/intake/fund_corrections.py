@@ -1,12 +1,13 @@
 """The funds sheet as the office means it: with the policy's corrections, and without the rows that are no funds."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from scholarship_audit.intake.columns import Columns, Mask
 from scholarship_audit.policy.model import Funds
 from scholarship_audit.policy.names import level_key
+from scholarship_audit.stats.arrays import Flags
 from scholarship_audit.tables.cells import Cells
 from scholarship_audit.tables.numbers import is_number, parse_amount
 from scholarship_audit.tables.table import Table
@@ -14,7 +15,7 @@ from scholarship_audit.tables.table import Table
 
 def as_meant(table: Table, funds: Funds) -> Table:
     """A correction holds only while its cell says what it said, so last year's never hides this year's figure."""
-    names = np.array(list(map(level_key, Columns(table, None).cells(funds.name).by_row())), dtype=object)
+    names = table.cells(funds.name).keys_by_row()
     columns = dict(table.columns)
     for fund, headings in funds.corrections.items():
         for heading, changes in headings.items():
@@ -30,24 +31,20 @@ def as_meant(table: Table, funds: Funds) -> Table:
     )
 
 
-def _corrected(cells: Cells, fund: Mask, changes: dict[str, str]) -> Cells:
+def _corrected(cells: Cells, fund: Flags, changes: dict[str, str]) -> Cells:
     codes = cells.codes.copy()
     for number, written in enumerate(changes, len(cells.distinct)):
         codes[fund & cells.where([level_key(text) == level_key(written) for text in cells.texts])] = number
     return Cells(codes, [*cells.distinct, *changes.values()])
 
 
-def _unlabelled_total(table: Table, funds: Funds) -> Mask:
+def _unlabelled_total(table: Table, funds: Funds) -> Flags:
     """Marks the last row if it has no name, and each of its figures is the sum of those above it."""
-    columns = Columns(table, None)
-    is_last = np.arange(len(table)) == len(table) - 1
-    if len(table) < 3 or not columns.blank(funds.name)[-1]:
-        return ~columns.everyone
-    figures = [columns.cells(heading or "").by_row() for heading in (funds.amount, funds.awards, funds.money)]
-    try:
-        adds_up = [
-            parse_amount(own[-1]) == sum(map(parse_amount, filter(is_number, own[:-1]))) for own in figures if own[-1]
-        ]
-    except ValueError:
-        return ~columns.everyone
-    return np.asarray(is_last & all(adds_up))
+    total = np.zeros(len(table), dtype=bool)
+    if len(table) < 3 or table.cells(funds.name).text(-1):
+        return total
+    figures = [table.cells(heading or "").by_row() for heading in (funds.amount, funds.awards, funds.money)]
+    with suppress(ValueError):
+        filled = [own for own in figures if own[-1]]
+        total[-1] = all(parse_amount(own[-1]) == sum(map(parse_amount, filter(is_number, own[:-1]))) for own in filled)
+    return total

@@ -6,12 +6,13 @@ from decimal import ROUND_DOWN, Decimal
 import numpy as np
 import pandas as pd
 
-from scholarship_audit.intake.columns import UNKNOWN, Columns, Floats, Mask
+from scholarship_audit.intake.columns import UNKNOWN, Columns
 from scholarship_audit.intake.fund_conditions import ConditionColumn
 from scholarship_audit.policy.funds import GENERAL, FundCondition, FundTerms, has_general_rule
 from scholarship_audit.policy.model import Column, Funds, Policy
 from scholarship_audit.policy.names import fold, level_key, nearest
 from scholarship_audit.problems import Problem
+from scholarship_audit.stats.arrays import Flags, Floats
 from scholarship_audit.tables.numbers import means_blank, parse_amount
 
 Sums = list[Decimal | None]
@@ -25,7 +26,7 @@ class FundSheet:
     columns: dict[str, Column] = field(default_factory=dict)
 
 
-def read_funds(sheet: Columns, applicants: Columns, policy: Policy, funds: Funds, among: Mask) -> FundSheet:
+def read_funds(sheet: Columns, applicants: Columns, policy: Policy, funds: Funds, among: Flags) -> FundSheet:
     """Faults are noted in the columns that have them; an applicant's, only `among` those who compete."""
     names = _names(sheet, funds)
     money = read_sums(sheet, funds.money or "")
@@ -63,9 +64,8 @@ def read_funds(sheet: Columns, applicants: Columns, policy: Policy, funds: Funds
     )
     for name in funds.bases:
         if level_key(name) not in map(level_key, (*names, *funds.left_out)):
-            sheet.problems.append(
-                Problem("unknown_fund", sheet.table.file, value=name, suggestion=nearest(name, names))
-            )
+            near = nearest(name, names)
+            sheet.problems.append(Problem("unknown_fund", sheet.table.file, value=name, suggestion=near))
     return FundSheet(tuple(sorted(terms, key=lambda fund: (fold(fund.name), fund.name))), columns)
 
 

@@ -1,21 +1,21 @@
 """The funds of one table of applicants, and what a committee chose to give from them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from scholarship_audit.errors import refusal
 from scholarship_audit.intake.attached import AttachedTables, missing_columns, named_frame
-from scholarship_audit.intake.columns import Columns, Mask
+from scholarship_audit.intake.columns import Columns
 from scholarship_audit.intake.fund_choices import DECISION_HEADINGS, needed_headings, read_choices
 from scholarship_audit.intake.fund_corrections import as_meant
 from scholarship_audit.intake.fund_sheet import read_funds
 from scholarship_audit.policy.funds import FundTerms
 from scholarship_audit.policy.model import Column, Policy
 from scholarship_audit.problems import Problem
-from scholarship_audit.results.inputs import Source
-from scholarship_audit.tables.table import Table, TableSource, read_table
+from scholarship_audit.stats.arrays import Flags
+from scholarship_audit.tables.table import TableSource, read_table
 
 
 @dataclass(frozen=True)
@@ -25,32 +25,27 @@ class Funding:
     funds: tuple[FundTerms, ...] = ()
     choices: pd.DataFrame | None = None
     columns: dict[str, Column] = field(default_factory=dict)
-    sources: tuple[Source, ...] = ()
     problems: tuple[Problem, ...] = ()
 
 
-def open_funds(source: TableSource | None, policy: Policy) -> Table | None:
+def open_fund_files(funds: TableSource | None, awards: TableSource | None, policy: Policy) -> AttachedTables:
     """Raises InputError for a file that cannot be opened, or that the policy has no use for."""
-    if source is None:
-        return None
-    if policy.funds is None:
-        raise refusal("funds_unused")
-    table = read_table(source, policy.funds.headings, policy.funds.sheet, other_names=policy.headings)
-    return as_meant(named_frame(table, "funds"), policy.funds)
+    files = AttachedTables()
+    if (settings := policy.funds) is None:
+        if funds is not None or awards is not None:
+            raise refusal("funds_unused")
+        return files
+    if funds is not None:
+        table = read_table(funds, settings.headings, settings.sheet, other_names=policy.headings)
+        files = replace(files, funds=as_meant(named_frame(table, "funds"), settings))
+    if awards is not None:
+        needed = needed_headings(policy, settings)
+        wanted = [*needed, *DECISION_HEADINGS, *filter(None, [settings.amount, policy.applicants.decision])]
+        files = replace(files, choices=named_frame(read_table(awards, wanted, None, needed, policy.headings), "awards"))
+    return files
 
 
-def open_choices(source: TableSource | None, policy: Policy) -> Table | None:
-    """The same for a committee's awards."""
-    if source is None:
-        return None
-    if policy.funds is None:
-        raise refusal("funds_unused")
-    needed = needed_headings(policy, policy.funds)
-    wanted = [*needed, *DECISION_HEADINGS, *filter(None, [policy.funds.amount, policy.applicants.decision])]
-    return named_frame(read_table(source, wanted, None, needed, policy.headings), "awards")
-
-
-def read_funding(applicants: Columns, policy: Policy, files: AttachedTables, among: Mask, *, current: bool) -> Funding:
+def read_funding(applicants: Columns, policy: Policy, files: AttachedTables, among: Flags, *, current: bool) -> Funding:
     """A history needs no funds, and without them is audited as one award."""
     settings = policy.funds
     if settings is None:
@@ -65,7 +60,6 @@ def read_funding(applicants: Columns, policy: Policy, files: AttachedTables, amo
         return Funding(problems=tuple(problems or [Problem("no_funds", files.funds.file)]))
     sheet = Columns(files.funds, policy.file.decimal)
     read = read_funds(sheet, applicants, policy, settings, among)
-    sources = [Source("funds", files.funds.file, files.funds.sha256, len(files.funds))]
     problems = sheet.problems_by_row
     by_committee = not current or policy.decided_by == "committee"
     choices = None
@@ -81,16 +75,13 @@ def read_funding(applicants: Columns, policy: Policy, files: AttachedTables, amo
         listed = Columns(files.choices, policy.file.decimal)
         choices = read_choices(listed, applicants, policy, settings, read.funds)
         problems += listed.problems_by_row
-        sources.append(Source("awards", files.choices.file, files.choices.sha256, len(files.choices)))
-    aid = (
-        {settings.outside_aid: Column(range=settings.ranges.get(settings.outside_aid))} if settings.outside_aid else {}
-    )
-    return Funding(
-        funds=read.funds, choices=choices, columns=read.columns | aid, sources=tuple(sources), problems=tuple(problems)
-    )
+    columns = read.columns
+    if aid := settings.outside_aid:
+        columns = columns | {aid: Column(range=settings.ranges.get(aid))}
+    return Funding(funds=read.funds, choices=choices, columns=columns, problems=tuple(problems))
 
 
-def guard_funds(columns: Columns, policy: Policy, funding: Funding, values: dict[str, object], in_play: Mask) -> None:
+def guard_funds(columns: Columns, policy: Policy, funding: Funding, values: dict[str, object], in_play: Flags) -> None:
     """Flag outside aid below zero, and a committee's choice of somebody who is out of the competition."""
     if policy.funds and (aid := policy.funds.outside_aid) and aid in values:
         columns.flag("not_a_sum", aid, in_play & (np.asarray(values[aid], dtype=float) < 0))

@@ -35,7 +35,7 @@ def groupings(cohort: Cohort) -> Iterator[Grouping]:
         sizes = np.bincount(codes[active], minlength=len(names)).tolist()
         reference = names.index(reference_among(dict(zip(names, sizes, strict=True))))
         others = tuple(g for g, size in enumerate(sizes) if size and g != reference)
-        yield Grouping(str(column), names, codes, reference, others)
+        yield Grouping(column=str(column), names=names, codes=codes, reference=reference, others=others)
 
 
 def people_of(cohort: Cohort) -> Codes | None:

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scholarship_audit.intake.columns import Columns, Mask
+from scholarship_audit.intake.columns import Columns
 from scholarship_audit.policy.model import Applicants
 from scholarship_audit.policy.names import fold, without_point
 from scholarship_audit.problems import Code
+from scholarship_audit.stats.arrays import Flags
 from scholarship_audit.tables.numbers import means_blank
 
 # French comes first, so that "En français" is not taken for the code "en".
@@ -58,7 +59,7 @@ def _require_ids(columns: Columns, name: str, texts: list[str]) -> None:
         _flag_repeats(columns, ("repeated_id", "id_on_two_sheets"), name, same, columns.everyone)
 
 
-def require_one_each(columns: Columns, name: str, people: NDArray[np.object_], active: Mask) -> None:
+def require_one_each(columns: Columns, name: str, people: NDArray[np.object_], active: Flags) -> None:
     """Flag a person who is in the competition under two ids, and so could win twice."""
     codes, distinct = pd.factorize(people)
     keys = [fold(person).replace(" ", "").replace("-", "").lstrip("0") for person in distinct.tolist()]
@@ -66,7 +67,7 @@ def require_one_each(columns: Columns, name: str, people: NDArray[np.object_], a
     _flag_repeats(columns, ("person_twice", "person_on_two_sheets"), name, same, active & (people != ""))
 
 
-def _flag_repeats(columns: Columns, codes: tuple[Code, Code], name: str, same: NDArray[np.intp], among: Mask) -> None:
+def _flag_repeats(columns: Columns, codes: tuple[Code, Code], name: str, same: NDArray[np.intp], among: Flags) -> None:
     """Flag each row that is the `same` as an earlier one. The second code is for one on another sheet."""
     table = columns.table
     _, firsts, inverse = np.unique(np.where(among, same, -1), return_index=True, return_inverse=True)

@@ -7,27 +7,18 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from scholarship_audit.intake.columns import Columns, Floats, Mask
+from scholarship_audit.intake.columns import Columns
 from scholarship_audit.intake.reviews import UNCOUNTED
-from scholarship_audit.policy.model import Merit, Policy
+from scholarship_audit.policy.model import Column, Merit, Policy
 from scholarship_audit.policy.names import level_key
 from scholarship_audit.problems import Code
-from scholarship_audit.stats.arrays import Codes
+from scholarship_audit.stats.arrays import Codes, Flags, Floats
 
 COUNTS = -1
 UNFINISHED, RECUSED, CONFLICTED, UNREAD = range(len(UNCOUNTED))
 _RECUSALS = (
-    *(
-        "COI",
-        "C.O.I.",
-        "CoI declared",
-        "conflict",
-        "conflicted",
-        "conflict of interest",
-        "recuse",
-        "recused",
-        "recusal",
-    ),
+    *("COI", "C.O.I.", "CoI declared", "conflict", "conflicted", "conflict of interest"),
+    *("recuse", "recused", "recusal"),
     *("conflit", "conflit d'intérêts", "conflit d'intérêt", "récusé", "récusée", "récusation"),
 )
 
@@ -35,7 +26,7 @@ _RECUSALS = (
 class Flagger(Protocol):
     """Notes a fault in the cells behind some of the marks."""
 
-    def __call__(self, code: Code, marks: Mask, /, **details: Any) -> None: ...
+    def __call__(self, code: Code, marks: Flags, /, **details: Any) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -59,10 +50,12 @@ def recusals(policy: Policy) -> list[str]:
 
 
 def marks_in_columns(
-    columns: Columns, policy: Policy, readers: list[str], among: Mask, conflicted: Callable[[str], Collection[int]]
+    columns: Columns, policy: Policy, readers: list[str], among: Flags, conflicted: Callable[[str], Collection[int]]
 ) -> Marks:
     """From a column per reader. `conflicted` gives the rows in which a reader has a declared conflict."""
-    totals, whys, given = [], [], []
+    totals = []
+    whys = []
+    given = []
     for reader in readers:
         why = np.where(columns.meanings(reader, [recusals(policy)]) == 0, RECUSED, COUNTS)
         barred = np.isin(np.arange(len(why)), list(conflicted(reader)))
@@ -72,7 +65,7 @@ def marks_in_columns(
         totals.append(total)
     reader_of, file = np.nonzero(given)
 
-    def flag(code: Code, marks: Mask, /, **details: Any) -> None:
+    def flag(code: Code, marks: Flags, /, **details: Any) -> None:
         for place, reader in enumerate(readers):
             rows = np.zeros(len(among), dtype=bool)
             rows[file[marks & (reader_of == place)]] = True
@@ -87,6 +80,6 @@ def marks_in_columns(
     )
 
 
-def readers_of(columns: Columns, column: object) -> list[str]:
+def readers_of(columns: Columns, column: Column) -> list[str]:
     """The readers' columns that the file has."""
     return [reader for reader in column.readers if columns.has(reader)] if isinstance(column, Merit) else []

@@ -24,14 +24,13 @@ _OUTNUMBERED = 20
 class Numbers:
     """A value for each distinct cell, NaN if it is blank or at fault; and the cells at fault, by problem code.
 
-    `out_of` is 10 for scores such as "8/10". `worded` says that some are like "4 - Very good", as codes can be too.
+    `out_of` is 10 for scores such as "8/10". `marks` are the decimal marks that its cells give away.
     """
 
     values: NDArray[np.float64]
     faults: dict[Code, list[int]]
     marks: frozenset[str]
     out_of: Decimal | None = None
-    worded: bool = False
 
 
 def read_numbers(cells: Cells, decimal: str | None = None, *, assume_point: bool = False) -> Numbers:
@@ -63,8 +62,8 @@ def read_numbers(cells: Cells, decimal: str | None = None, *, assume_point: bool
         value = found.value("." if assume_point and not said and "." in str(cells.distinct[i]) else mark)
         values[i] = math.nan if value is None else _as_shown(float(value))
         if value is None:
-            code: Code = "not_a_number" if not found.is_ambiguous else "mixed_marks" if said else "ambiguous_number"
-            faults.setdefault(code, []).append(i)
+            unclear: Code = "mixed_marks" if said else "ambiguous_number"
+            faults.setdefault(unclear if found.is_ambiguous else "not_a_number", []).append(i)
     scores = _read_scores(cells, values, faults)
     out_of = _keep_one_scale(cells, values, scores, faults)
     _read_answers(cells, values, faults)
@@ -74,8 +73,7 @@ def read_numbers(cells: Cells, decimal: str | None = None, *, assume_point: bool
         faults["mixed_units"] = odd
     array = np.array(values, dtype=float) + 0.0  # no negative zero
     array[[i for wrong in faults.values() for i in wrong]] = np.nan
-    worded = any(score.out_of is None for score in scores.values())
-    return Numbers(array, faults, shown, out_of=out_of, worded=worded)
+    return Numbers(values=array, faults=faults, marks=shown, out_of=out_of)
 
 
 def _as_shown(value: float) -> float:

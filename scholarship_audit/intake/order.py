@@ -18,10 +18,10 @@ from scholarship_audit.policy.names import NOT_STATED, answers_key
 _ABSENT = {"outcome": np.int8(-1), "amount": np.nan, "stopped_at": np.int8(-1)}
 
 
-def join(years: Sequence[Cohort], names: Sequence[str], places: Sequence[str]) -> Cohort:
+def join(years: Sequence[Cohort], names: Sequence[str], budgeted: Sequence[str]) -> Cohort:
     """One history from a file per year. A row without a round takes its file's name."""
     if len(years) == 1:
-        return _with_pools(_with_rounds(years[0]), places)
+        return _with_pools(_with_rounds(years[0]), budgeted)
     facts = []
     for year, name in zip(years, names, strict=True):
         rounds = year.facts["round"].astype(object).fillna(name) if "round" in year.facts else name
@@ -40,7 +40,7 @@ def join(years: Sequence[Cohort], names: Sequence[str], places: Sequence[str]) -
         conversions=tuple(conversion for year in years for conversion in year.conversions),
         out_of=tuple(marked for year in years for marked in year.out_of),
     )
-    return _with_pools(_with_rounds(joined), places)
+    return _with_pools(_with_rounds(joined), budgeted)
 
 
 def _reviews(years: Sequence[Cohort]) -> dict[str, Reviews]:
@@ -59,11 +59,11 @@ def _with_rounds(cohort: Cohort) -> Cohort:
     return cohort
 
 
-def _with_pools(cohort: Cohort, places: Sequence[str]) -> Cohort:
+def _with_pools(cohort: Cohort, budgeted: Sequence[str]) -> Cohort:
     """One level for each pool, however the years spell it: the budget's first, then the others in order."""
     if "pool" in cohort.facts:
-        (pools,) = spell([pd.Categorical(cohort.facts["pool"])], places)
-        cohort.facts["pool"] = pools.set_categories([*places, *sorted(set(pools.categories) - set(places))])
+        (pools,) = spell([pd.Categorical(cohort.facts["pool"])], budgeted)
+        cohort.facts["pool"] = pools.set_categories([*budgeted, *sorted(set(pools.categories) - set(budgeted))])
     return cohort
 
 
@@ -111,5 +111,6 @@ def _ranks(column: "pd.Series[Any]") -> NDArray[np.intp]:
 def _text_ranks(texts: list[str]) -> NDArray[np.intp]:
     # Fixed-width text sorts quickest, but one very long cell would set the width of all.
     short = max(map(len, texts), default=0) <= 40
-    array = np.array(texts, dtype=object if not short else "S" if all(map(str.isascii, texts)) else "U")
+    fixed = "S" if all(map(str.isascii, texts)) else "U"
+    array = np.array(texts, dtype=fixed if short else object)
     return np.unique(array, return_inverse=True)[1]

@@ -13,7 +13,7 @@ from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.intake.attached import AttachedTables
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.fields import FileKind, fields_of, sought_in, under_headings
-from scholarship_audit.intake.funding import open_choices, open_funds
+from scholarship_audit.intake.funding import open_fund_files
 from scholarship_audit.intake.levels import harmonise
 from scholarship_audit.intake.order import in_order, join
 from scholarship_audit.intake.score_files import open_score_files
@@ -27,7 +27,8 @@ from scholarship_audit.tables.joined import joined, named_by_sheet
 from scholarship_audit.tables.table import Table, TableSource, read_table
 
 HistorySource = TableSource | Sequence[TableSource]
-Reading = tuple[Cohort | None, list[Problem]]
+# A cohort, unless its file could not be opened, and its problems.
+Examined = tuple[Cohort | None, list[Problem]]
 
 
 @dataclass(frozen=True)
@@ -106,14 +107,19 @@ def examine(
 
 def open_attached(tables: Sequence[Table], policy: Policy, kind: FileKind, attached: Attached) -> list[AttachedTables]:
     """Open what is attached to these tables. Raises InputError for a file that cannot be opened."""
-    funds = open_funds(attached.funds, policy)
-    choices = open_choices(attached.awards, policy)
-    if kind == "history" and funds is not None and len(tables) > 1:
+    of_funds = open_fund_files(attached.funds, attached.awards, policy)
+    if kind == "history" and of_funds.funds is not None and len(tables) > 1:
         raise refusal("funds_per_year")
-    files = [replace(own, funds=funds, choices=choices) for own in _scores_for(tables, policy, kind, attached)]
+    of_readers = _scores_for(tables, policy, kind, attached)
+    files = [replace(of_funds, scores=own.scores, conflicts=own.conflicts) for own in of_readers]
     for table, own in zip(tables, files, strict=False):
         refuse_swaps(table, kind, own, policy)
     return files
+
+
+def open_past_scores(tables: Sequence[Table], policy: Policy, attached: Attached) -> list[AttachedTables]:
+    """What goes with a round's history, if it has one. The other files are this round's."""
+    return open_attached(tables, policy, "history", attached.of_history) if tables else []
 
 
 def _scores_for(tables: Sequence[Table], policy: Policy, kind: FileKind, attached: Attached) -> list[AttachedTables]:
@@ -136,7 +142,7 @@ def _listed(source: HistorySource) -> list[TableSource]:
     return [source] if isinstance(source, str | PathLike | pd.DataFrame) else list(source)
 
 
-def _applicants(source: TableSource, policy: Policy, attached: Attached) -> Reading:
+def _applicants(source: TableSource, policy: Policy, attached: Attached) -> Examined:
     try:
         tables = applicant_tables(source, policy)
         files = open_attached(tables, policy, "applicants", attached)
@@ -151,7 +157,7 @@ def _applicants(source: TableSource, policy: Policy, attached: Attached) -> Read
     return cohort, problems
 
 
-def _history(source: HistorySource, policy: Policy, attached: Attached) -> Reading:
+def _history(source: HistorySource, policy: Policy, attached: Attached) -> Examined:
     tables, problems = history_tables(source, policy)
     if not tables:
         return None, problems or [Problem("no_rows")]
@@ -208,10 +214,11 @@ def history_tables(source: HistorySource, policy: Policy) -> tuple[list[Table], 
     return list(tables.values()), problems
 
 
-def accepted(readings: list[Reading], policy: Policy) -> list[Cohort]:
-    problems = [problem for _, found in readings for problem in found]
-    cohorts = [cohort for cohort, _ in readings if cohort is not None]
-    if len(cohorts) == len(readings):
+def accepted(examined: list[Examined], policy: Policy) -> list[Cohort]:
+    """The cohorts, with their levels spelt alike. Raises InputError with the problems of all."""
+    problems = [problem for _, found in examined for problem in found]
+    cohorts = [cohort for cohort, _ in examined if cohort is not None]
+    if len(cohorts) == len(examined):
         cohorts, found = harmonise(cohorts, policy)
         problems += found
     if problems:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from scholarship_audit.intake.apart import stands_apart
 from scholarship_audit.intake.attached import AttachedTables, missing_columns
-from scholarship_audit.intake.columns import Columns, Floats, Mask
+from scholarship_audit.intake.columns import Columns
 from scholarship_audit.intake.levels import spell
 from scholarship_audit.intake.marks import COUNTS, UNREAD, Marks, marks_in_columns, readers_of
 from scholarship_audit.intake.ranks import percentiles, unlike_ranks
@@ -21,8 +21,8 @@ from scholarship_audit.policy.model import Column, Merit, Policy
 from scholarship_audit.policy.names import level_key
 from scholarship_audit.policy.reviews import are_numbered, fewest_reviews
 from scholarship_audit.problems import Code, Problem
-from scholarship_audit.results.inputs import Source, SourceRole, Stray
-from scholarship_audit.stats.arrays import Codes
+from scholarship_audit.results.inputs import Stray
+from scholarship_audit.stats.arrays import Codes, Flags, Floats
 from scholarship_audit.tables.table import Table
 
 
@@ -35,7 +35,7 @@ class Reviewing:
         self.files = files
         self.current = current
         self.reviews: dict[str, Reviews] = {}
-        self._at_fault: dict[str, Mask] = {}
+        self._at_fault: dict[str, Flags] = {}
         self._unusable: list[Problem] = []
         self._others: list[Columns] = []
         self.sheet = self._open_sheet()
@@ -48,18 +48,13 @@ class Reviewing:
         """Those of the scores file and of the list of conflicts, by row."""
         return [*self._unusable, *(problem for own in self._others for problem in own.problems_by_row)]
 
-    @property
-    def sources(self) -> list[Source]:
-        both: dict[SourceRole, Table | None] = {"scores": self.files.scores, "conflicts": self.files.conflicts}
-        return [Source(role, one.file, one.sha256, len(one)) for role, one in both.items() if one is not None]
-
     def has(self, merit: Merit) -> bool:
         """Whether a criterion comes from reviews. A history may have kept only their mean."""
         if merit.scored:
             return self.current or self.files.scores is not None
         return bool(readers_of(self.columns, merit))
 
-    def values(self, name: str, merit: Merit, among: Mask) -> Floats:
+    def values(self, name: str, merit: Merit, among: Flags) -> Floats:
         """Each applicant's mean, with severity taken out if the policy says so. A history's is the plain one."""
         files = len(among)
         if merit.scored and self.sheet is None:
@@ -86,7 +81,7 @@ class Reviewing:
         self.reviews[name] = reviews
         return np.where(self._at_fault[name], np.nan, reviews.adjusted(files))
 
-    def require_enough(self, name: str, merit: Merit, among: Mask) -> None:
+    def require_enough(self, name: str, merit: Merit, among: Flags) -> None:
         """Flag the files with too few reviews, unless one of theirs is at fault already."""
         if name not in self.reviews or self.files.early:
             return
@@ -104,11 +99,11 @@ class Reviewing:
             return self.policy.applicants.id or name
         return next(iter(readers_of(self.columns, column)), name)
 
-    def as_percentiles(self, name: str, merit: Merit, ranks: Floats, among: Mask) -> Floats:
+    def as_percentiles(self, name: str, merit: Merit, ranks: Floats, among: Flags) -> Floats:
         """For a criterion with one rank per applicant."""
         given = np.flatnonzero(~np.isnan(ranks))
 
-        def flag(code: Code, marks: Mask, /, **details: Any) -> None:
+        def flag(code: Code, marks: Flags, /, **details: Any) -> None:
             self.columns.flag(code, name, np.isin(np.arange(len(ranks)), given[marks]), **details)
 
         one_reader = pd.Categorical.from_codes(np.zeros(len(given), dtype=int), pd.Index([""]))
@@ -116,7 +111,7 @@ class Reviewing:
         ranks[given] = self._ranked(merit, marks, among[given])
         return ranks
 
-    def _marks(self, merit: Merit, among: Mask) -> Marks:
+    def _marks(self, merit: Merit, among: Flags) -> Marks:
         if merit.scored and self.sheet:
             return self.sheet.marks(merit, among)
         readers = readers_of(self.columns, merit)
@@ -124,7 +119,7 @@ class Reviewing:
             self.columns, self.policy, readers, among, lambda reader: self.conflicts.get(level_key(reader), ())
         )
 
-    def _checked(self, name: str, merit: Merit, marks: Marks, among: Mask) -> Marks:
+    def _checked(self, name: str, merit: Merit, marks: Marks, among: Flags) -> Marks:
         """Zeros, then the range or the scores that stand apart, then ranks. What is at fault becomes NaN."""
         settings = self.policy.scores
         total = np.where(marks.why == COUNTS, marks.total, np.nan)
@@ -146,7 +141,7 @@ class Reviewing:
         marks = replace(marks, total=total, why=why)
         return replace(marks, total=self._ranked(merit, marks, matters)) if merit.within else marks
 
-    def _apart(self, name: str, merit: Merit, marks: Marks, total: Floats, matters: Mask) -> Mask:
+    def _apart(self, name: str, merit: Merit, marks: Marks, total: Floats, matters: Flags) -> Flags:
         """Readers share a scale, so their scores are looked at as one. A history goes on without a stray one."""
         if self.policy.scores.zero == "score":
             total = np.where(total == 0, np.nan, total)
@@ -163,7 +158,7 @@ class Reviewing:
         # The others' slips stop nothing, but must not be there to win on appeal.
         return found | (stands_apart(total) & ~matters) if self.current else found
 
-    def _ranked(self, merit: Merit, marks: Marks, matters: Mask) -> Floats:
+    def _ranked(self, merit: Merit, marks: Marks, matters: Flags) -> Floats:
         """Each reader's ranks within each panel, and each year, as percentiles."""
         within = merit.within or ""
         panel = marks.panel(within)
@@ -214,7 +209,7 @@ class Reviewing:
     def _open(self, table: Table, needed: Sequence[str]) -> Columns | None:
         """None if its rows cannot be joined to the applicants."""
         who = self.policy.applicants.id
-        problems = missing_columns(table, list(needed))
+        problems = missing_columns(table, needed)
         if not self.current and not self.columns.has(who):
             problems.append(Problem("column_missing", self.columns.table.file, column=who or "id"))
         self._unusable += problems

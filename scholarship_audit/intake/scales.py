@@ -1,20 +1,19 @@
 """A history's earlier years, brought onto today's scale: marks out of 4 then, and out of 100 now."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 
 from scholarship_audit.intake.apart import stands_apart
-from scholarship_audit.intake.columns import Columns, Fault, Floats, Mask
+from scholarship_audit.intake.columns import Columns, Fault
 from scholarship_audit.intake.levels import spell
 from scholarship_audit.intake.marks import readers_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import NOT_STATED
+from scholarship_audit.policy.shares import Scale
 from scholarship_audit.results.inputs import Conversion
-
-Scale = tuple[Decimal, Decimal]
+from scholarship_audit.stats.arrays import Flags, Floats
 
 # A scale holds nearly all of a year's values if it misses one in so many.
 _ONE_IN = 20
@@ -23,7 +22,7 @@ _FEWEST = 5
 _DECIMALS = 10
 
 
-def convert_scales(columns: Columns, policy: Policy, active: Mask) -> list[Conversion]:
+def convert_scales(columns: Columns, policy: Policy, active: Flags) -> list[Conversion]:
     """Have each column with `earlier_ranges` read on its `range` from now on, and say which years were converted."""
     conversions = []
     for name, column in policy.columns.items():
@@ -37,7 +36,7 @@ def convert_scales(columns: Columns, policy: Policy, active: Mask) -> list[Conve
             for place, heading in enumerate(headings):
                 values[place, rows], found = columns.read_rows(heading, rows)
                 faults[place] += found
-            scale = scale_of(values[:, rows & active].ravel(), scales)
+            scale = _likeliest_scale(values[:, rows & active].ravel(), scales)
             if scale is None or scale == column.range:
                 continue
             for own, its_faults in zip(values, faults, strict=True):
@@ -60,7 +59,7 @@ def convert_scales(columns: Columns, policy: Policy, active: Mask) -> list[Conve
     return conversions
 
 
-def scale_of(values: Floats, scales: Sequence[Scale]) -> Scale | None:
+def _likeliest_scale(values: Floats, scales: Sequence[Scale]) -> Scale | None:
     """The narrowest scale that holds nearly all of the values; else the one that holds most. None without values."""
     given = values[~np.isnan(values)]
     if not len(given):
@@ -75,7 +74,7 @@ def scale_of(values: Floats, scales: Sequence[Scale]) -> Scale | None:
     return min(narrowest_first, key=lambda scale: int(_outside(given, scale).sum()), default=None)
 
 
-def _years(columns: Columns, name: str | None) -> Iterator[tuple[str | None, Mask]]:
+def _years(columns: Columns, name: str | None) -> Iterator[tuple[str | None, Flags]]:
     """The rows of each value of the round column; without one, all of them."""
     if not name or not columns.has(name):
         yield None, columns.everyone
@@ -85,7 +84,7 @@ def _years(columns: Columns, name: str | None) -> Iterator[tuple[str | None, Mas
         yield year, np.asarray(rounds == year)
 
 
-def _outside(values: Floats, scale: Scale) -> Mask:
+def _outside(values: Floats, scale: Scale) -> Flags:
     return (values < float(scale[0])) | (values > float(scale[1]))
 
 

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from scholarship_audit.intake.apart import stands_apart
-from scholarship_audit.intake.columns import UNKNOWN, Columns, Mask
+from scholarship_audit.intake.columns import UNKNOWN, Columns
 from scholarship_audit.intake.levels import spell
 from scholarship_audit.intake.marks import CONFLICTED, COUNTS, RECUSED, UNFINISHED, Marks, recusals
 from scholarship_audit.intake.score_files import STATUS_HEADINGS, file_column
 from scholarship_audit.policy.model import Merit, Policy
 from scholarship_audit.policy.names import level_key
 from scholarship_audit.problems import Code
-from scholarship_audit.stats.arrays import Codes
+from scholarship_audit.stats.arrays import Codes, Flags
 
 FINISHED = (
     *("complete", "completed", "submitted", "finished", "done", "final", "scored"),
@@ -28,6 +28,8 @@ UNFINISHED_WORDS = (
 Conflicts = dict[str, set[int]]
 _NOBODY = -1
 _SEVERAL = -2
+# The lists that a review's status may be in: the policy's own, then the usual words.
+_COUNTED, _UNCOUNTED, _RECUSAL, _DONE, _NOT_DONE = range(5)
 
 
 class ScoreSheet:
@@ -51,7 +53,7 @@ class ScoreSheet:
                 barred = (self.readers.codes == code) & np.isin(self.file, list(files))
                 self.why[barred & (self.why == COUNTS)] = CONFLICTED
 
-    def marks(self, merit: Merit, among: Mask) -> Marks:
+    def marks(self, merit: Merit, among: Flags) -> Marks:
         """A criterion's totals. Faults are only noted in the reviews of those applicants whom it is read `among`."""
         columns = self.columns
         known = (self.file >= 0) & ~self.readers.isna()
@@ -64,7 +66,7 @@ class ScoreSheet:
         # A finished review without this criterion's marks is one of another criterion, such as an interview.
         rows = np.flatnonzero(known & (filled.any(axis=0) | (self.why != COUNTS)))
 
-        def flag(code: Code, marks: Mask, /, **details: Any) -> None:
+        def flag(code: Code, marks: Flags, /, **details: Any) -> None:
             at_fault = np.isin(np.arange(len(known)), rows[marks])
             is_plain = list(merit.scored.values()) == [1]
             if code == "out_of_range" and not is_plain:
@@ -83,7 +85,7 @@ class ScoreSheet:
             panel=panel,
         )
 
-    def _part(self, name: str, merit: Merit, matters: Mask) -> Any:
+    def _part(self, name: str, merit: Merit, matters: Flags) -> Any:
         """One column of a rubric. A slip in it can hide within the range of the total, so it is looked at alone."""
         self.columns.flag_failed(name, matters)
         part = self.columns.numbers(name, None, matters)
@@ -105,17 +107,18 @@ class ScoreSheet:
         recused = np.any([columns.meanings(name, [recusals(self.policy)]) == 0 for name in rubric], axis=0)
         why = np.select([recused, empty], [RECUSED, UNFINISHED], COUNTS)
         settings = self.policy.scores
-        lists = [settings.counted, settings.uncounted, recusals(self.policy), FINISHED, UNFINISHED_WORDS]
-        if settings.counted:
-            lists[3] = ()
+        finished = () if settings.counted else FINISHED
+        lists = [settings.counted, settings.uncounted, recusals(self.policy), finished, UNFINISHED_WORDS]
         if settings.status:
             status = columns.meanings(settings.status, lists)
             columns.flag_failed(settings.status, why == COUNTS)
             near = [*(settings.counted or FINISHED), *settings.uncounted]
             columns.flag("unknown_review_status", settings.status, (why == COUNTS) & (status == UNKNOWN), near)
-            return np.select([recused | (status == 2), np.isin(status, [1, 4])], [RECUSED, UNFINISHED], why)
+            is_unfinished = np.isin(status, [_UNCOUNTED, _NOT_DONE])
+            return np.select([recused | (status == _RECUSAL), is_unfinished], [RECUSED, UNFINISHED], why)
         for name in filter(columns.has, STATUS_HEADINGS):
-            columns.flag("status_undeclared", name, (why == COUNTS) & np.isin(columns.meanings(name, lists), [2, 4]))
+            is_left_out = np.isin(columns.meanings(name, lists), [_RECUSAL, _NOT_DONE])
+            columns.flag("status_undeclared", name, (why == COUNTS) & is_left_out)
         return why
 
     def _flag_repeats(self) -> None:
@@ -136,11 +139,11 @@ class ScoreSheet:
 
 def files_of(columns: Columns, applicants: Columns, policy: Policy, heading: str) -> Codes:
     """The applicant's row for each row of another file. Where ids recur from year to year, the round counts too."""
-    ours = _keys(applicants, policy.applicants.id or "")
-    theirs = _keys(columns, heading)
+    ours = applicants.cells(policy.applicants.id or "").keys_by_row()
+    theirs = columns.cells(heading).keys_by_row()
     if (round_ := policy.applicants.round) and columns.has(round_) and applicants.has(round_):
-        ours = ours + "\n" + _keys(applicants, round_)
-        theirs = theirs + "\n" + _keys(columns, round_)
+        ours = ours + "\n" + applicants.cells(round_).keys_by_row()
+        theirs = theirs + "\n" + columns.cells(round_).keys_by_row()
     rows = pd.Series(np.arange(len(ours)), index=ours)
     rows = rows.mask(rows.index.duplicated(keep=False), _SEVERAL)
     found = rows[~rows.index.duplicated()].reindex(theirs, fill_value=_NOBODY).to_numpy()
@@ -152,7 +155,7 @@ def read_conflicts(columns: Columns, applicants: Columns, policy: Policy, reader
     heading = policy.scores.reader
     files = files_of(columns, applicants, policy, file_column(policy))
     flag_strangers(columns, file_column(policy), files, columns.everyone)
-    names = _keys(columns, heading)
+    names = columns.cells(heading).keys_by_row()
     blank = names == ""
     columns.flag("blank_reader", heading, blank)
     columns.flag("unknown_reader", heading, ~blank & ~np.isin(names, [level_key(name) for name in readers]), readers)
@@ -162,12 +165,7 @@ def read_conflicts(columns: Columns, applicants: Columns, policy: Policy, reader
     return dict(conflicts)
 
 
-def _keys(columns: Columns, name: str) -> Any:
-    cells = columns.cells(name)
-    return np.array(list(map(level_key, cells.texts)), dtype=object)[cells.codes]
-
-
-def flag_strangers(columns: Columns, name: str, files: Codes, among: Mask) -> None:
+def flag_strangers(columns: Columns, name: str, files: Codes, among: Flags) -> None:
     """Flag the ids that `files_of` found no one applicant for."""
     columns.flag_failed(name, among)
     columns.flag("unknown_file", name, among & (files == _NOBODY))

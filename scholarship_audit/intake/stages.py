@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from scholarship_audit.intake.columns import UNKNOWN, Columns, Mask
+from scholarship_audit.intake.columns import UNKNOWN, Columns
 from scholarship_audit.intake.standing import Decisions
 from scholarship_audit.policy.model import Policy, Stage
 from scholarship_audit.policy.names import misspells
 from scholarship_audit.problems import Problem
+from scholarship_audit.stats.arrays import Flags
 from scholarship_audit.tables.numbers import NO, YES
 
 NOT_KNOWN = -1
@@ -16,11 +17,11 @@ _TICKS = {"x", "✓", "✔", "☑"}
 
 
 def read_stages(
-    columns: Columns, policy: Policy, read: Decisions, active: Mask, *, current: bool, early: bool
+    columns: Columns, policy: Policy, read: Decisions, active: Flags, *, current: bool, early: bool
 ) -> NDArray[np.int8]:
     """The number, from 1, of the stage at which each stopped; or PASSED_ALL. A history may have NOT_KNOWN.
 
-    `early`, a stage may not have been decided yet, for some or for all. They have then not stopped.
+    While it is `early`, a stage may not have been decided yet, for some or for all. They have then not stopped.
     """
     stopped = np.full(len(active), PASSED_ALL, dtype=np.int8)
     if not early and not all(columns.has(stage.column) for stage in policy.stages.values()):
@@ -52,7 +53,7 @@ def read_stages(
     return stopped.clip(PASSED_ALL) if early else stopped
 
 
-def _passed(columns: Columns, stage: Stage, reached: Mask) -> Mask:
+def _passed(columns: Columns, stage: Stage, reached: Flags) -> Flags:
     """Without a list of `failed` values, any other value fails; unless it may be a slip for one that passes."""
     passing = stage.passed or _lone_tick(columns, stage) or tuple(sorted(YES))
     found = columns.meanings(stage.column, [passing, stage.failed, NO])

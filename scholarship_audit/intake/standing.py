@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from scholarship_audit.intake.columns import UNKNOWN, Columns, Mask
+from scholarship_audit.intake.columns import UNKNOWN, Columns
 from scholarship_audit.policy.model import Applicants, Outcome
 from scholarship_audit.problems import Problem
+from scholarship_audit.stats.arrays import Flags
 from scholarship_audit.tables.numbers import NO, YES
 
 STANDINGS = ("active", "withdrawn", "ineligible", "ignored")
@@ -20,7 +21,7 @@ _SHOWN = ("1", "0", "yes", "no", "oui", "non", "true", "false")
 class Decisions:
     standing: NDArray[np.intp]
     decision: NDArray[np.int8] | None = None
-    alternate: Mask | None = None
+    alternate: Flags | None = None
 
 
 def read_decisions(columns: Columns, who: Applicants, *, decided: bool) -> Decisions:
@@ -33,7 +34,8 @@ def read_decisions(columns: Columns, who: Applicants, *, decided: bool) -> Decis
         unknown = (found == UNKNOWN) & ~columns.blank(who.status)
         if columns.table.places(who.status) != columns.table.places(who.decision or "") or not decided:
             columns.flag("unknown_status", who.status, unknown, (*who.active, *who.withdrawn, *who.ineligible))
-        standing[found == _WITHDRAWN], standing[found == _INELIGIBLE] = WITHDRAWN, INELIGIBLE
+        standing[found == _WITHDRAWN] = WITHDRAWN
+        standing[found == _INELIGIBLE] = INELIGIBLE
     if not who.decision or not (decided or columns.has(who.decision)):
         return Decisions(standing)
     lists = [who.withdrawn, who.ineligible, who.ignored, who.alternate, who.awarded, who.refused]
@@ -41,7 +43,8 @@ def read_decisions(columns: Columns, who: Applicants, *, decided: bool) -> Decis
     active = standing == ACTIVE
     if decided or (not who.status and (who.withdrawn or who.ineligible)):
         columns.flag_failed(who.decision, active)
-    standing[active & (found == _WITHDRAWN)], standing[active & (found == _INELIGIBLE)] = WITHDRAWN, INELIGIBLE
+    standing[active & (found == _WITHDRAWN)] = WITHDRAWN
+    standing[active & (found == _INELIGIBLE)] = INELIGIBLE
     if not decided:
         return Decisions(standing)
     near = [value for values in lists for value in values] + list(() if who.awarded else _SHOWN)
@@ -51,13 +54,13 @@ def read_decisions(columns: Columns, who: Applicants, *, decided: bool) -> Decis
     return Decisions(standing, decision, found == _ALTERNATE if who.alternate else None)
 
 
-def blanks_for_refusals(columns: Columns, name: str, decision: NDArray[np.int8], undecided: Mask) -> None:
+def blanks_for_refusals(columns: Columns, name: str, decision: NDArray[np.int8], undecided: Flags) -> None:
     """A list that only marks its winners would read as a history in which everybody won."""
     if columns.has(name) and (undecided & columns.blank(name)).any() and (decision == 1).any() and 0 not in decision:
         columns.problems.append(Problem("blank_refusals", columns.table.file, column=columns.table.heading(name)))
 
 
-def read_outcome(columns: Columns, outcome: Outcome, among: Mask) -> NDArray[np.int8]:
+def read_outcome(columns: Columns, outcome: Outcome, among: Flags) -> NDArray[np.int8]:
     found = _with_answers(columns, outcome.column, [outcome.unknown, outcome.success, outcome.failure])
     unknown = among & (found == UNKNOWN) & ~columns.blank(outcome.column)
     columns.flag("unknown_outcome", outcome.column, unknown, (*outcome.success, *outcome.failure))

@@ -64,12 +64,11 @@ def kind_of_file(table: Table, policy: Policy) -> FileKind:
 
 def summarise_columns(table: Table, cohort: Cohort, policy: Policy, kind: FileKind) -> list[ColumnSummary]:
     table = under_headings(table, policy)
-    spare = unused_headings(table)
     summaries = []
     for field in fields_of(policy, kind):
         heading = next((table.header[place] for place in table.places(field.name)), None)
         if heading is None and field.name not in cohort.reviews:
-            summaries.append(ColumnSummary(field.name, field.role, None, suggestion=nearest(field.name, spare)))
+            summaries.append(ColumnSummary(field.name, field.role, None, suggestion=nearest(field.name, table.unread)))
             continue
         if field.role == "reader":
             columns = Columns(table, policy.file.decimal)
@@ -100,10 +99,6 @@ def summarise_reviews(cohort: Cohort) -> tuple[ReviewsRead, ...]:
             )
         )
     return tuple(summaries)
-
-
-def unused_headings(table: Table) -> list[str]:
-    return [heading for place, heading in enumerate(table.header) if heading and place not in table.columns]
 
 
 def content_digest(cohort: Cohort) -> str:

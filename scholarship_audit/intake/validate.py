@@ -1,5 +1,6 @@
 """One table, read under a policy. Levels are still spelt as the file has them, and rows are in its order."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from scholarship_audit.intake.attached import AttachedTables
 from scholarship_audit.intake.budget_columns import read_amounts, read_pools
 from scholarship_audit.intake.cohort import Cohort
-from scholarship_audit.intake.columns import UNKNOWN, Columns, Mask
+from scholarship_audit.intake.columns import UNKNOWN, Columns
 from scholarship_audit.intake.conditions import failing, guard_choices, question_commas, question_failures, read_answers
 from scholarship_audit.intake.criteria import read_levels, read_values
 from scholarship_audit.intake.fields import FileKind, fields_of, has_decisions, heading_problems
@@ -34,11 +35,13 @@ from scholarship_audit.policy.model import Column, Merit, Policy
 from scholarship_audit.policy.names import is_not_stated
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.results.inputs import Source
+from scholarship_audit.stats.arrays import Flags
 from scholarship_audit.tables import limits
 from scholarship_audit.tables.table import Table
 
 
 def validate(table: Table, policy: Policy, kind: FileKind, files: AttachedTables) -> tuple[Cohort, list[Problem]]:
+    """What can be read of the table and its attached files, and every problem in them."""
     columns = Columns(table, policy.file.decimal)
     who = policy.applicants
     current = kind == "applicants"
@@ -84,9 +87,8 @@ def validate(table: Table, policy: Policy, kind: FileKind, files: AttachedTables
         # What is only scored after a stage is blank for those who stopped there; and early on, for anybody.
         ranked = active & (facts.get("stopped_at", 0) == 0) & (not files.early)
         for name in policy.eligibility:
-            _require_answers(
-                reviewing, name, values[name], ranked if name in policy.merit else active, standing != stated
-            )
+            among = ranked if name in policy.merit else active
+            _require_answers(reviewing, name, values[name], among, ruled_out=standing != stated)
         # A blank that only some funds' rules count fails those funds, and stops nothing.
         general = under_rule(policy, GENERAL).merit
         for name, merit in policy.merit.items():
@@ -103,13 +105,13 @@ def validate(table: Table, policy: Policy, kind: FileKind, files: AttachedTables
     _flag_failed_cells(columns, policy, kind, active)
     facts["standing"] = pd.Categorical.from_codes(standing, pd.Index(STANDINGS))
     groups = {name: _groups(columns, policy, name) for name in policy.groups}
-    sources = [Source(role=kind, file=part.file, sha256=part.sha256, rows=len(part)) for part in table.parts]
-    frames = [pd.DataFrame(data, index=pd.RangeIndex(len(table)), copy=False) for data in (values, groups, facts)]
+    given = [*((kind, part) for part in table.parts), *files.tables.items()]
+    frame = partial(pd.DataFrame, index=pd.RangeIndex(len(table)), copy=False)
     cohort = Cohort(
-        values=frames[0],
-        groups=frames[1],
-        facts=frames[2],
-        sources=(*sources, *reviewing.sources, *funding.sources),
+        values=frame(values),
+        groups=frame(groups),
+        facts=frame(facts),
+        sources=tuple(Source(role=role, file=one.file, sha256=one.sha256, rows=len(one)) for role, one in given),
         funds=funding.funds,
         choices=funding.choices,
         strays=tuple(sorted(columns.strays, key=lambda stray: stray.row)),
@@ -119,16 +121,10 @@ def validate(table: Table, policy: Policy, kind: FileKind, files: AttachedTables
         from_workbook=bool(table.parts[0].sheets),
     )
     of_headings = [one for part in table.parts for one in heading_problems(part, policy, kind, files)]
-    return cohort, [*of_headings, *reviewing.problems, *funding.problems, *_in_order(columns.problems, table)]
+    return cohort, [*of_headings, *reviewing.problems, *funding.problems, *columns.problems_by_row]
 
 
-def _in_order(problems: list[Problem], table: Table) -> list[Problem]:
-    """By sheet, then by row."""
-    sheets: dict[str | None, int] = {part.file: place for place, part in enumerate(table.parts)}
-    return sorted(problems, key=lambda one: (one.code == "and_more", sheets.get(one.file, 0), one.row or 0))
-
-
-def _flag_failed_cells(columns: Columns, policy: Policy, kind: FileKind, active: Mask) -> None:
+def _flag_failed_cells(columns: Columns, policy: Policy, kind: FileKind, active: Flags) -> None:
     """A cell whose formula failed has been read as blank. It is a problem wherever its value would have been used."""
     in_every_row = {"status", "group"}
     passed_over = {"decision", "stage"}  # seen to as they were read
@@ -167,7 +163,7 @@ def _apply_conditions(reviewing: Reviewing, read: Decisions) -> dict[str, Any]:
     return values
 
 
-def _require_answers(reviewing: Reviewing, name: str, values: Any, among: Mask, ruled_out: Mask) -> None:
+def _require_answers(reviewing: Reviewing, name: str, values: Any, among: Flags, ruled_out: Flags) -> None:
     """Nobody meets a condition on a blank, or fails one on fewer reviews than it takes to be ranked."""
     condition = reviewing.policy.eligibility[name]
     if "" not in condition.allowed:
@@ -176,7 +172,7 @@ def _require_answers(reviewing: Reviewing, name: str, values: Any, among: Mask, 
         reviewing.require_enough(name, merit, ruled_out & failing(condition, values))
 
 
-def _flag_blank(reviewing: Reviewing, code: Code, name: str, blank: Mask) -> None:
+def _flag_blank(reviewing: Reviewing, code: Code, name: str, blank: Flags) -> None:
     merit = reviewing.policy.merit.get(name)
     if merit and reviewing.has(merit):
         reviewing.require_enough(name, merit, blank)
@@ -184,7 +180,7 @@ def _flag_blank(reviewing: Reviewing, code: Code, name: str, blank: Mask) -> Non
         reviewing.columns.flag(code, name, blank)
 
 
-def _require_score(reviewing: Reviewing, name: str, merit: Merit, values: Any, active: Mask, ranked: Mask) -> None:
+def _require_score(reviewing: Reviewing, name: str, merit: Merit, values: Any, active: Flags, ranked: Flags) -> None:
     """Everybody who is `ranked` must get a score: nobody comes last for want of one."""
     columns = reviewing.columns
     _flag_blank(reviewing, "blank_merit", name, ranked & pd.isna(values))

@@ -13,9 +13,9 @@ from scholarship_audit.policy.names import fold, heading_key, level_key, nearest
 from scholarship_audit.policy.shares import TOTAL, held, scale_of
 from scholarship_audit.problems import Code, Problem
 
-# Of a budget's keys: those of which one at most may be given, and those that need one of some others.
 # The funds sheet is the rest of the budget.
 BUDGET_BESIDE_FUNDS = {"currency", "alternates", "min_rate", "max_rate"}
+# Of a budget's keys: those of which one at most may be given, and those that need one of some others.
 _RIVALS = (
     ("rate", "awards", "places"),
     ("amount", "amount_column", "tiers"),
@@ -47,6 +47,7 @@ def left_open(policy: Policy) -> list[str]:
 
 
 def contradictions(policy: Policy) -> Iterator[Problem]:
+    """Every clash between settings. Even a draft may have none."""
     yield from _roles(policy)
     yield from _meanings(policy)
     yield from _files(policy)
@@ -64,6 +65,10 @@ def contradictions(policy: Policy) -> Iterator[Problem]:
 
 def _problem(code: Code, key: str, value: object = None, **details: Any) -> Problem:
     return Problem(code, value=None if value is None else str(value), details={"key": key, **details})
+
+
+def _two_roles(column: str, first: str, second: str) -> Problem:
+    return Problem("policy_two_roles", column=column, details={"first": first, "second": second})
 
 
 def _ordered(key: str, low: Decimal | None, high: Decimal | None) -> Iterator[Problem]:
@@ -90,7 +95,7 @@ def _roles(policy: Policy) -> Iterator[Problem]:
         identifies = first == "applicants.id" and second in ("applicants.email", "applicants.name")
         # Headings such as "A-1" and "A1" are told apart where a file has both.
         if not identifies and (fold(name) == fold(other) or first != second):
-            yield Problem("policy_two_roles", column=name, details={"first": first, "second": second})
+            yield _two_roles(name, first, second)
 
 
 def _files(policy: Policy) -> Iterator[Problem]:
@@ -100,9 +105,7 @@ def _files(policy: Policy) -> Iterator[Problem]:
     for key, names in (("[headings]", policy.headings), ("file.lacking", policy.file.lacking)):
         for name in names:
             if name not in columns:
-                yield Problem(
-                    "policy_no_such_column", value=name, details={"key": key}, suggestion=nearest(name, columns)
-                )
+                yield replace(_problem("policy_no_such_column", key, name), suggestion=nearest(name, columns))
     owners = {heading_key(name): name for name in columns}
     for name, others in policy.headings.items():
         for other in others:
@@ -150,7 +153,7 @@ def _scores(policy: Policy) -> Iterator[Problem]:
     roles = [(name, key) for key, name in keys.items() if name] + [(name, "scored") for name in policy.rubric]
     for (name, first), (other, second) in combinations(roles, 2) if policy.rubric else ():
         if fold(name) == fold(other):
-            yield Problem("policy_two_roles", column=name, details={"first": first, "second": second})
+            yield _two_roles(name, first, second)
 
 
 def _stages(policy: Policy) -> Iterator[Problem]:
@@ -159,8 +162,7 @@ def _stages(policy: Policy) -> Iterator[Problem]:
     for name, stage in policy.stages.items():
         yield from _distinct(f"stages.{name}", [stage.passed, stage.failed])
         if twin := described.get(heading_key(stage.column)):
-            details = {"first": f"[{policy.role(twin)}]", "second": f"stages.{name}"}
-            yield Problem("policy_two_roles", column=twin, details=details)
+            yield _two_roles(twin, f"[{policy.role(twin)}]", f"stages.{name}")
 
 
 def _meanings(policy: Policy) -> Iterator[Problem]:
@@ -202,14 +204,14 @@ def _distinct(key: str, lists: Iterable[Iterable[str]]) -> Iterator[Problem]:
 def _column(key: str, column: Column) -> Iterator[Problem]:
     if column.range:
         yield from _ordered(f"{key}.range", *column.range)
-    if not column.is_category:
-        yield from _earlier_ranges(key, column)
     if column.is_category:
         for setting in ("transform", "range", "earlier_ranges", "cap", "scale", "readers", "scored", "within"):
             if getattr(column, setting, None) not in (None, (), {}):
                 yield _problem("policy_excludes", f"{key}.{setting}", other='kind = "category"')
-    elif column.reference is not None:
-        yield _problem("policy_needs", f"{key}.reference", other='kind = "category"')
+    else:
+        yield from _earlier_ranges(key, column)
+        if column.reference is not None:
+            yield _problem("policy_needs", f"{key}.reference", other='kind = "category"')
     if isinstance(column, Merit):
         yield from _distinct(f"{key}.points", ([level] for level in column.points))
         yield from _among(f"{key}.reference", column.reference, column.points)
@@ -323,9 +325,7 @@ def _funds(policy: Policy) -> Iterator[Problem]:
         yield from _ordered(f"funds.ranges.{name}", *limits)
     for name in funds.columns:
         if heading_key(name) == heading_key(policy.applicants.decision or ""):
-            yield Problem(
-                "policy_two_roles", column=name, details={"first": "applicants.decision", "second": "[funds]"}
-            )
+            yield _two_roles(name, "applicants.decision", "[funds]")
         for other in (*policy.columns, *policy.groups, *policy.eligibility):
             if other != name and heading_key(other) == heading_key(name):
                 yield _problem("policy_spelling", f"funds.conditions.{name}", other)
@@ -339,12 +339,10 @@ def _rule(policy: Policy, name: str) -> Iterator[Problem]:
     if name != GENERAL or has_general_rule(policy):
         for problem in (*_weights(own), *_shares(own)):
             key = problem.details.get("key", "")
-            is_renamed = name != GENERAL and key.startswith("rule.")
-            yield (
-                replace(problem, details={**problem.details, "key": f"rules.{name}{key[4:]}"})
-                if is_renamed
-                else problem
-            )
+            if name != GENERAL and key.startswith("rule."):
+                yield replace(problem, details={**problem.details, "key": f"rules.{name}{key.removeprefix('rule')}"})
+            else:
+                yield problem
 
 
 def _weights(policy: Policy) -> Iterator[Problem]:

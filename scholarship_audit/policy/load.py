@@ -1,6 +1,7 @@
 """Reading a policy, with every problem in it reported at once."""
 
 import dataclasses
+import io
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -36,20 +37,28 @@ _CODES_BY_TYPE: dict[str, Code] = {"int": "policy_whole_number", "decimal": "pol
 def load_policy(source: PolicySource, *, draft: bool = False) -> Policy:
     """The policy in a TOML file. A `draft` may still hold undecided value judgements."""
     if isinstance(source, Policy):
-        if problems := [*contradictions(source), *(() if draft else undecided(source))]:
+        if problems := _faults(source, draft=draft):
             raise InputError(problems, source.language)
         return source
     path = Path(source)
     try:
-        text = path.read_text("utf-8-sig")
+        content = path.read_bytes()
     except OSError as error:
         raise refusal("policy_unreadable", file=str(path), reason=error.strerror) from error
+    return decode_policy(content, path.name, draft=draft)
+
+
+def decode_policy(content: bytes, file: str, *, draft: bool) -> Policy:
+    """The same from a file's bytes."""
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError as error:
-        raise refusal("policy_encoding", file=path.name) from error
-    return parse_policy(text, path.name, draft=draft)
+        raise refusal("policy_encoding", file=file) from error
+    return parse_policy(text, file, draft=draft)
 
 
 def parse_policy(text: str, file: str = "policy.toml", *, draft: bool = False) -> Policy:
+    """The same from TOML text."""
     try:
         settings = tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
@@ -61,11 +70,15 @@ def parse_policy(text: str, file: str = "policy.toml", *, draft: bool = False) -
     except ValidationError as error:
         problems = list(_shape_problems(error, settings))
     else:
-        problems = [*contradictions(policy), *(() if draft else undecided(policy))]
+        problems = _faults(policy, draft=draft)
         if not problems:
             return policy
     language = "fr" if settings.get("language") == "fr" else "en"
     raise InputError((dataclasses.replace(problem, file=file) for problem in problems), language)
+
+
+def _faults(policy: Policy, *, draft: bool) -> list[Problem]:
+    return [*contradictions(policy), *(() if draft else undecided(policy))]
 
 
 def _shape_problems(error: ValidationError, settings: Mapping[str, Any]) -> Iterator[Problem]:

@@ -42,6 +42,7 @@ Values = Annotated[tuple[Value, ...], BeforeValidator(_as_list)]
 Share = Annotated[Decimal, Field(ge=0, le=1)]
 Money = Annotated[Decimal, Field(gt=0)]
 Count = Annotated[int, Field(ge=0), BeforeValidator(_not_a_switch)]
+OneOrMore = Annotated[int, Field(ge=1), BeforeValidator(_not_a_switch)]
 Role = Literal["merit", "context", "screen", "group"]
 CheckName = Literal[
     "budget",
@@ -190,7 +191,7 @@ class Scores(Section):
     uncounted: Values = ()
     recused: Values = ()
     zero: Literal["score", "unread"] | None = None
-    fewest: Annotated[int, Field(ge=1), BeforeValidator(_not_a_switch)] = 2
+    fewest: OneOrMore = 2
     adjust: Literal["none", "severity"] = "none"
 
 
@@ -254,8 +255,7 @@ class FundRule(Section):
 
 def _as_fund_rule(value: Any) -> Any:
     """People write the weights straight under the heading."""
-    is_bare = isinstance(value, dict) and not value.keys() & {"weights", "shares"}
-    if not is_bare:
+    if not isinstance(value, dict) or value.keys() & {"weights", "shares"}:
         return value
     weights = {column: weight for column, weight in value.items() if column != "label"}
     return {key: value[key] for key in value.keys() - weights.keys()} | {"weights": weights}
@@ -293,7 +293,7 @@ class Funds(Section):
     bases: dict[str, str] = {}
     sheet: Value | None = None
     max_money: Money | None = None
-    max_awards: Annotated[int, Field(ge=1), BeforeValidator(_not_a_switch)] | None = None
+    max_awards: OneOrMore | None = None
     outside_aid: str | None = None
     chosen: Chosen = Field(default_factory=Chosen)
 
@@ -404,12 +404,16 @@ class Policy(Section):
     def role(self, column: str) -> Role:
         if column in self.groups:
             return "group"
-        return "merit" if column in self.merit else "context" if column in self.context else "screen"
+        if column in self.merit:
+            return "merit"
+        return "context" if column in self.context else "screen"
 
     def level_points(self, column: str) -> dict[str, Decimal]:
         """The points that the policy gives each level of a merit column, under [rule] or in its own section."""
         weight = (self.rule.weights or {}).get(column)
-        return weight if isinstance(weight, dict) else self.merit[column].points if column in self.merit else {}
+        if isinstance(weight, dict):
+            return weight
+        return self.merit[column].points if column in self.merit else {}
 
     def to_dict(self) -> dict[str, Any]:
         """The settings as written, in JSON values; `Policy.model_validate` reads them back."""

@@ -54,8 +54,9 @@ class Criterion:
     @classmethod
     def of(cls, column: str, merit: Merit, weight: Weight) -> Self:
         if isinstance(weight, dict):
-            return cls(column, Decimal(1), weight)
-        return cls(column, weight, merit.points or None, merit.transform == "log", merit.cap, merit.better)
+            return cls(column, weight=Decimal(1), levels=weight)
+        logged = merit.transform == "log"
+        return cls(column, weight, levels=merit.points or None, logged=logged, cap=merit.cap, better=merit.better)
 
     @classmethod
     def of_share(cls, column: str, merit: Merit, share: Decimal) -> Self:
@@ -97,7 +98,10 @@ class Criterion:
 
 @dataclass(frozen=True)
 class Rule:
-    """`unused` names the merit columns whose learned weight ran against their `better`, or could not be learned."""
+    """A score is the sum of the points of its `criteria`.
+
+    `unused` names the merit columns whose learned weight ran against their `better`, or could not be learned.
+    """
 
     criteria: tuple[Criterion, ...]
     origin: Origin

@@ -16,11 +16,11 @@ from scholarship_audit.problems import Problem
 from scholarship_audit.setup import funds, scores, stages, values
 from scholarship_audit.setup.brackets import in_order, order_of, points_in_order
 from scholarship_audit.setup.changes import rescale, say_what_it_became
-from scholarship_audit.setup.finish import scale_of
+from scholarship_audit.setup.finish import share_ends
 from scholarship_audit.setup.fund_doubts import fund_doubts, give_mend, mend_of
 from scholarship_audit.setup.guessing import guess_again
 from scholarship_audit.setup.roles import declare, entries, give_roles, named_columns
-from scholarship_audit.setup.settings import Settings, criteria_with, get, is_category, put, tidy
+from scholarship_audit.setup.settings import WAYS, Settings, criteria_with, get, is_category, put, tidy
 from scholarship_audit.setup.state import Question, Setup
 from scholarship_audit.setup.typed_numbers import NUMBERS, as_typed, read_typed
 
@@ -34,7 +34,7 @@ NO_PANELS = "-"
 _RIVALS = {
     "limit": ("budget", ("awards", "rate", "pool", "places", "pool_money")),
     "worth": ("budget", ("amount", "amount_column", "tiers")),
-    "weighing": ("rule", ("shares", "weights")),
+    "weighing": ("rule", WAYS),
 }
 # The kinds whose answer may leave no trace in the settings.
 _REMEMBERED = (*_RIVALS, "twin", "declare", "rescale", "use", "fund_use", "mend", "within")
@@ -89,11 +89,10 @@ def shown(setup: Setup, question: Question, language: str) -> str:
         case "order":
             return order_of(get(settings, *key, "points") or {}, in_order(_values(setup, key[1])))
         case "scale":
-            ends = scale_of(setup, key[1])
+            ends = share_ends(setup, key[1])
             value = ends[int(key[3])] if ends else None
-    if value in (None, UNDECIDED) or (
-        question.when.startswith("pool:") and question.when[5:] != get(settings, "budget", "pool")
-    ):
+    is_other_pool = question.when.startswith("pool:") and question.when != f"pool:{get(settings, 'budget', 'pool')}"
+    if value in (None, UNDECIDED) or is_other_pool:
         return ""
     if question.kind in NUMBERS:
         return as_typed(question.kind, Decimal(value), language)
@@ -105,7 +104,10 @@ def shown(setup: Setup, question: Question, language: str) -> str:
 
 
 def answer(setup: Setup, answers: Mapping[Question, str], language: str) -> Setup:
-    """Raises InputError with every answer that cannot be read; each problem's `question` detail says which."""
+    """The set-up with these answers applied.
+
+    Raises InputError with every answer that cannot be read; each problem's `question` detail says which.
+    """
     choices = (LIMIT, WORTH, WEIGHING, DECIDER)
     chosen = {"", *(answers.get(choice, shown(setup, choice, language)) for choice in choices)}
     asked = {question: text.strip() for question, text in answers.items() if _applies(question, answers, chosen)}
@@ -114,7 +116,7 @@ def answer(setup: Setup, answers: Mapping[Question, str], language: str) -> Setu
 
     roles = {str(question.key[0]): text for question, text in asked.items() if question.kind == "role" and text}
     aside = {entry.name for entry in entries(setup) if roles.get(entry.name, entry.role) == "aside"}
-    give_roles(setup, setup.settings, roles)
+    give_roles(setup, roles)
     if uses := {str(question.key[0]): text for question, text in asked.items() if question.kind == "use" and text}:
         scores.give_uses(setup, uses)
     if uses := {str(question.key[0]): text for question, text in asked.items() if question.kind == "fund_use" and text}:
@@ -218,24 +220,24 @@ def _choose(settings: Settings, kind: str, choice: str) -> None:
 
 
 def _apply(setup: Setup, question: Question, text: str, language: str) -> None:
-    settings, kind, key = setup.settings, question.kind, question.key
+    settings = setup.settings
+    kind = question.kind
+    key = question.key
     value: Any = " ".join(text.split()) or None
     if text and kind in NUMBERS:
         value = read_typed(kind, text, language)
     match kind:
         case "meaning":
             role = str(key[0])
-            values.give_meaning(
-                settings, _values(setup, get(settings, "applicants", role) or ""), str(key[1]), text, role
-            )
+            seen = _values(setup, get(settings, "applicants", role) or "")
+            values.give_meaning(settings, seen, str(key[1]), text, role)
         case "became":
             say_what_it_became(setup, question, text)
         case "rescale" if value:
             rescale(setup, str(key[0]), str(key[1]), value)
-        case "declare":
-            if text == "yes":
-                declare(setup, role=str(key[0]), name=str(key[1]))
-        case "twin" | "rescale":
+        case "declare" if text == "yes":
+            declare(setup, role=str(key[0]), name=str(key[1]))
+        case "twin" | "rescale" | "declare":
             pass
         case "counts":
             scores.give_status(setup, str(key[0]), text)
@@ -251,7 +253,7 @@ def _apply(setup: Setup, question: Question, text: str, language: str) -> None:
         case "order":
             put(settings, (*key, "points"), points_in_order(in_order(_values(setup, str(key[1]))), text) or None)
         case "scale":
-            put(settings, key[:3], list(scale_of(setup, str(key[1])) or (None, None)))
+            put(settings, key[:3], list(share_ends(setup, str(key[1])) or (None, None)))
             put(settings, key, value)
         case "switch":
             put(settings, key, text == "yes" if text else None)

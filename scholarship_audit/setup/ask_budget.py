@@ -27,13 +27,8 @@ def budget_cards(setup: Setup, words: Words) -> Iterator[Card]:
 def _budget(setup: Setup, words: Words) -> Card:
     say = words.say
     settings = setup.settings
-    money = ask(
-        "money",
-        ("budget", "money"),
-        say("Money available (optional)"),
-        say("Awards stop at the first that does not fit."),
-        look="long",
-    )
+    hint = say("Awards stop at the first that does not fit.")
+    money = ask("money", ("budget", "money"), say("Money available (optional)"), hint, look="long")
     limits = [
         ask("number", ("rule", "cutoff"), say("Fixed cut-off score")),
         ask("whole", ("budget", "alternates"), say("Length of the waiting list")),
@@ -74,17 +69,9 @@ def _programme(setup: Setup, words: Words) -> Iterator[Ask]:
     follow = {}
     if not get(setup.settings, "applicants", "decision") and "funds" not in setup.settings:
         hint = say("Add a column for the committee’s decisions to the file, with yes or no in each row.")
-        follow["committee"] = [
-            ask(
-                "text",
-                ("applicants", "decision"),
-                say("What will it be called?"),
-                hint,
-                when="committee",
-                required=True,
-                look="wide",
-            )
-        ]
+        key = ("applicants", "decision")
+        label = say("What will it be called?")
+        follow["committee"] = [ask("text", key, label, hint, when="committee", required=True, look="wide")]
     deciders = {code: say(text) for code, text in DECIDERS.items()}
     yield Ask(DECIDER, say("Who decides?"), choices=deciders, required=True, follow=follow, look="radio")
     laws = jurisdiction_labels(words)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scholarship_audit.setup.changes import place_of
-from scholarship_audit.setup.form import Ask, Block, Card, ask, yes_or_no
+from scholarship_audit.setup.form import LONGEST_HINT, Ask, Block, Card, ask, yes_or_no
 from scholarship_audit.setup.fund_uses import fund_columns
 from scholarship_audit.setup.panels import suggested_panel
 from scholarship_audit.setup.roles import ColumnUse, entries, named_columns
@@ -42,7 +42,6 @@ _LEGEND = (
     (message("Context"), message("May have swayed the committee. It is audited, and never scored.")),
     (message("Group"), message("Says who is compared with whom. It never moves a score.")),
 )
-_LONGEST_HINT = 110
 
 
 def column_cards(setup: Setup, words: Words) -> Iterator[Card]:
@@ -65,9 +64,9 @@ def column_cards(setup: Setup, words: Words) -> Iterator[Card]:
 
 
 def _role(setup: Setup, entry: ColumnUse, words: Words) -> Ask:
-    hints = (
-        [entry.seen.in_words(words)[:_LONGEST_HINT]] if entry.seen and entry.role not in ("id", "name", "email") else []
-    )
+    hints = []
+    if entry.seen and entry.role not in ("id", "name", "email"):
+        hints.append(entry.seen.in_words(words)[:LONGEST_HINT])
     sheets = [*setup.current, *setup.past]
     lacking = [] if entry.is_reviewed else setup.lacking(entry.name, sheets)
     if lacking and (len(lacking) == len(sheets) or entry.role in (*SECTIONS, "group", "unused")):
@@ -87,16 +86,8 @@ def _role(setup: Setup, entry: ColumnUse, words: Words) -> Ask:
         del choices["unused"]
         choices = {"fund": words.say("Only for the funds’ conditions or cap"), **choices}
     headings = {role: words.say(text) for role, text in _HEADINGS.items()}
-    return ask(
-        "role",
-        (entry.name,),
-        entry.name,
-        " ".join(hints),
-        choices=choices,
-        required=True,
-        look="row",
-        headings=headings,
-    )
+    hint = " ".join(hints)
+    return ask("role", (entry.name,), entry.name, hint, choices=choices, required=True, look="row", headings=headings)
 
 
 def _undeclared(setup: Setup, words: Words) -> Iterator[Ask]:

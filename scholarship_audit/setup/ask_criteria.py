@@ -8,13 +8,11 @@ from scholarship_audit.setup.brackets import in_order
 from scholarship_audit.setup.form import Ask, Block, Card, ask, bounds
 from scholarship_audit.setup.panels import possible_panels, suggested_panel
 from scholarship_audit.setup.roles import ColumnUse, entries
-from scholarship_audit.setup.settings import get, is_category, rules_in
+from scholarship_audit.setup.settings import get, is_category, is_weighed, rules_in
 from scholarship_audit.setup.state import Question, Setup
 from scholarship_audit.setup.values import each_once
 from scholarship_audit.setup.vocabulary import speaks_of
 from scholarship_audit.wording.words import Words
-
-_WAYS = ("weights", "shares")
 
 
 def criteria_cards(setup: Setup, words: Words) -> Iterator[Card]:
@@ -23,7 +21,7 @@ def criteria_cards(setup: Setup, words: Words) -> Iterator[Card]:
     text = "" if merit else say("No column is marked as merit. Say which ones ought to count.")
     blocks = [block for entry in merit for block in _criterion(setup, entry, words)]
     yield Card(say("How does each criterion count?"), blocks, text)
-    if len(merit) > 1 or (merit and any(rule.get(key) for rule in rules_in(setup.settings) for key in _WAYS)):
+    if len(merit) > 1 or (merit and any(map(is_weighed, rules_in(setup.settings)))):
         yield Card(say("How much does each criterion weigh?"), [Block("", [_weighing(setup, merit, words)])])
 
 
@@ -131,14 +129,8 @@ def _weighing(setup: Setup, merit: list[ColumnUse], words: Words) -> Ask:
 
 def _share(setup: Setup, name: str, words: Words) -> Iterator[Ask]:
     say = words.say
-    yield ask(
-        "share",
-        ("rule", "shares", name),
-        say("{column}: share of 100", column=name),
-        when="shares",
-        required=_must_count(setup),
-        look="row",
-    )
+    label = say("{column}: share of 100", column=name)
+    yield ask("share", ("rule", "shares", name), label, when="shares", required=_must_count(setup), look="row")
     if not is_category(setup.settings["merit"][name]):
         labels = (say("{column}: counted from", column=name), say("{column}: counted up to", column=name))
         for end, label in enumerate(labels):

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from scholarship_audit.policy.names import level_key
-from scholarship_audit.setup.form import Ask, Block, Card, ask, bounds
+from scholarship_audit.setup.form import LONGEST_HINT, Ask, Block, Card, ask, bounds
 from scholarship_audit.setup.fund_doubts import ANYONE, KNOWN, LEFT_OUT, MEANT, TYPED, Doubt, fund_doubts
 from scholarship_audit.setup.fund_uses import condition_use, fund_uses
 from scholarship_audit.setup.funds import GENERAL, askable, fund_names, headings_of, rule_names, texts_under
-from scholarship_audit.setup.guess import Survey
+from scholarship_audit.setup.guess import SeenSheet
 from scholarship_audit.setup.roles import entries
 from scholarship_audit.setup.settings import get
 from scholarship_audit.setup.state import Question, Setup
@@ -16,10 +16,9 @@ from scholarship_audit.setup.vocabulary import speaks_of
 from scholarship_audit.wording.desk_advice import reworded
 from scholarship_audit.wording.file_terms import ROLES_OF_FUNDS, fund_role
 from scholarship_audit.wording.problems import advice
-from scholarship_audit.wording.words import Words, message
+from scholarship_audit.wording.words import Words
 
 _MAY_BE_RIGHT = ("condition_misspelt", "condition_unmatched", "limit_off_scale")
-_LONGEST_HINT = 110
 
 
 def fund_column_cards(setup: Setup, words: Words) -> Iterator[Card]:
@@ -47,10 +46,10 @@ def fund_column_cards(setup: Setup, words: Words) -> Iterator[Card]:
     yield Card(say("What is each column of {file}?", file=sheet.table.file), [Block("", asks)], "\n".join(lines))
 
 
-def _cells_in_words(sheet: Survey, names: list[str], words: Words) -> str:
+def _cells_in_words(sheet: SeenSheet, names: list[str], words: Words) -> str:
     texts = texts_under(sheet, names)
     text = words.say("In the file: {values}", values=" · ".join(texts)) if texts else ""
-    return text if len(text) <= _LONGEST_HINT else text[:_LONGEST_HINT] + "…"
+    return text if len(text) <= LONGEST_HINT else text[:LONGEST_HINT] + "…"
 
 
 def rule_cards(setup: Setup, words: Words) -> Iterator[Card]:
@@ -92,30 +91,23 @@ def doubt_cards(setup: Setup, words: Words) -> Iterator[Card]:
     if blocks:
         text = say("The answers go into the policy, and your files stay as they are.")
         yield Card(say("What do these cells mean?"), blocks, text)
-    hint = message("No applicant gave {values:or}.")
-    asks = [
-        ask(
-            "text",
-            key,
-            f"{key[2]} · {key[3]}",
-            say(hint, values=_quoted(values, words)),
-            look="long",
-            placeholder=key[4],
-        )
-        for key, values in found.unheld.items()
-    ]
+    asks = []
+    for key, values in found.unheld.items():
+        *_, name, heading, written = key
+        hint = say("No applicant gave {values:or}.", values=_quoted(values, words))
+        asks.append(ask("text", key, f"{name} · {heading}", hint, look="long", placeholder=written))
     if asks:
         text = say(
             "If nobody like that applied, leave it. If the applicants write it otherwise, type the cell their way."
         )
         yield Card(say("Values that no applicant gave"), [Block("", asks)], text)
     stated = {level_key(name): name for name in get(setup.settings, "funds", "bases") or ()}
-    asks = [
-        ask("text", ("funds", "bases", stated.get(level_key(fund.name), fund.name)), fund.name, hint, look="wide")
-        for fund in found.read.funds
-        if fund.restricted and not fund.basis
-        for hint in [say("It asks about {columns:list}.", columns=_quoted(fund.restricted, words))]
-    ]
+    asks = []
+    for fund in found.read.funds:
+        if fund.restricted and not fund.basis:
+            hint = say("It asks about {columns:list}.", columns=_quoted(fund.restricted, words))
+            key = ("funds", "bases", stated.get(level_key(fund.name), fund.name))
+            asks.append(ask("text", key, fund.name, hint, look="wide"))
     if asks:
         text = say("Give the clause of the deed, or the law, that allows each. The audit keeps these funds apart.")
         yield Card(say("On what basis are these funds restricted to a group?"), [Block("", asks)], text)

@@ -53,8 +53,7 @@ def _severity(setup: Setup, trial: Trial, words: Words) -> Card:
             "of their scores. The committee should choose on principle, and not for whom it favours this year."
         )
     ]
-    panels = criteria_with(settings, "readers").values()
-    is_numbered = any(are_numbered(panel["readers"]) for panel in panels)
+    is_numbered = any(are_numbered(own["readers"]) for own in criteria_with(settings, "readers").values())
     if is_numbered:
         lines.append(say("Only take it out if each numbered column is the same person on every row."))
     if trial.shift:

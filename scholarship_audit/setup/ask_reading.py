@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from scholarship_audit.policy.names import nearest
 from scholarship_audit.setup.books import Book
-from scholarship_audit.setup.changes import GONE, Missing, missing_columns, off_scale, place_of
+from scholarship_audit.setup.changes import GONE, Missing, missing_from_sheets, off_scale, place_of
 from scholarship_audit.setup.form import Ask, Block, Card, ask
 from scholarship_audit.setup.roles import named_columns
 from scholarship_audit.setup.settings import get
@@ -21,7 +21,7 @@ def reading_cards(setup: Setup, words: Words) -> Iterator[Card]:
         yield Card(say("Which sheets?"), [Block("", sheets)], text)
     if any(one.required and not get(setup.settings, *one.question.key) for one in sheets):
         return
-    if missing := [_became(one, words) for one in missing_columns(setup)]:
+    if missing := [_became(one, words) for one in missing_from_sheets(setup)]:
         text = say("A column that has only changed its name keeps its direction, cap, weight, conditions and label.")
         yield Card(say("What has become of these columns?"), [Block("", missing)], text)
     if scales := [_scale(setup, section, name, words) for section, name in off_scale(setup)]:
@@ -51,34 +51,26 @@ def _sheet_questions(setup: Setup, words: Words) -> Iterator[Ask]:
         if choices and not get(setup.settings, "file", "sheet"):
             hint = words.join(book.name for book in several)
             yield ask("list", ("file", key), label, hint, choices=choices, required=True, look="boxes")
-    for book in setup.attached.get("scores", ()):
-        if len(book.of_reviews) > 1:
-            names = {str(sheet.table.sheet): str(sheet.table.sheet) for sheet in book.of_reviews}
-            label = words.say("The readers’ scores")
-            yield ask("text", ("scores", "sheet"), label, book.name, choices=names, required=True, look="radio")
-    for book in setup.attached.get("funds", ()):
-        if len(book.of_funds) > 1:
-            names = {str(sheet.table.sheet): str(sheet.table.sheet) for sheet in book.of_funds}
-            label = words.say("The funds sheet")
-            yield ask("text", ("funds", "sheet"), label, book.name, choices=names, required=True, look="radio")
+    for key, label in (("scores", words.say("The readers’ scores")), ("funds", words.say("The funds sheet"))):
+        for book in setup.attached.get(key, ()):
+            if len(sheets := book.of_reviews if key == "scores" else book.of_funds) > 1:
+                names = {str(sheet.table.sheet): str(sheet.table.sheet) for sheet in sheets}
+                yield ask("text", (key, "sheet"), label, book.name, choices=names, required=True, look="radio")
 
 
 def _became(missing: Missing, words: Words) -> Ask:
     say = words.say
     choices = {column.name: column.name for column in missing.spare}
     near = nearest(missing.name, choices)
-    gone = say("That year does not have it") if missing.is_past else say("None: it is no longer used")
-    label = say(
-        "“{column}” is not in {file}. Which column is it now?", column=missing.name, file=place_of(missing.sheet)
-    )
+    if not missing.vital:
+        choices[GONE] = say("That year does not have it") if missing.is_past else say("None: it is no longer used")
+    file = place_of(missing.sheet)
     if missing.is_past or missing.vital:
-        label = say(
-            "“{column}” is not in {file}. What is it called there?", column=missing.name, file=place_of(missing.sheet)
-        )
+        label = say("“{column}” is not in {file}. What is it called there?", column=missing.name, file=file)
+    else:
+        label = say("“{column}” is not in {file}. Which column is it now?", column=missing.name, file=file)
     hint = say("Did you mean “{name}”?", name=near) if near else ""
-    return Ask(
-        missing.question, label, hint, choices if missing.vital else choices | {GONE: gone}, required=True, look="row"
-    )
+    return Ask(missing.question, label, hint, choices, required=True, look="row")
 
 
 def _scale(setup: Setup, section: str, name: str, words: Words) -> Ask:
@@ -86,11 +78,5 @@ def _scale(setup: Setup, section: str, name: str, words: Words) -> Ask:
     seen = setup.seen(name, setup.current)
     hint = words.say("It was {top:exact}. If the scale is the same, type that.", top=top)
     label = words.say("What is the highest possible value of “{column}” this year?", column=name)
-    return ask(
-        "rescale",
-        (section, name),
-        label,
-        f"{seen.in_words(words)} {hint}" if seen else hint,
-        required=True,
-        look="long",
-    )
+    hint = f"{seen.in_words(words)} {hint}" if seen else hint
+    return ask("rescale", (section, name), label, hint, required=True, look="long")

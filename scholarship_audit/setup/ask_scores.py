@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from scholarship_audit.policy.names import level_key
-from scholarship_audit.setup.form import Ask, Block, Card, ask
+from scholarship_audit.setup.form import LONGEST_HINT, Ask, Block, Card, ask
 from scholarship_audit.setup.scores import OWN, PART, columns_of, guessed_columns, status_of, statuses
 from scholarship_audit.setup.seen import FEW_LEVELS
 from scholarship_audit.setup.settings import Settings, criteria_with, get
@@ -20,7 +20,6 @@ _STATUSES = {
     "uncounted": message("Unfinished: left out"),
     "recused": message("A recusal: left out"),
 }
-_LONGEST_HINT = 110
 
 
 def score_column_cards(setup: Setup, words: Words) -> Iterator[Card]:
@@ -35,7 +34,7 @@ def score_column_cards(setup: Setup, words: Words) -> Iterator[Card]:
     asks = []
     for name in columns_of(setup):
         seen = sheet.under(*setup.names(name))
-        hint = seen.in_words(words)[:_LONGEST_HINT] if seen else ""
+        hint = seen.in_words(words)[:LONGEST_HINT] if seen else ""
         if seen and seen.name in guess.totals:
             hint = say("This looks like a total of other marks. Count it or them, not both.")
         asks.append(ask("use", (name,), name, hint, choices=choices, required=True, look="row"))
@@ -65,7 +64,8 @@ def status_cards(setup: Setup, words: Words) -> Iterator[Card]:
     choices = {code: say(text) for code, text in _STATUSES.items()}
     blocks = []
     if values := statuses(setup):
-        values += [""] * _has_marks_without_status(setup)
+        if _has_marks_without_status(setup):
+            values.append("")
         asks = [ask("counts", (one,), one or say("A blank cell"), choices=choices, required=True) for one in values]
         blocks.append(Block(get(setup.settings, "scores", "status"), asks))
     known = set(map(level_key, values))
@@ -94,9 +94,9 @@ def _words_for_marks(setup: Setup) -> list[str]:
     for sheets, key in ((setup.score_sheets, "scored"), ([*setup.current, *setup.past], "readers")):
         for sheet in sheets:
             for name in _marks(setup.settings, key):
-                if (seen := sheet.under(*setup.names(name))) and (cells := sheet.table.column(seen.name)):
-                    unread = np.unique(cells.sound.codes[np.isnan(sheet.numbers(seen.name))])
-                    found += [cells.sound.texts[code] for code in unread]
+                if seen := sheet.under(*setup.names(name)):
+                    cells = sheet.table.cells(seen.name)
+                    found += [cells.texts[code] for code in np.unique(cells.codes[np.isnan(sheet.numbers(seen.name))])]
     words = [text for text in each_once(found) if text and not means_blank(text) and not any(map(str.isdigit, text))]
     return [word for word in words if not status_of({}, word)][:FEW_LEVELS]
 

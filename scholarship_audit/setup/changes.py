@@ -10,11 +10,20 @@ import numpy as np
 from scholarship_audit.errors import InputError
 from scholarship_audit.policy.rule import Rule, written
 from scholarship_audit.problems import Problem
-from scholarship_audit.setup.guess import Survey
+from scholarship_audit.setup.guess import SeenSheet
 from scholarship_audit.setup.roles import give_roles, named_columns
 from scholarship_audit.setup.scores import file_heading, give_uses, uses
 from scholarship_audit.setup.seen import Seen
-from scholarship_audit.setup.settings import SECTIONS, Settings, criteria_with, get, is_category, put, rules_in
+from scholarship_audit.setup.settings import (
+    SECTIONS,
+    Settings,
+    criteria_with,
+    get,
+    is_category,
+    is_weighed,
+    put,
+    rules_in,
+)
 from scholarship_audit.setup.state import Question, Setup
 from scholarship_audit.setup.values import each_once
 from scholarship_audit.setup.vocabulary import speaks_of
@@ -34,7 +43,7 @@ class Missing:
     """A column of the policy that a sheet lacks, and that sheet's `spare` columns. One that is `vital` cannot go."""
 
     name: str
-    sheet: Survey
+    sheet: SeenSheet
     is_past: bool
     spare: tuple[Seen, ...]
     vital: bool = False
@@ -44,13 +53,13 @@ class Missing:
         return Question("became", (self.name, place_of(self.sheet), int(self.is_past)))
 
 
-def place_of(sheet: Survey) -> str:
+def place_of(sheet: SeenSheet) -> str:
     table = sheet.table
     return f"{table.file} ({table.sheet})" if len(table.sheets) > 1 else table.file
 
 
-def missing_columns(setup: Setup) -> Iterator[Missing]:
-    """Each is asked of one sheet at a time, since an answer may hold for the others too."""
+def missing_from_sheets(setup: Setup) -> Iterator[Missing]:
+    """The policy's columns that a sheet lacks. Each is given for one sheet: its answer may hold for the others."""
     named = named_columns(setup.settings)
     expected = named_columns(setup.base)
     is_history = setup.round_name is None and bool(setup.decided) and not setup.history
@@ -59,11 +68,10 @@ def missing_columns(setup: Setup) -> Iterator[Missing]:
         if get(setup.settings, role, name, "readers") or (is_scored and setup.past_reviews):
             continue
         # Without their reviews, past years may have kept each file's mean.
-        is_past_only = is_scored or role == "round" or name == get(setup.settings, "outcome", "column")
-        is_past_only |= role == "decision" and (setup.settings.get("decided_by") != "committee" or name not in expected)
-        sheets = (
-            [] if is_past_only or (is_history and role in ("aside", "fund")) else setup.lacking(name, setup.current)
-        )
+        is_spared = is_scored or role == "round" or name == get(setup.settings, "outcome", "column")
+        is_spared |= role == "decision" and (setup.settings.get("decided_by") != "committee" or name not in expected)
+        is_spared |= is_history and role in ("aside", "fund")
+        sheets = [] if is_spared else setup.lacking(name, setup.current)
         is_past = not sheets
         if is_past and role in _NEEDED_OF_THE_PAST and name not in (get(setup.settings, "file", "lacking") or ()):
             sheets = setup.lacking(name, setup.past)
@@ -98,16 +106,16 @@ def say_what_it_became(setup: Setup, question: Question, heading: str) -> None:
         _in_attached(setup, question, heading)
     elif heading != GONE and named.get(name) == "reader" and re.fullmatch(_STAND_IN, name):
         # Under [headings], the reader's name would outlive a purge.
-        give_roles(setup, settings, {heading: "unused"})
-        for panel in criteria_with(settings, "readers").values():
-            panel["readers"] = [heading if reader == name else reader for reader in panel["readers"]]
+        give_roles(setup, {heading: "unused"})
+        for own in criteria_with(settings, "readers").values():
+            own["readers"] = [heading if reader == name else reader for reader in own["readers"]]
     elif heading != GONE:
-        give_roles(setup, settings, {heading: "unused"})
+        give_roles(setup, {heading: "unused"})
         _also_headed(settings, name, heading, question)
     elif is_past == "1":
         put(settings, ("file", "lacking"), each_once(get(settings, "file", "lacking"), [name]))
     else:
-        give_roles(setup, settings, {name: "unused"})
+        give_roles(setup, {name: "unused"})
 
 
 def _in_attached(setup: Setup, question: Question, heading: str) -> None:
@@ -160,7 +168,7 @@ def rescale(setup: Setup, section: str, name: str, top: Decimal) -> None:
     factor = top / Decimal(column["range"][1])
     if factor == 1:
         return
-    if section == "merit" and setup.adopted and not any(get(settings, "rule", key) for key in ("weights", "shares")):
+    if section == "merit" and setup.adopted and not is_weighed(settings.get("rule", {})):
         put(settings, ("rule", "weights"), _as_declared(setup.adopted, settings))
     column["earlier_ranges"] = [*column.get("earlier_ranges", ()), column["range"]]
     for holder in (column, get(settings, "eligibility", name) or {}):
@@ -187,7 +195,7 @@ def _is_settled(setup: Setup, name: str, expected: dict[str, str]) -> bool:
     return name in expected or named_columns(setup.settings)[name] != "undecided"
 
 
-def _numbers(sheet: Survey, heading: str) -> Floats:
+def _numbers(sheet: SeenSheet, heading: str) -> Floats:
     values = sheet.numbers(heading)
     return np.asarray(values[~np.isnan(values)])
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from scholarship_audit.intake.summary import ColumnSummary, unused_headings
+from scholarship_audit.intake.summary import ColumnSummary
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import is_not_stated
 from scholarship_audit.setup.brackets import in_order, order_of
-from scholarship_audit.setup.guess import Survey
+from scholarship_audit.setup.guess import SeenSheet
 from scholarship_audit.setup.panels import panel_of
 from scholarship_audit.setup.review_guess import totals_among
 from scholarship_audit.setup.roles import named_columns
@@ -40,7 +40,7 @@ def favouring_the_rich(policy: Policy) -> Iterator[str]:
             yield name
 
 
-def history_notes(sheets: Sequence[Survey], policy: Policy, words: Words) -> Iterator[str]:
+def history_notes(sheets: Sequence[SeenSheet], policy: Policy, words: Words) -> Iterator[str]:
     if not policy.applicants.round and (name := year_column(sheets, named_columns(settings_of(policy)))):
         yield words.say(
             "“{column}” looks like the year of each decision. If so, name it as round under [applicants], or the audit "
@@ -55,7 +55,7 @@ def history_notes(sheets: Sequence[Survey], policy: Policy, words: Words) -> Ite
         )
 
 
-def rank_notes(sheet: Survey, names: Sequence[str], words: Words) -> Iterator[str]:
+def rank_notes(sheet: SeenSheet, names: Sequence[str], words: Words) -> Iterator[str]:
     """For those of these criteria that look like ranks within panels."""
     for name in names:
         if panel := panel_of(sheet, name):
@@ -67,7 +67,7 @@ def rank_notes(sheet: Survey, names: Sequence[str], words: Words) -> Iterator[st
             )
 
 
-def counted_twice(sheet: Survey, policy: Policy, words: Words) -> Iterator[str]:
+def counted_twice(sheet: SeenSheet, policy: Policy, words: Words) -> Iterator[str]:
     """For each total of a scores file that counts beside its own marks."""
     counted = [column.name for name in policy.rubric if (column := sheet.under(name, *policy.headings.get(name, ())))]
     for name in totals_among(sheet, counted):
@@ -76,7 +76,7 @@ def counted_twice(sheet: Survey, policy: Policy, words: Words) -> Iterator[str]:
 
 def unread_conditions(funds: Table | None, words: Words) -> Iterator[str]:
     """The columns of a funds sheet that are not read, other than plain notes. A donor's condition may be in one."""
-    unread = [heading for heading in unused_headings(funds) if not speaks_of(heading, "office_note")] if funds else []
+    unread = [heading for heading in funds.unread if not speaks_of(heading, "office_note")] if funds else []
     if unread:
         yield words.say(
             "Not read in the funds sheet: {names:list}. Any condition written there is not applied.",

@@ -13,7 +13,7 @@ from scholarship_audit.setup.policy_text import policy_text
 from scholarship_audit.setup.roles import entries, named_columns
 from scholarship_audit.setup.scores import uses
 from scholarship_audit.setup.seen import widest
-from scholarship_audit.setup.settings import Settings, criteria_with, get, has_share, is_category, put
+from scholarship_audit.setup.settings import Settings, criteria_with, get, has_share, is_category, is_weighed, put
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.setup.values import each_once
 
@@ -32,7 +32,7 @@ def finished(setup: Setup) -> Settings:
     if not setup.has_readers:
         put(settings, ("scores", "adjust"), None)
     merit = settings.get("merit", {})
-    is_declared = any(get(settings, "rule", key) for key in ("weights", "shares"))
+    is_declared = is_weighed(settings.get("rule", {}))
     for name, column in merit.items():
         weight = get(settings, "rule", "weights", name)
         points = weight if isinstance(weight, dict) else column.get("points")
@@ -47,7 +47,7 @@ def finished(setup: Setup) -> Settings:
     for name, column in merit.items():
         ends = column.pop("scale", None)
         if has_share(settings, name) and not is_category(column):
-            ends = ends if ends and None not in ends else scale_of(setup, name)
+            ends = ends if ends and None not in ends else share_ends(setup, name)
             if ends and column.keys() & {"scored", "within"} and sorted(ends) == _bounds(column):
                 # The share then goes on following the range, should the rubric change.
                 continue
@@ -61,6 +61,7 @@ def finished(setup: Setup) -> Settings:
 
 
 def policy_of(setup: Setup) -> Policy:
+    """The policy that the answers make. Raises InputError, naming no file, unless a round could use it."""
     try:
         return parse_policy(policy_text(finished(setup)))
     except InputError as error:
@@ -83,7 +84,7 @@ def save_policy(setup: Setup, path: Path) -> Policy:
     return load_policy(path, draft=True)
 
 
-def scale_of(setup: Setup, name: str) -> tuple[Decimal, Decimal] | None:
+def share_ends(setup: Setup, name: str) -> tuple[Decimal, Decimal] | None:
     """The ends, lowest first, between which a criterion earns its share. By default they hold this round's values."""
     column = setup.settings["merit"][name]
     given = column.get("scale") or [None, None]

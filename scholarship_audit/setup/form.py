@@ -7,6 +7,8 @@ from typing import Any, Literal
 from scholarship_audit.setup.state import Question
 from scholarship_audit.wording.words import Words
 
+LONGEST_HINT = 110
+
 
 @dataclass(frozen=True)
 class Ask:

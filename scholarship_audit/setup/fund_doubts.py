@@ -17,12 +17,16 @@ from scholarship_audit.policy.names import answers_in, level_key
 from scholarship_audit.problems import Problem
 from scholarship_audit.setup.settings import SECTIONS, Settings, get, is_category, put
 from scholarship_audit.setup.state import Question, Setup
-from scholarship_audit.setup.values import holder, list_under
+from scholarship_audit.setup.values import list_under, list_with
 from scholarship_audit.tables.joined import joined
 from scholarship_audit.tables.table import Table
 
 # The answers about a cell: the text that is suggested, or one that is typed; it is right; no condition; no fund.
-MEANT, TYPED, KNOWN, ANYONE, LEFT_OUT = "meant", "typed", "known", "anyone", "left_out"
+MEANT = "meant"
+TYPED = "typed"
+KNOWN = "known"
+ANYONE = "anyone"
+LEFT_OUT = "left_out"
 _SETTLING = ("corrections", "known", "anyone", "same")
 # These are asked about elsewhere, or make no difference to how a cell is read.
 _BESIDE_THE_POINT = ("rule", "bases", "ranges", "max_money", "max_awards", "outside_aid")
@@ -85,7 +89,7 @@ def mend_of(setup: Setup, question: Question) -> str:
             return TYPED
     if question.kind == "slip" and value in funds.get("same", {}):
         return MEANT
-    if question.kind != "slip" and holder({ANYONE: funds.get("anyone", ())}, value):
+    if question.kind != "slip" and list_with({ANYONE: funds.get("anyone", ())}, value):
         return ANYONE
     doubt = fund_doubts(setup).doubts.get(question)
     known = set(map(level_key, funds.get("known", ())))
@@ -135,10 +139,10 @@ def _found(setup: Setup, given: Settings) -> FundDoubts:
     sheet = under_headings(setup.funds.table, policies[0])
     wanted = [*funds.columns, *filter(None, [policies[0].applicants.status])]
     applicants = joined([under_headings(one.table, policies[0]) for one in setup.current], wanted)
-    if missing_columns(sheet, funds.headings) or missing_columns(applicants, list(funds.columns)):
+    if missing_columns(sheet, funds.headings) or missing_columns(applicants, funds.columns):
         return FundDoubts()
     (as_written, raised), (read, still) = (_read(sheet, applicants, policy) for policy in policies)
-    cells = _Cells(sheet, funds.name)
+    cells = _WrittenSheet(sheet, funds.name)
     found = FundDoubts(read=read)
     for problems, is_current in ((raised, False), (still, True)):
         for problem in problems:
@@ -161,17 +165,17 @@ def _read(sheet: Table, applicants: Table, policy: Policy) -> tuple[FundSheet, l
     return read, [*cells.problems_by_row, *answers.problems]
 
 
-class _Cells:
+class _WrittenSheet:
     """The sheet as it is written."""
 
     def __init__(self, sheet: Table, name: str) -> None:
-        self.columns = Columns(sheet, None)
-        self.names: list[str] = self.columns.cells(name).by_row().tolist()
+        self.table = sheet
+        self.names: list[str] = self.table.cells(name).by_row().tolist()
         self.name = sheet.heading(name)
 
     def key(self, place: int, heading: str) -> tuple[str, ...]:
         """That of a cell's correction."""
-        return "funds", "corrections", self.names[place], heading, self.columns.cells(heading).text(place)
+        return "funds", "corrections", self.names[place], heading, self.table.cells(heading).text(place)
 
     def question_for(self, problem: Problem) -> Question | None:
         """None for what only the file can mend: a fund without a name of its own, or a broken row."""
@@ -179,19 +183,19 @@ class _Cells:
             return Question("slip", (problem.details.get("answer") or problem.value or "",))
         if problem.code == "condition_or_anyone":
             return Question("either", (problem.value or "",))
-        rows = self.columns.table.rows.tolist()
+        rows = self.table.rows.tolist()
         if problem.row not in rows or problem.column in (None, self.name) or not self.names[rows.index(problem.row)]:
             return None
         return Question("mend", self.key(rows.index(problem.row), problem.column or ""))
 
 
 def _unheld(
-    read: FundSheet, cells: _Cells, applicants: Table, policy: Policy
+    read: FundSheet, cells: _WrittenSheet, applicants: Table, policy: Policy
 ) -> Iterator[tuple[tuple[str, ...], list[str]]]:
     assert policy.funds is not None
     for heading, column in policy.funds.asked.items():
-        texts = Columns(applicants, None).cells(column).texts
+        texts = applicants.cells(column).texts
         for fund, values in not_given(read.funds, column, texts, policy).items():
-            key = cells.key(cells.names.index(fund), cells.columns.table.heading(heading))
+            key = cells.key(cells.names.index(fund), cells.table.heading(heading))
             if key[-1]:
                 yield key, values

@@ -8,7 +8,7 @@ from statistics import median
 from scholarship_audit.intake.fund_cells import ANYONE, TICKS, is_on_scale, read_list
 from scholarship_audit.policy.names import answers_in, heading_key, level_key
 from scholarship_audit.setup.fund_uses import KEYS, condition_use
-from scholarship_audit.setup.guess import Survey
+from scholarship_audit.setup.guess import SeenSheet
 from scholarship_audit.setup.seen import Seen
 from scholarship_audit.setup.vocabulary import speaks_of, usual_meaning, words_in
 from scholarship_audit.tables.numbers import NO, YES, is_number, parse_amount
@@ -21,11 +21,11 @@ _MEASURES = ("average", "income", "age")
 _VERDICTS = ("decision", "status", "advice")
 
 
-def holds_funds(sheet: Survey) -> bool:
+def holds_funds(sheet: SeenSheet) -> bool:
     return {"name"} < set(_keys(sheet).values())
 
 
-def guess_uses(sheet: Survey, applicants: Mapping[str, tuple[Seen, set[str]]]) -> dict[str, str]:
+def guess_uses(sheet: SeenSheet, applicants: Mapping[str, tuple[Seen, set[str]]]) -> dict[str, str]:
     """The use of each heading, or UNSURE. `applicants` has each column that a fund could ask about, and its answers."""
     keys = _keys(sheet)
     uses = {}
@@ -45,7 +45,7 @@ def guess_uses(sheet: Survey, applicants: Mapping[str, tuple[Seen, set[str]]]) -
     return uses
 
 
-def guess_chosen(sheet: Survey, ids: Collection[str], funds: Collection[str]) -> dict[str, str]:
+def guess_chosen(sheet: SeenSheet, ids: Collection[str], funds: Collection[str]) -> dict[str, str]:
     """The headings of a committee's awards, by their keys under `chosen`. The `ids` and the `funds` are keys too."""
 
     def best(fits: Callable[[str], bool], headings: Collection[str]) -> str | None:
@@ -65,17 +65,17 @@ def guess_chosen(sheet: Survey, ids: Collection[str], funds: Collection[str]) ->
     return {key: heading for key, heading in found.items() if heading}
 
 
-def answers_under(sheet: Survey, heading: str) -> set[str]:
+def answers_under(sheet: SeenSheet, heading: str) -> set[str]:
     """The keys of a column's cells, and of each answer in them."""
     cells = set(_filled(sheet, heading))
     return cells | {answer for cell in cells for answer in answers_in(cell)}
 
 
-def has_bare_numbers(sheet: Survey, heading: str) -> bool:
+def has_bare_numbers(sheet: SeenSheet, heading: str) -> bool:
     return any(map(is_number, _conditions_in(sheet, heading)))
 
 
-def _keys(sheet: Survey) -> dict[str, str]:
+def _keys(sheet: SeenSheet) -> dict[str, str]:
     """A key goes to the only heading that suits it."""
     suited: dict[str, list[str]] = {key: [] for key in KEYS}
     for heading in sheet.headings:
@@ -85,7 +85,7 @@ def _keys(sheet: Survey) -> dict[str, str]:
     return {headings[0]: key for key, headings in suited.items() if len(headings) == 1}
 
 
-def _names(sheet: Survey) -> list[str]:
+def _names(sheet: SeenSheet) -> list[str]:
     """The columns of words that tell the rows apart, those first whose heading says that they name a fund."""
     found = {}
     for heading in sheet.headings:
@@ -157,11 +157,11 @@ def _way(heading: str, seen: Seen) -> str:
     return ways[0] if len(ways) == 1 and seen.kind == "number" else "conditions"
 
 
-def _filled(sheet: Survey, heading: str) -> list[str]:
+def _filled(sheet: SeenSheet, heading: str) -> list[str]:
     return list(filter(None, sheet.keys(heading)))
 
 
-def _conditions_in(sheet: Survey, heading: str) -> list[str]:
+def _conditions_in(sheet: SeenSheet, heading: str) -> list[str]:
     return [cell for cell in _filled(sheet, heading) if cell not in ANYONE]
 
 

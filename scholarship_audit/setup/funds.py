@@ -2,23 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
-from scholarship_audit.errors import InputError
-from scholarship_audit.intake.columns import Columns
 from scholarship_audit.intake.fund_cells import ANYONE
 from scholarship_audit.policy.consistency import BUDGET_BESIDE_FUNDS
 from scholarship_audit.policy.names import level_key
-from scholarship_audit.problems import Problem
 from scholarship_audit.setup.fund_guess import UNSURE, answers_under, guess_chosen, guess_uses, has_bare_numbers
 from scholarship_audit.setup.fund_uses import KEYS, column_asked, condition_use, fund_columns, fund_uses, give_fund_use
-from scholarship_audit.setup.guess import Survey
-from scholarship_audit.setup.roles import ONE_COLUMN, ColumnUse, entries, give_roles
-from scholarship_audit.setup.settings import Settings, get, put
+from scholarship_audit.setup.guess import SeenSheet
+from scholarship_audit.setup.roles import ONE_COLUMN, ColumnUse, entries, give_roles, require_one_column
+from scholarship_audit.setup.settings import WAYS, Settings, get, put
 from scholarship_audit.setup.state import Question, Setup
-from scholarship_audit.setup.values import each_once, holder, list_under
+from scholarship_audit.setup.values import each_once, list_under, list_with
 from scholarship_audit.setup.vocabulary import speaks_of
 
+# The answer for a rule that the sheet names, and that is the general one.
 GENERAL = "general"
-WAYS = ("shares", "weights")
 
 
 def askable(setup: Setup) -> list[ColumnUse]:
@@ -54,7 +51,7 @@ def guess_funds(before: Setup | None, setup: Setup) -> None:
         for name in rule_names(setup):
             if not ranking_of(setup.settings, name) and (level_key(name) in ANYONE or speaks_of(name, "general")):
                 give_ranking(setup.settings, name, GENERAL)
-    if setup.choices and (is_new or before is None or setup.choices is not before.choices):
+    if setup.choices and (is_new or (before and setup.choices is not before.choices)):
         ids = _answers(setup, get(setup.settings, "applicants", "id") or "")
         guess = guess_chosen(setup.choices, ids, set(map(level_key, fund_names(setup))))
         said = (get(setup.settings, "funds", "chosen") or {}).items()
@@ -84,10 +81,7 @@ def fund_use_of(setup: Setup, question: Question) -> str:
 def give_fund_uses(setup: Setup, given: Mapping[str, str]) -> None:
     """Only the headings whose use changes are touched."""
     before = headings_of(setup)
-    after = {**before, **given}
-    for key in KEYS:
-        if len(names := [name for name in after if after[name] == key]) > 1:
-            raise InputError([Problem("role_twice", details={"choices": names})])
+    require_one_column({**before, **given}, KEYS)
     for heading, use in given.items():
         is_doubtful = use == "unused" and guessed_uses(setup).get(heading, use) != use
         if use != before.get(heading) or is_doubtful:
@@ -105,13 +99,13 @@ def rule_names(setup: Setup) -> list[str]:
     for name, rule in setup.settings.get("rules", {}).items():
         label = rule.get("label", name)
         spellings[name] = [name, *(label.values() if isinstance(label, dict) else [label])]
-    named = [holder(spellings, name) or name for name in _under(setup, "rule")]
+    named = [list_with(spellings, name) or name for name in _under(setup, "rule")]
     return each_once(named, spellings) if get(setup.settings, "funds", "rule") else []
 
 
 def ranking_of(settings: Settings, name: str) -> str:
     """Whether a rule that the sheet names is GENERAL, or in which of the WAYS it weighs the criteria."""
-    if holder({GENERAL: get(settings, "funds", "general") or ()}, name):
+    if list_with({GENERAL: get(settings, "funds", "general") or ()}, name):
         return GENERAL
     return next((way for way in WAYS if get(settings, "rules", name, way) is not None), "")
 
@@ -122,10 +116,10 @@ def give_ranking(settings: Settings, name: str, choice: str) -> None:
     put(settings, ("rules", name), label | {choice: {}} if choice in WAYS else None)
 
 
-def texts_under(sheet: Survey | None, names: Sequence[str]) -> list[str]:
+def texts_under(sheet: SeenSheet | None, names: Sequence[str]) -> list[str]:
     """The different texts in the column that goes by one of these names."""
     seen = sheet and sheet.under(*names)
-    return each_once(filter(None, Columns(sheet.table, None).cells(seen.name).texts)) if sheet and seen else []
+    return each_once(filter(None, sheet.table.cells(seen.name).texts)) if sheet and seen else []
 
 
 def _guess_headings(setup: Setup, *, is_first: bool) -> None:
@@ -157,7 +151,7 @@ def _make_way(setup: Setup) -> None:
         put(settings, ("funds", "outside_aid"), aid[0])
     asked = fund_columns(settings)
     plain = [one.name for one in open_ones if one.name in asked and (one.name in aid or not one.is_number)]
-    give_roles(setup, settings, dict.fromkeys(plain, "fund"))
+    give_roles(setup, dict.fromkeys(plain, "fund"))
 
 
 def _forget_other_funds(setup: Setup) -> None:

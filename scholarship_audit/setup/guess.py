@@ -22,7 +22,7 @@ from scholarship_audit.tables.table import Table
 
 
 @dataclass(frozen=True)
-class Survey:
+class SeenSheet:
     """One table and its columns. `ambiguous` is a number that needs the decimal mark, which others may show."""
 
     table: Table
@@ -38,16 +38,12 @@ class Survey:
 
     def numbers(self, heading: str) -> Floats:
         """A column's number in each row; NaN where it has none."""
-        cells = self._cells(heading)
+        cells = self.table.cells(heading)
         return read_numbers(cells, self.decimal, assume_point=self.table.writes_points).values[cells.codes]
 
     def keys(self, heading: str) -> Any:
         """A column's text in each row, whatever its case and accents."""
-        cells = self._cells(heading)
-        return np.array(list(map(level_key, cells.texts)), dtype=object)[cells.codes]
-
-    def _cells(self, heading: str) -> Cells:
-        return (self.table.column(heading) or Cells.blank(len(self.table))).sound
+        return self.table.cells(heading).keys_by_row()
 
     @cached_property
     def as_in_file(self) -> list[Seen]:
@@ -68,7 +64,8 @@ class Survey:
         return any(column.role == "decision" and len(column.values) > 1 for column in self.columns)
 
 
-def survey(table: Table) -> Survey:
+def survey(table: Table) -> SeenSheet:
+    """Look at every column of a table, and guess its role."""
     named = {table.header[place]: cells.sound for place, cells in table.columns.items()}
     single = {name: cells for name, cells in named.items() if len(table.places(name)) == 1}
     numbers = {name: read_numbers(cells, assume_point=table.writes_points) for name, cells in single.items()}
@@ -82,7 +79,7 @@ def survey(table: Table) -> Survey:
         for name, cells in named.items()
     ]
     french = sum(speaks_of(name, "french") or bool(re.search("[éèêàçô]", name.lower())) for name in named)
-    return Survey(
+    return SeenSheet(
         table=table,
         columns=tuple(_with_readers(_with_roles(columns, single), numbers, single)),
         language="fr" if french > len(named) / 5 else "en",
@@ -184,28 +181,28 @@ def _other_role(column: Seen) -> ColumnRole:
 
 def _with_readers(columns: list[Seen], numbers: dict[str, Numbers], cells: dict[str, Cells]) -> list[Seen]:
     """Columns such as "Reader 1" and "Reader 2" become one, their mean."""
-    panels = defaultdict(list)
+    alike = defaultdict(list)
     for column in columns:
         if column.role == "undecided" and column.kind == "number" and speaks_of(column.name, "reader"):
             stem = re.sub(
                 r"[\s_#-]*(?<![\d/])(?<!/ )(?<!sur )(\d\d?|(?<![^\s_])[A-E])(?![^\W_])", "", column.name, count=1
             )
-            panels[stem.strip(" _-")].append(column)
+            alike[stem.strip(" _-")].append(column)
     taken = {heading_key(column.name) for column in columns}
-    for name, panel in panels.items():
-        if len(panel) > 1 and heading_key(name) not in taken:
-            span = max((reader.range for reader in panel if reader.range), default=None)
-            readers = tuple(reader.name for reader in panel)
+    for name, same in alike.items():
+        if len(same) > 1 and heading_key(name) not in taken:
+            span = max((reader.range for reader in same if reader.range), default=None)
+            readers = tuple(reader.name for reader in same)
             scores = np.concatenate([numbers[reader].values[cells[reader].codes] for reader in readers])
             mean = Seen(
                 name=name,
                 role="undecided",
                 kind="number",
-                extremes=widest(reader.extremes for reader in panel),
-                usual=widest(reader.usual for reader in panel),
+                extremes=widest(reader.extremes for reader in same),
+                usual=widest(reader.usual for reader in same),
                 range=span,
                 readers=readers,
                 apart=tuple(np.unique(scores[stands_apart(scores)]).tolist()),
             ).without_stretch()
-            columns = [mean if c is panel[0] else c for c in columns if c not in panel[1:]]
+            columns = [mean if c is same[0] else c for c in columns if c not in same[1:]]
     return columns

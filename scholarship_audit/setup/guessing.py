@@ -16,7 +16,7 @@ def guess_again(before: Setup | None, after: Setup) -> None:
     settings = after.settings
     if after.origin == "guess":
         _guess_roles({} if before is None else _guesses(before), after)
-    for section in SECTIONS if before else ():
+    for section in SECTIONS:
         for name, column in settings.get(section, {}).items():
             if before and name not in after.wanted and (seen := after.seen(name)) and not column.get("scored"):
                 _guess_facts(column, before.seen(name), seen)
@@ -42,9 +42,9 @@ def _guess_roles(old: dict[str, Seen], setup: Setup) -> None:
         is_taken = role in ONE_COLUMN and role in (present | roles).values()
         if role != was and present.get(name, "unused") == was and not is_taken:
             roles[name] = role
-    give_roles(setup, settings, {name: role for name, role in roles.items() if not (name in new and new[name].readers)})
-    for panel in (new[name] for name in roles if name in new and new[name].readers):
-        put(settings, ("undecided", panel.name), {"readers": list(panel.readers), **facts_of(panel)})
+    give_roles(setup, {name: role for name, role in roles.items() if not (name in new and new[name].readers)})
+    for mean in (new[name] for name in roles if name in new and new[name].readers):
+        put(settings, ("undecided", mean.name), {"readers": list(mean.readers), **facts_of(mean)})
     # A name is written given name first, and the first criterion is the unit of merit points.
     if not old:
         put(settings, ("applicants", "name"), [name for name in new if new[name].role == "name"] or None)

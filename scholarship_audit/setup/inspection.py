@@ -9,14 +9,13 @@ import numpy as np
 
 from scholarship_audit.award.rule import require_settings
 from scholarship_audit.errors import InputError
-from scholarship_audit.intake.attached import AttachedTables
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.doubles import likely_doubles
 from scholarship_audit.intake.levels import harmonise
-from scholarship_audit.intake.read import Attached, applicant_tables, examine, history_tables, open_attached
+from scholarship_audit.intake.read import applicant_tables, examine, history_tables, open_attached, open_past_scores
 from scholarship_audit.intake.score_files import file_column
 from scholarship_audit.intake.sheets import unread_sheets
-from scholarship_audit.intake.summary import ColumnSummary, summarise_columns, summarise_reviews, unused_headings
+from scholarship_audit.intake.summary import ColumnSummary, summarise_columns, summarise_reviews
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.problems import Problem
 from scholarship_audit.record import store
@@ -34,7 +33,7 @@ from scholarship_audit.setup.trial import read_otherwise
 from scholarship_audit.tables.table import Table
 from scholarship_audit.wording.words import Words
 
-MOST_COLUMNS = 6
+_MOST_COLUMNS = 6
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ class Inspection:
 
     @property
     def unread_of_funds(self) -> list[str]:
-        return unused_headings(self.funds) if self.funds else []
+        return self.funds.unread if self.funds else []
 
     @property
     def faults(self) -> int:
@@ -106,7 +105,7 @@ def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
         current = applicant_tables(setup.applicants.source, policy)
         files = open_attached(current, policy, "applicants", setup.sources)
         tables, unopened = history_tables([book.source for book in setup.history], policy)
-        past_files = past_score_files(tables, policy, setup.sources)
+        past_files = open_past_scores(tables, policy, setup.sources)
     except InputError as error:
         return Inspection((*problems, *error.problems))
     problems += (one for one in unread_sheets(setup.applicants.source, current, policy) if one.code == "sheet_unsure")
@@ -118,22 +117,22 @@ def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
         found = found + in_history
     cohorts, unmatched = harmonise(cohorts, policy)
     if problems := [*problems, *unopened, *found, *unmatched]:
-        attached = [table for own in (*files, *past_files) for table in own.tables]
+        attached = [table for own in (*files, *past_files) for table in own.tables.values()]
         return _beside_rows(problems, [*current, *attached, *tables], policy)
     columns = summarise_columns(current[0], cohorts[-1], policy, "applicants")
     scores = files[0].scores
     funds = files[0].funds
-    read = [table.sheet for table in (*current, *files[0].tables) if table.sha256 == current[0].sha256]
+    read = [table.sheet for table in (*current, *files[0].tables.values()) if table.sha256 == current[0].sha256]
     return Inspection(
         policy=policy,
         replaces=replaces,
         applicants=cohorts[-1],
         history=cohorts[0] if tables else None,
         columns=tuple(column for column in columns if column.kind),
-        unread=tuple(unused_headings(current[0])),
+        unread=tuple(current[0].unread),
         unread_sheets=tuple(name for name in current[0].sheets if name not in read),
         reviews=summarise_reviews(cohorts[-1]),
-        unread_marks=tuple(unused_headings(scores)) if scores else (),
+        unread_marks=tuple(scores.unread) if scores else (),
         funds=funds,
         otherwise=read_otherwise(current, policy, files),
         doubts=(
@@ -141,11 +140,6 @@ def inspect(setup: Setup, home: Path, words: Words) -> Inspection:
             *unread_conditions(funds, words),
         ),
     )
-
-
-def past_score_files(tables: Sequence[Table], policy: Policy, attached: Attached) -> list[AttachedTables]:
-    """What goes with a round's history, if it has one. The other files are this round's."""
-    return open_attached(tables, policy, "history", attached.of_history) if tables else []
 
 
 def _unfinished(setup: Setup, words: Words) -> Iterator[Problem]:
@@ -191,7 +185,7 @@ def _is_in(table: Table, problem: Problem, tables: Sequence[Table]) -> bool:
 def _extract(table: Table, by_row: dict[int, list[Problem]], policy: Policy) -> Extract:
     keys = [policy.applicants.id, file_column(policy), policy.scores.reader, policy.funds and policy.funds.name]
     names = [*keys, *(problem.column for problems in by_row.values() for problem in problems)]
-    places = list(dict.fromkeys(place for name in names if name for place in table.places(name)))[:MOST_COLUMNS]
+    places = list(dict.fromkeys(place for name in names if name for place in table.places(name)))[:_MOST_COLUMNS]
     rows = []
     for number, problems in by_row.items():
         index = int(np.searchsorted(table.rows, number))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from scholarship_audit.setup.guess import Survey, holds_years
+from scholarship_audit.setup.guess import SeenSheet, holds_years
 from scholarship_audit.setup.settings import Settings, get
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.setup.vocabulary import speaks_of
@@ -23,7 +23,7 @@ def may_be_ranks(values: Floats) -> bool:
     return bool(counts[0] > 1 and counts[0] >= 0.6 * counts.max())
 
 
-def panel_of(sheet: Survey, heading: str) -> str | None:
+def panel_of(sheet: SeenSheet, heading: str) -> str | None:
     """The column within whose values this one's numbers run from 1 to about the number of rows, if there is one."""
     ranks = pd.Series(sheet.numbers(heading))
     if not may_be_ranks(np.asarray(ranks, dtype=np.float64)):
@@ -53,13 +53,13 @@ def possible_panels(setup: Setup, name: str) -> list[str]:
     return list(dict.fromkeys(one for sheet in sheets for one in _dividers(sheet, headings)))
 
 
-def _ranked_in(setup: Setup, name: str) -> tuple[Sequence[Survey], list[str]]:
+def _ranked_in(setup: Setup, name: str) -> tuple[Sequence[SeenSheet], list[str]]:
     criterion: Settings = get(setup.settings, "merit", name) or {}
     if parts := list(criterion.get("scored", ())):
         return [setup.reviews] if setup.reviews and len(parts) == 1 else [], parts
     return setup.current, criterion.get("readers") or [name]
 
 
-def _dividers(sheet: Survey, but: Sequence[str]) -> list[str]:
+def _dividers(sheet: SeenSheet, but: Sequence[str]) -> list[str]:
     columns = (column for column in sheet.as_in_file if column.name not in but and not holds_years(column))
     return [column.name for column in columns if len(column.values) > 1]

@@ -103,6 +103,7 @@ def _hints(section: str, settings: Settings, columns: Sequence[ColumnUse], words
     """How to write what a section still lacks."""
     say = words.say
     table = settings.get(section) or {}
+    names = [column.name for column in columns if column.role in ("merit", "undecided")]
     if section == "applicants":
         if "id" not in table:
             yield _comment(say("No column looks like an id. To award a round, name one that tells applicants apart."))
@@ -119,11 +120,7 @@ def _hints(section: str, settings: Settings, columns: Sequence[ColumnUse], words
         yield "# awards = 20\n# rate = 0.25"
         yield _comment(say("What each award is worth. The policy reference has tiers, money and places per pool."))
         yield "# amount = 1000"
-    elif (
-        section == "rule"
-        and not table
-        and len(names := [c.name for c in columns if c.role in ("merit", "undecided")]) > 1
-    ):
+    elif section == "rule" and not table and len(names) > 1:
         yield _comment(say("Each criterion’s share of 100. Without them, weights are learned from past decisions."))
         yield f"# shares = {_value(dict.fromkeys(names, 0))}"
     elif section == "funds" and table and not table.keys() & {"max_money", "max_awards"}:

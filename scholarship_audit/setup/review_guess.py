@@ -11,7 +11,7 @@ import pandas as pd
 from scholarship_audit.intake.score_sheet import FINISHED, UNFINISHED_WORDS
 from scholarship_audit.policy.names import fold, level_key
 from scholarship_audit.policy.rule import written
-from scholarship_audit.setup.guess import Survey, holds_years
+from scholarship_audit.setup.guess import SeenSheet, holds_years
 from scholarship_audit.setup.seen import FEW_LEVELS, Seen, round_number_above
 from scholarship_audit.setup.vocabulary import speaks_of
 from scholarship_audit.stats.arrays import Floats
@@ -37,7 +37,7 @@ class ReviewColumns:
     weights: Mapping[str, Decimal]
 
 
-def holds_reviews(sheet: Survey) -> bool:
+def holds_reviews(sheet: SeenSheet) -> bool:
     """Whether each id comes several times in a year, each time with another reader."""
     columns = sheet.as_in_file
     if not any(speaks_of(column.name, "reader") for column in columns):
@@ -51,7 +51,7 @@ def holds_reviews(sheet: Survey) -> bool:
     return False
 
 
-def review_columns(sheet: Survey, ids: Collection[str], conflicted: Collection[str]) -> ReviewColumns:
+def review_columns(sheet: SeenSheet, ids: Collection[str], conflicted: Collection[str]) -> ReviewColumns:
     """`ids` are the applicants', and `conflicted` is every cell of the list of conflicts; both as keys."""
     file = _id(sheet, ids)
     reader = _reader(sheet, file, conflicted) if file else None
@@ -75,7 +75,7 @@ def review_columns(sheet: Survey, ids: Collection[str], conflicted: Collection[s
     )
 
 
-def totals_among(sheet: Survey, headings: Sequence[str]) -> list[str]:
+def totals_among(sheet: SeenSheet, headings: Sequence[str]) -> list[str]:
     """Those of these columns that are a weighted sum of others of them."""
     marks = {name: sheet.numbers(name) for name in headings}
     totals = _totals(marks)
@@ -93,7 +93,7 @@ def top_mark(column: Seen) -> Decimal | None:
     return next((Decimal(top) for top in _USUAL_TOPS if top >= highest), None) or round_number_above(highest)
 
 
-def _id_candidates(sheet: Survey) -> list[str]:
+def _id_candidates(sheet: SeenSheet) -> list[str]:
     names = [column.name for column in sheet.as_in_file if not column.unique and not speaks_of(column.name, "reader")]
     names = [name for name in names if speaks_of(name, "id") or speaks_of(name, "application")]
     names = [name for name in names if not any(speaks_of(name, topic) for topic in ("postal", "score", "status"))]
@@ -102,7 +102,7 @@ def _id_candidates(sheet: Survey) -> list[str]:
     return sorted((name for name in names if sizes[name] > 4), key=sizes.__getitem__, reverse=True)[:2]
 
 
-def _id(sheet: Survey, ids: Collection[str]) -> str | None:
+def _id(sheet: SeenSheet, ids: Collection[str]) -> str | None:
     """The column with the applicants' ids. A review's own number may run over the same values, but never repeats."""
 
     def fit(column: Seen) -> tuple[bool, bool, float]:
@@ -115,7 +115,7 @@ def _id(sheet: Survey, ids: Collection[str]) -> str | None:
     return best.name if fit(best)[0] else next(iter(_id_candidates(sheet)), None)
 
 
-def _reader(sheet: Survey, file: str, conflicted: Collection[str]) -> str | None:
+def _reader(sheet: SeenSheet, file: str, conflicted: Collection[str]) -> str | None:
     """What tells a file's rows apart. Two readers may share a name, so the column that tells most apart is best."""
     fits = {}
     for column in sheet.as_in_file:
@@ -135,7 +135,7 @@ def _reader(sheet: Survey, file: str, conflicted: Collection[str]) -> str | None
     return max(fits, key=fits.__getitem__, default=None)
 
 
-def _status(sheet: Survey) -> str | None:
+def _status(sheet: SeenSheet) -> str | None:
     finished = set(map(level_key, FINISHED))
     unfinished = set(map(level_key, UNFINISHED_WORDS))
 
@@ -151,7 +151,7 @@ def _status(sheet: Survey) -> str | None:
     return best.name if fit(best) > 0 else None
 
 
-def _is_mark(sheet: Survey, column: Seen, keys: Sequence[str]) -> bool:
+def _is_mark(sheet: SeenSheet, column: Seen, keys: Sequence[str]) -> bool:
     """A number that is the same on all the rows of a file, or of a reader, says something of them instead."""
     name = column.name
     is_code = speaks_of(name, "id") and column.unique and not speaks_of(name, "score")

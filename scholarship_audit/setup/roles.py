@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from scholarship_audit.errors import InputError
+from scholarship_audit.errors import refusal
 from scholarship_audit.policy.model import Column, Group, Merit
 from scholarship_audit.policy.names import heading_key
-from scholarship_audit.problems import Problem
 from scholarship_audit.setup.fund_uses import fund_columns, stop_asking
 from scholarship_audit.setup.seen import Seen
 from scholarship_audit.setup.settings import SECTIONS, Settings, criteria_with, get, put
@@ -84,17 +83,23 @@ def give_usual_meanings(settings: Settings, values: Sequence[str], role: str) ->
             give_meaning(settings, values, value, usual, role)
 
 
-def give_roles(setup: Setup, settings: Settings, roles: Mapping[str, str]) -> None:
+def give_roles(setup: Setup, roles: Mapping[str, str]) -> None:
     """Only the columns whose role changes are touched, and they keep every setting that their new role can use."""
     known = {entry.name: entry for entry in entries(setup)}
     after = {name: roles.get(name, entry.role) for name, entry in known.items()}
-    for role in ONE_COLUMN:
-        if len(names := [name for name in after if after[name] == role]) > 1:
-            raise InputError([Problem("role_twice", details={"choices": names})])
+    require_one_column(after, ONE_COLUMN)
+    settings = setup.settings
     changed = [entry for name, entry in known.items() if after[name] != entry.role]
     carried = {entry.name: _leave(settings, entry, for_good=after[entry.name] == "unused") for entry in changed}
     for entry in changed:
         _take(settings, entry, after[entry.name], carried[entry.name])
+
+
+def require_one_column(roles: Mapping[str, str], single: Sequence[str]) -> None:
+    """Raises InputError if two columns have one of the `single` roles."""
+    for role in single:
+        if len(names := [name for name in roles if roles[name] == role]) > 1:
+            raise refusal("role_twice", choices=names)
 
 
 def named_columns(settings: Settings) -> dict[str, str]:
@@ -102,7 +107,7 @@ def named_columns(settings: Settings) -> dict[str, str]:
     who = settings.get("applicants", {})
     pairs = [(who.get(role), role) for role in ONE_COLUMN[:2]]
     pairs += [(name, role) for role, table in _TABLES.items() for name in settings.get(table, {})]
-    pairs += [(reader, "reader") for panel in _panels(settings).values() for reader in panel[_READERS]]
+    pairs += [(reader, "reader") for own in _with_readers(settings).values() for reader in own[_READERS]]
     pairs += [(name, "name") for name in _names(settings)]
     pairs += [(who.get(role), role) for role in ONE_COLUMN[2:]]
     pairs += [(name, "stage") for name in stage_columns(settings)]
@@ -121,7 +126,7 @@ def _names(settings: Settings) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
-def _panels(settings: Settings) -> dict[tuple[str, str], Settings]:
+def _with_readers(settings: Settings) -> dict[tuple[str, str], Settings]:
     sections = ((section, settings.get(section, {})) for section in ("merit", "undecided"))
     return {(s, name): column for s, columns in sections for name, column in columns.items() if column.get(_READERS)}
 
@@ -134,9 +139,9 @@ def _leave(settings: Settings, entry: ColumnUse, *, for_good: bool) -> Settings:
             put(settings, ("applicants", role), None)
     if name in _names(settings) and (for_good or entry.role == "name"):
         put(settings, ("applicants", "name"), [other for other in _names(settings) if other != name] or None)
-    for key, panel in _panels(settings).items():
-        panel[_READERS] = [reader for reader in panel[_READERS] if reader != name]
-        if not panel[_READERS]:
+    for key, own in _with_readers(settings).items():
+        own[_READERS] = [reader for reader in own[_READERS] if reader != name]
+        if not own[_READERS]:
             put(settings, key, None)
     for stage in stages_in(settings, name) if for_good or entry.role == "stage" else ():
         put(settings, ("stages", stage), None)
@@ -167,7 +172,7 @@ def _take(settings: Settings, entry: ColumnUse, role: str, carried: Settings) ->
         if not stages_in(settings, entry.name):
             add_stage(settings, entry.name, entry.name)
     elif role == "reader":
-        key = next(iter(_panels(settings)), ("merit", _READERS))
+        key = next(iter(_with_readers(settings)), ("merit", _READERS))
         put(settings, (*key, _READERS), [*(get(settings, *key, _READERS) or ()), entry.name])
     elif role in _TABLES:
         if entry.role not in SECTIONS and role != "group":
@@ -186,4 +191,4 @@ def declare(setup: Setup, *, role: str, name: str) -> None:
     if named_columns(setup.settings).get(name) in ("id", "email"):
         put(setup.settings, ("applicants", role), name)
     else:
-        give_roles(setup, setup.settings, {name: role})
+        give_roles(setup, {name: role})

@@ -2,18 +2,16 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from itertools import count
 
-from scholarship_audit.errors import InputError
 from scholarship_audit.intake.marks import recusals
 from scholarship_audit.intake.score_sheet import FINISHED, UNFINISHED_WORDS
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import heading_key, level_key
-from scholarship_audit.problems import Problem
 from scholarship_audit.setup.review_guess import ReviewColumns, review_columns, top_mark
+from scholarship_audit.setup.roles import require_one_column
 from scholarship_audit.setup.settings import Settings, criteria_with, get, put
 from scholarship_audit.setup.state import Question, Setup
-from scholarship_audit.setup.values import each_once, holder
+from scholarship_audit.setup.values import each_once, list_with, unused_name
 from scholarship_audit.wording.words import Words
 
 KEYS = ("id", "reader", "status")
@@ -87,10 +85,7 @@ def give_uses(setup: Setup, given: Mapping[str, str]) -> None:
     """Only the columns whose use changes are touched."""
     settings = setup.settings
     before = columns_of(setup) or uses(settings)
-    after = {**before, **given}
-    for key in KEYS:
-        if len(names := [name for name in after if after[name] == key]) > 1:
-            raise InputError([Problem("role_twice", details={"choices": names})])
+    require_one_column({**before, **given}, KEYS)
     changed = {name: use for name, use in given.items() if use != before.get(name, "unused")}
     for name in changed:
         _leave(settings, name)
@@ -131,7 +126,7 @@ def status_of(settings: Settings, value: str) -> str:
         "counted": () if scores.get("counted") else FINISHED,
         "uncounted": UNFINISHED_WORDS,
     }
-    return holder({key: scores.get(key, ()) for key in _LISTS}, value) or holder(usual, value)
+    return list_with({key: scores.get(key, ()) for key in _LISTS}, value) or list_with(usual, value)
 
 
 def give_status(setup: Setup, value: str, meaning: str) -> None:
@@ -166,7 +161,7 @@ def _new_criterion(setup: Setup, heading: str) -> str:
     stem = Words(settings.get("language", "en")).say("Readers’ score") if is_first else heading
     taken = {heading_key(column.name) for sheet in setup.current for column in (*sheet.columns, *sheet.as_in_file)}
     taken |= {heading_key(name) for section in ("merit", "undecided") for name in settings.get(section, {})}
-    return next(name for n in count(1) if heading_key(name := f"{stem} ({n})" if n > 1 else stem) not in taken)
+    return unused_name(stem, lambda name: heading_key(name) in taken)
 
 
 def _implied_range(setup: Setup, criterion: Settings) -> list[Decimal] | None:

@@ -99,8 +99,8 @@ def look_at(name: str, cells: Cells, numbers: Numbers, columns: Columns) -> Seen
             role="undecided",
             kind="number",
             values=values,
-            extremes=span_of(read),
-            usual=span_of(read[~apart]),
+            extremes=_span_of(read),
+            usual=_span_of(read[~apart]),
             range=None if unclear or not len(read) else _range(name, read[~apart], cells, has_strays=bool(apart.any())),
             unique=unique,
             apart=tuple(np.unique(read[apart]).tolist()),
@@ -112,7 +112,7 @@ def look_at(name: str, cells: Cells, numbers: Numbers, columns: Columns) -> Seen
     return Seen(name, "unused", "text", values, unique=unique)
 
 
-def span_of(values: Floats) -> Span | None:
+def _span_of(values: Floats) -> Span | None:
     return (Decimal(str(values.min())), Decimal(str(values.max()))) if len(values) else None
 
 

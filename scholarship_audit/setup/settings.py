@@ -1,6 +1,7 @@
 """A policy while it is being edited: the tables of its TOML file, which need not hold together yet."""
 
 from collections.abc import Sequence
+from operator import neg, pos
 from typing import Any
 
 from scholarship_audit.policy.model import Policy
@@ -8,6 +9,8 @@ from scholarship_audit.policy.model import Policy
 Settings = dict[str, Any]
 Key = Sequence[str | int]
 SECTIONS = ("merit", "context", "screen", "undecided")
+# The ways in which a rule may weigh the criteria.
+WAYS = ("shares", "weights")
 _OF_NUMBERS = ("transform", "range", "earlier_ranges", "cap", "scale", "within")
 
 
@@ -67,6 +70,11 @@ def rules_in(settings: Settings) -> list[Settings]:
     return [settings.get("rule", {}), *settings.get("rules", {}).values()]
 
 
+def is_weighed(rule: Settings) -> bool:
+    """Whether a rule states its shares or weights."""
+    return any(rule.get(way) for way in WAYS)
+
+
 def has_share(settings: Settings, name: str) -> bool:
     """Whether any rule gives a criterion a share of 100."""
     return any(name in rule.get("shares", {}) for rule in rules_in(settings))
@@ -101,17 +109,17 @@ def tidy(settings: Settings) -> None:
             put(settings, ("applicants", key), None)
     for rule in rules_in(settings):
         _tidy_rule(rule, settings.get("merit", {}) | settings.get("undecided", {}))
-    for way in ("weights", "shares"):
+    for way in WAYS:
         put(settings, ("rule", way), get(settings, "rule", way) or None)
 
 
-def _tidy_rule(rule: Settings, scored: Settings) -> None:
+def _tidy_rule(rule: Settings, criteria: Settings) -> None:
     weights = {}
     for name, weight in rule.get("weights", {}).items():
-        if name in scored and weight != {}:
-            lower = scored[name].get("better") == "lower"
-            weights[name] = weight if isinstance(weight, dict) else -abs(weight) if lower else abs(weight)
-    shares = {name: share for name, share in rule.get("shares", {}).items() if name in scored}
+        if name in criteria and weight != {}:
+            signed = neg if criteria[name].get("better") == "lower" else pos
+            weights[name] = weight if isinstance(weight, dict) else signed(abs(weight))
+    shares = {name: share for name, share in rule.get("shares", {}).items() if name in criteria}
     rule |= {way: own for way, own in (("weights", weights), ("shares", shares)) if way in rule}
 
 

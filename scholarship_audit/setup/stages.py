@@ -1,12 +1,11 @@
 """What a policy says of the stages before a decision. One column may hold several, as the furthest that was reached."""
 
 from collections.abc import Mapping, Sequence
-from itertools import count
 
 from scholarship_audit.policy.names import level_key
 from scholarship_audit.setup.seen import FEW_LEVELS, Seen
 from scholarship_audit.setup.settings import Settings, put
-from scholarship_audit.setup.values import each_once, holder
+from scholarship_audit.setup.values import each_once, list_with, unused_name
 from scholarship_audit.setup.vocabulary import speaks_of
 from scholarship_audit.tables.numbers import NO, YES
 
@@ -28,7 +27,7 @@ def stages_in(settings: Settings, column: str) -> dict[str, Settings]:
 def add_stage(settings: Settings, column: str, name: str) -> None:
     """After the column's other stages, or else after all."""
     stages = settings.get("stages", {})
-    name = next(one for n in count(1) if (one := f"{name} ({n})" if n > 1 else name) not in stages)
+    name = unused_name(name, stages.__contains__)
     columns = [*stage_columns(settings), column]
     stages = stages | {name: {"column": column}}
     settings["stages"] = dict(sorted(stages.items(), key=lambda item: columns.index(item[1]["column"])))
@@ -39,7 +38,7 @@ def passed_by(settings: Settings, column: str, value: str) -> str:
     verdicts = []
     for stage in stages_in(settings, column).values():
         lists = {"passed": stage.get("passed") or YES, "failed": [*stage.get("failed", ()), *NO]}
-        verdicts.append(holder(lists, value) if value else holder({"failed": stage.get("failed", ())}, value))
+        verdicts.append(list_with(lists, value) if value else list_with({"failed": stage.get("failed", ())}, value))
     return str(verdicts.count("passed")) if any(verdicts) else ""
 
 

@@ -3,14 +3,12 @@
 import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
-from scholarship_audit import clock
 from scholarship_audit.errors import InputError, in_language, refusal
 from scholarship_audit.intake.attached import AttachedTables
 from scholarship_audit.intake.swaps import refuse_swaps
-from scholarship_audit.policy.load import load_policy, parse_policy
+from scholarship_audit.policy.load import decode_policy, load_policy, parse_policy
 from scholarship_audit.policy.model import UNDECIDED, Policy
 from scholarship_audit.record import store
 from scholarship_audit.record.rounds import Round, all_rounds, rule_in_force
@@ -23,6 +21,8 @@ from scholarship_audit.setup.review_guess import holds_reviews
 from scholarship_audit.setup.scores import give_uses, guess_scores, uses
 from scholarship_audit.setup.settings import criteria_with, put, settings_of
 from scholarship_audit.setup.state import Setup
+from scholarship_audit.setup.trial import this_year
+from scholarship_audit.setup.values import unused_name
 from scholarship_audit.tables.table import Upload, read_table
 from scholarship_audit.wording.words import Words
 
@@ -141,12 +141,9 @@ def _refuse_swaps(setup: Setup) -> None:
 
 
 def _read_policy(file: Path | Upload) -> Policy:
-    if not isinstance(file, Upload):
-        return load_policy(file, draft=True)
-    try:
-        return parse_policy(file.content.decode("utf-8-sig"), file.name, draft=True)
-    except UnicodeDecodeError as error:
-        raise refusal("policy_encoding", file=file.name) from error
+    if isinstance(file, Upload):
+        return decode_policy(file.content, file.name, draft=True)
+    return load_policy(file, draft=True)
 
 
 def _forget_sheets(setup: Setup, *, applicants: bool, history: bool) -> None:
@@ -157,6 +154,4 @@ def _forget_sheets(setup: Setup, *, applicants: bool, history: bool) -> None:
 
 
 def _next_name(rounds: Sequence[Round]) -> str:
-    year = clock.today().year
-    taken = {one.name for one in rounds}
-    return next(name for n in count(1) if (name := f"{year}-{n}" if n > 1 else str(year)) not in taken)
+    return unused_name(this_year(), {one.name for one in rounds}.__contains__, "{}-{}")

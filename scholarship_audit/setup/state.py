@@ -8,7 +8,7 @@ from scholarship_audit.intake.read import Attached
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.setup.attached import ATTACHMENTS
 from scholarship_audit.setup.books import Book
-from scholarship_audit.setup.guess import Survey
+from scholarship_audit.setup.guess import SeenSheet
 from scholarship_audit.setup.seen import Seen, widest
 from scholarship_audit.setup.settings import SECTIONS, Settings, criteria_with, get
 from scholarship_audit.setup.values import each_once
@@ -74,29 +74,29 @@ class Setup:
         return any(criteria_with(self.settings, key) for key in ("scored", "readers"))
 
     @property
-    def reviews(self) -> Survey | None:
+    def reviews(self) -> SeenSheet | None:
         """The sheet of this round's scores."""
         return next(iter(self._of_reviews("scores")), None)
 
     @property
-    def past_reviews(self) -> list[Survey]:
+    def past_reviews(self) -> list[SeenSheet]:
         return self._of_reviews("history_scores")
 
     @property
-    def score_sheets(self) -> list[Survey]:
+    def score_sheets(self) -> list[SeenSheet]:
         return [*self._of_reviews("scores"), *self.past_reviews]
 
     @property
-    def conflicts(self) -> Survey | None:
+    def conflicts(self) -> SeenSheet | None:
         return next((book.best(()) for book in self.attached.get("conflicts", ())), None)
 
     @property
-    def funds(self) -> Survey | None:
+    def funds(self) -> SeenSheet | None:
         """The sheet with a row per fund."""
         return next((book.funds(get(self.settings, "funds", "sheet")) for book in self.attached.get("funds", ())), None)
 
     @property
-    def choices(self) -> Survey | None:
+    def choices(self) -> SeenSheet | None:
         """The sheet of the committee's awards from those funds."""
         return next((book.best(()) for book in self.attached.get("awards", ())), None)
 
@@ -106,16 +106,16 @@ class Setup:
         return [name for section in ("groups", *SECTIONS) for name in self.base.get(section, {})]
 
     @property
-    def current(self) -> list[Survey]:
+    def current(self) -> list[SeenSheet]:
         """The sheets of this round's applicants."""
         return self.applicants.chosen(self._sheets("sheets"), self.wanted)
 
     @property
-    def past(self) -> list[Survey]:
+    def past(self) -> list[SeenSheet]:
         return [sheet for book in self.history for sheet in book.chosen(self._sheets("history_sheets"), self.wanted)]
 
     @property
-    def decided(self) -> list[Survey]:
+    def decided(self) -> list[SeenSheet]:
         """The sheets that hold past decisions. A policy may be drafted from those alone."""
         return self.past or [sheet for sheet in self.current if sheet.has_decisions]
 
@@ -123,7 +123,7 @@ class Setup:
         """All the headings that a column of the policy may have."""
         return [name, *(get(self.settings, "headings", name) or ())]
 
-    def seen(self, name: str, sheets: Sequence[Survey] | None = None) -> Seen | None:
+    def seen(self, name: str, sheets: Sequence[SeenSheet] | None = None) -> Seen | None:
         """What some sheets, or all, hold of a column. Years on an earlier scale say nothing of today's."""
         if sheets is None:
             is_rescaled = any(get(self.settings, section, name, "earlier_ranges") for section in SECTIONS)
@@ -131,7 +131,7 @@ class Setup:
         found = [column for sheet in sheets if (column := sheet.under(*self.names(name)))]
         return merged(found) if found else None
 
-    def uses_in(self, sheet: Survey | None, used: Mapping[str, str]) -> dict[str, str]:
+    def uses_in(self, sheet: SeenSheet | None, used: Mapping[str, str]) -> dict[str, str]:
         """The use of each column of an attached sheet, under the policy's name for it."""
         if sheet is None:
             return {}
@@ -139,7 +139,7 @@ class Setup:
         names = (known.get(heading, heading) for heading in sheet.headings)
         return {name: used.get(name, "unused") for name in names}
 
-    def lacking(self, name: str, sheets: Sequence[Survey]) -> list[Survey]:
+    def lacking(self, name: str, sheets: Sequence[SeenSheet]) -> list[SeenSheet]:
         return [sheet for sheet in sheets if not sheet.under(*self.names(name))]
 
     def remembered(self, name: str, given: object, work: Callable[[], T]) -> T:
@@ -149,7 +149,7 @@ class Setup:
             found = self.memo[name] = given, work()
         return cast(T, found[1])
 
-    def _of_reviews(self, name: str) -> list[Survey]:
+    def _of_reviews(self, name: str) -> list[SeenSheet]:
         return [book.reviews(get(self.settings, "scores", "sheet")) for book in self.attached.get(name, ())]
 
     def _sheets(self, key: str) -> list[str]:

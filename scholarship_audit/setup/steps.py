@@ -18,7 +18,7 @@ from scholarship_audit.setup.ask_stages import stage_cards
 from scholarship_audit.setup.ask_values import value_cards
 from scholarship_audit.setup.form import Ask, Block, Card
 from scholarship_audit.setup.fund_doubts import fund_doubts, place_in_file
-from scholarship_audit.setup.guess import Survey
+from scholarship_audit.setup.guess import SeenSheet
 from scholarship_audit.setup.roles import named_columns
 from scholarship_audit.setup.scores import uses
 from scholarship_audit.setup.settings import criteria_with
@@ -115,8 +115,8 @@ class Asked:
     @property
     def name(self) -> str:
         """Its label, with its block's title where the label alone would not tell."""
-        title, label = self.block.title, self.ask.label
-        return f"{title} · {label}" if title and not self.block.folded else label
+        is_titled = self.block.title and not self.block.folded
+        return f"{self.block.title} · {self.ask.label}" if is_titled else self.ask.label
 
 
 def cards_of(setup: Setup, step: str, words: Words) -> list[Card]:
@@ -182,7 +182,7 @@ def _stand_for(problem: Problem, setup: Setup) -> dict[str, str]:
     return {"*": criterion, "?": column, "=": problem.value or "", "+": next(iter(rubrics), "")}
 
 
-def _files(sheets: list[Survey]) -> list[str]:
+def _files(sheets: list[SeenSheet]) -> list[str]:
     return [sheet.table.file for sheet in sheets]
 
 

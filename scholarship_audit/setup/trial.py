@@ -22,7 +22,7 @@ from scholarship_audit.policy.rule import Rule
 from scholarship_audit.problems import Problem
 from scholarship_audit.results.preview import SeverityShift
 from scholarship_audit.setup.finish import finished
-from scholarship_audit.setup.guess import Survey
+from scholarship_audit.setup.guess import SeenSheet
 from scholarship_audit.setup.policy_text import policy_text
 from scholarship_audit.setup.state import Setup
 from scholarship_audit.tables.table import Table
@@ -52,14 +52,14 @@ def read_otherwise(tables: Sequence[Table], policy: Policy, files: Sequence[Atta
     reviewed = [merit for merit in policy.merit.values() if merit.is_reviewed]
     if not any(is_adjusted or not are_numbered(merit.readers) for merit in reviewed):
         return None
-    other = with_scores(policy, adjust="none" if is_adjusted else "severity")
+    other = _with_scores(policy, adjust="none" if is_adjusted else "severity")
     try:
         return accepted([examine(tables, other, "applicants", files)], other)[0]
     except InputError:
         return None
 
 
-def with_scores(policy: Policy, **settings: object) -> Policy:
+def _with_scores(policy: Policy, **settings: object) -> Policy:
     """The policy with other settings under [scores]."""
     return policy.model_copy(update={"scores": policy.scores.model_copy(update=settings)})
 
@@ -85,20 +85,21 @@ def severity_shift(plain: Cohort, adjusted: Cohort, policy: Policy, rule: Rule, 
 
 def _tried(setup: Setup, text: str) -> Trial:
     try:
-        policy = with_scores(parse_policy(text, draft=True), adjust="none")
+        policy = _with_scores(parse_policy(text, draft=True), adjust="none")
     except InputError:
         return Trial()
-    problems = _read(setup, with_scores(policy, zero=None))[1] + _of_the_past(setup, with_scores(policy, zero=None))
+    doubting = _with_scores(policy, zero=None)
+    problems = _read(setup, doubting)[1] + _of_the_past(setup, doubting)
     zeros = tuple(one for one in problems if one.code == "zero_unread")
-    lenient = with_scores(policy, zero=policy.scores.zero or ("unread" if zeros else None), fewest=1)
+    lenient = _with_scores(policy, zero=policy.scores.zero or ("unread" if zeros else None), fewest=1)
     plain, problems = _read(setup, lenient)
-    trial = Trial(zeros=zeros, short=_short(plain, with_scores(policy, fewest=max(2, policy.scores.fewest))))
+    trial = Trial(zeros=zeros, short=_short(plain, _with_scores(policy, fewest=max(2, policy.scores.fewest))))
     rule = declared_rule(policy) or setup.adopted
     if problems or policy.undecided or not rule or not rule.suits(policy):
         return trial
     try:
         require_settings(policy, can_learn=True)
-        both = accepted([(plain, []), _read(setup, with_scores(lenient, adjust="severity"))], policy)
+        both = accepted([(plain, []), _read(setup, _with_scores(lenient, adjust="severity"))], policy)
         return replace(trial, shift=severity_shift(both[0], both[1], policy, rule, setup.round_name or this_year()))
     except InputError:
         return trial
@@ -121,7 +122,7 @@ def _of_the_past(setup: Setup, policy: Policy) -> list[Problem]:
     return examine([sheet.table for sheet in setup.past], policy, "history", files)[1] if setup.past else []
 
 
-def _table(sheet: Survey | None, policy: Policy) -> Table | None:
+def _table(sheet: SeenSheet | None, policy: Policy) -> Table | None:
     return None if sheet is None else under_headings(sheet.table, policy)
 
 

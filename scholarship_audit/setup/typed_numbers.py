@@ -39,13 +39,17 @@ def read_typed(kind: str, text: str, language: str) -> Decimal | int:
         raise refusal(code, value=text)
     if kind in ("percent", "share") and 0 < number < 1 and "%" not in text:
         raise refusal("answer_fraction", value=text, percent=number * 100, number=number)
-    return int(number) if kind == "whole" else number / 100 if kind == "percent" else number
+    if kind == "whole":
+        return int(number)
+    return number / 100 if kind == "percent" else number
 
 
 def as_typed(kind: str, value: Decimal, language: str) -> str:
-    """So that it would be read back the same. Three decimals could be taken for thousands, so they get a fourth."""
+    """A value as text that reads back the same. Three decimals could be taken for thousands, so they get a fourth."""
     number = value * 100 if kind == "percent" else abs(value) if kind == "size" else value
     text = written(number)
-    text += "0" * (len(text.partition(".")[2]) == 3 and abs(number) >= 1)
-    text += "%" * (kind in ("percent", "share") and 0 < number < 1)
+    if len(text.partition(".")[2]) == 3 and abs(number) >= 1:
+        text += "0"
+    if kind in ("percent", "share") and 0 < number < 1:
+        text += "%"
     return text.replace(".", ",") if language == "fr" else text

@@ -1,9 +1,10 @@
 """What a policy says of single values: what a decision means, which group a value joins, and whether it is eligible."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, count, filterfalse
 from typing import get_args
 
-from scholarship_audit.intake.several import is_doubtful
+from scholarship_audit.intake.ticked import is_doubtful
 from scholarship_audit.policy.names import is_not_stated, level_key
 from scholarship_audit.setup.settings import Settings, get, put
 from scholarship_audit.setup.vocabulary import Meaning
@@ -24,6 +25,11 @@ def each_once(*lists: Iterable[str] | None) -> list[str]:
     return list(found.values())
 
 
+def unused_name(stem: str, is_taken: Callable[[str], bool], numbered: str = "{} ({})") -> str:
+    """The stem; or, if that is taken, the stem with the first free number from 2."""
+    return next(filterfalse(is_taken, chain([stem], (numbered.format(stem, n) for n in count(2)))))
+
+
 def list_under(table: Settings, key: str, values: Sequence[str], *, is_in: bool) -> None:
     """Have some values in one of a table's lists, or not. An empty list is left out."""
     kept = [one for one in table.get(key, ()) if is_in or level_key(one) not in map(level_key, values)]
@@ -33,7 +39,7 @@ def list_under(table: Settings, key: str, values: Sequence[str], *, is_in: bool)
 def meaning_of(settings: Settings, value: str, role: str) -> str:
     """Yes and no need no list, for as long as the policy has none of its own."""
     who = settings.get("applicants", {})
-    if listed := holder({meaning: who.get(meaning, []) for meaning in get_args(Meaning)}, value):
+    if listed := list_with({meaning: who.get(meaning, []) for meaning in get_args(Meaning)}, value):
         return listed
     for meaning, answers in (("awarded", YES), ("refused", NO)):
         if role == "decision" and not who.get(meaning) and level_key(value) in answers:
@@ -49,7 +55,7 @@ def give_meaning(settings: Settings, seen: Sequence[str], value: str, meaning: s
 
 
 def group_of(settings: Settings, column: str, value: str) -> str:
-    return holder(get(settings, "groups", column, "members") or {}, value)
+    return list_with(get(settings, "groups", column, "members") or {}, value)
 
 
 def gather(settings: Settings, column: str, seen: Sequence[str], names: Mapping[str, str]) -> None:
@@ -61,16 +67,16 @@ def gather(settings: Settings, column: str, seen: Sequence[str], names: Mapping[
     }
     for value, name in names.items():
         if name:
-            members.setdefault(holder({known: [known] for known in members}, name) or name, []).append(value)
+            members.setdefault(list_with({known: [known] for known in members}, name) or name, []).append(value)
     members = {name: values for name, values in members.items() if values}
     if members:
         for value in seen:
-            if not holder(members, value) and not is_not_stated(value):
+            if not list_with(members, value) and not is_not_stated(value):
                 members.setdefault(value, []).append(value)
         group["members"] = members
     groups = members or {value: [value] for value in seen}
     if (reference := group.get("reference")) and reference not in groups:
-        put(group, ("reference",), holder(groups, reference) or None)
+        put(group, ("reference",), list_with(groups, reference) or None)
     put(group, ("labels",), {name: label for name, label in group.get("labels", {}).items() if name in groups} or None)
 
 
@@ -79,7 +85,7 @@ def admission_of(settings: Settings, column: str, value: str) -> str:
     condition = get(settings, "eligibility", column) or {}
     if not condition.get("allowed"):
         return "allowed"
-    listed = holder({key: condition.get(key, []) for key in ("allowed", "excluded")}, value)
+    listed = list_with({key: condition.get(key, []) for key in ("allowed", "excluded")}, value)
     return listed or ("" if condition.get("excluded") or is_doubtful(value, condition["allowed"]) else "excluded")
 
 
@@ -94,7 +100,7 @@ def admit(settings: Settings, column: str, seen: Sequence[str], answers: Mapping
         put(settings, ("eligibility", column, key), listed)
 
 
-def holder(lists: Mapping[str, Iterable[str]], value: str) -> str:
+def list_with(lists: Mapping[str, Iterable[str]], value: str) -> str:
     """The name of the first list that has the value; "" if none has."""
     return next((name for name, values in lists.items() if level_key(value) in map(level_key, values)), "")
 

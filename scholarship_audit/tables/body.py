@@ -35,7 +35,9 @@ class Body:
     """Walks the rows once. Afterwards `last` is the last row's number, and the lists say which were left out."""
 
     def __init__(self, grid: Grid, header: Header, file: str) -> None:
-        self.grid, self.header, self.file = grid, header, file
+        self.grid = grid
+        self.header = header
+        self.file = file
         self.named = [i for i, name in enumerate(header.names) if name]
         # As many cells as the header, or more where every row ends in a separator.
         lengths = Counter(len(row) for row in grid.top[header.index + 1 :] if row)
@@ -51,7 +53,10 @@ class Body:
         self._levels: set[str] = set()
 
     def rows(self) -> Iterator[Row]:
-        length, lead, unusual = self.length, self.named[0], _UNUSUAL.match
+        """The applicants' rows."""
+        length = self.length
+        lead = self.named[0]
+        unusual = _UNUSUAL.match
         titles = {line[lead] for line in (self.header.names, *self.header.lines)}
         padded = length > len(self.header.names)
         # The first row, and any after one that was held back, gets a closer look whatever it starts with.
@@ -86,19 +91,16 @@ class Body:
     def problems(self) -> list[Problem]:
         # Some programs leave out a row's last blanks. A rare short row has lost a cell, and the rest have moved.
         rare = len(self._too_short) <= min(3, self.last // 10)
-        rows: list[tuple[Code, int, int]] = [
-            ("row_too_long", *row) for row in self._too_long[: limits.PROBLEMS_OF_A_KIND]
-        ]
-        rows += [("row_too_short", *row) for row in self._too_short if rare]
-        first = [
-            Problem(code, self.file, number, details={"found": found, "expected": len(self.header.names)})
-            for code, number, found in rows
-        ]
-        return first + and_more("row_too_long", self.file, None, len(self._too_long)) + self._unclear()
+        found = [self._misfit("row_too_long", *row) for row in self._too_long[: limits.PROBLEMS_OF_A_KIND]]
+        found += [self._misfit("row_too_short", *row) for row in self._too_short if rare]
+        return found + and_more("row_too_long", self.file, None, len(self._too_long)) + self._unclear()
+
+    def _misfit(self, code: Code, number: int, cells: int) -> Problem:
+        return Problem(code, self.file, number, details={"found": cells, "expected": len(self.header.names)})
 
     def _unclear(self) -> list[Problem]:
         """Max and Min are also people. Such a row is a statistic only in the company of another."""
-        labels = {number: next(filter(None, map(text_of, row))) for number, row in self._foot}
+        labels = {number: _label(row) for number, row in self._foot}
         figures = {number: label for number, label in labels.items() if _STATISTIC.match(label)}
         alone = len({fold(label)[:3] for label in figures.values()}) == 1
         return [
@@ -125,7 +127,7 @@ class Body:
     def _released(self) -> list[Row]:
         rows = [row for _, row in self._foot]
         self._foot = []
-        self._levels.update(fold(next(filter(None, map(text_of, row)))) for row in rows)
+        self._levels.update(fold(_label(row)) for row in rows)
         return rows
 
     def _kind(self, number: int, row: Row) -> _Kind | None:
@@ -170,6 +172,10 @@ class Body:
             if self._after_gap and label.count(" ") > 1:
                 return "foot"
         return None
+
+
+def _label(row: Row) -> str:
+    return next(filter(None, map(text_of, row)))
 
 
 def _sums_up(text: str) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from scholarship_audit.policy.names import level_key
 from scholarship_audit.tables.failed_cells import has_failed
 
 # A float is a fraction that a workbook or a DataFrame stored as a number: unlike text, it has only one meaning.
@@ -40,6 +41,11 @@ def text_of(cell: Cell) -> str:
     # Joiners stay: they are part of how some scripts and emoji are written.
     visible = (c for c in cell if c.isspace() or c in "\u200c\u200d" or unicodedata.category(c) not in ("Cc", "Cf"))
     return unicodedata.normalize("NFC", " ".join("".join(visible).split()))
+
+
+def lines_of(cell: Cell) -> str:
+    """The same with its line breaks, which may part several answers."""
+    return "\n".join(map(text_of, cell.splitlines())) if isinstance(cell, str) else text_of(cell)
 
 
 @dataclass(frozen=True)
@@ -98,6 +104,10 @@ class Cells:
     def by_row(self) -> NDArray[np.object_]:
         """Every row's text."""
         return np.array(self.texts, dtype=object)[self.codes]
+
+    def keys_by_row(self) -> NDArray[np.object_]:
+        """Every row's text, whatever its case and accents."""
+        return np.array(list(map(level_key, self.texts)), dtype=object)[self.codes]
 
     def where(self, flags: list[bool]) -> NDArray[np.bool_]:
         """The rows whose distinct cell is flagged."""

@@ -1,4 +1,4 @@
-"""Rows of cells as a file holds them, and which of those rows are the table: its header, its body, and the rest."""
+"""Rows of cells as a file holds them, and which of those rows is the header."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
@@ -39,7 +39,8 @@ class BrokenRowError(Exception):
     """A row that cannot be split into cells."""
 
     def __init__(self, code: Code, row: int) -> None:
-        self.code, self.row = code, row
+        self.code = code
+        self.row = row
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def find_header(grid: Grid, wanted: Collection[str]) -> Header | None:
     rows += map(_texts, grid.top[len(rows) : index + 3])
     for first in range(index + 1):
         if survey := survey_headings(rows[first : first + 3]):
-            return Header(first + len(survey.lines) - 1, survey.names, survey.lines, survey.aliases)
+            return Header(first + len(survey.lines) - 1, survey.names, lines=survey.lines, aliases=survey.aliases)
     names = rows[index]
     above = rows[index - 1] if index else []
     if sum(map(bool, above)) > 1:  # a header on two rows, with some names on the upper one alone

@@ -64,11 +64,13 @@ class Readings(NamedTuple):
     @property
     def mark(self) -> str | None:
         """The decimal mark that this text gives away, if it does."""
-        return None if (self.point is None) == (self.comma is None) else "." if self.comma is None else ","
+        if (self.point is None) == (self.comma is None):
+            return None
+        return "." if self.comma is None else ","
 
     def value(self, decimal: str | None) -> Decimal | None:
         if self.is_ambiguous:
-            return self.point if decimal == "." else self.comma if decimal == "," else None
+            return {".": self.point, ",": self.comma}.get(decimal or "")
         return self.comma if self.point is None else self.point
 
 

@@ -25,7 +25,8 @@ class Room:
     """The cells that a workbook's sheets may still take."""
 
     def __init__(self, file: str) -> None:
-        self.file, self.cells = file, limits.SHEET_CELLS
+        self.file = file
+        self.cells = limits.SHEET_CELLS
 
     def check(self, sheet: str, rows: int, columns: int) -> None:
         if rows * columns > self.cells:

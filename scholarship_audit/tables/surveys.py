@@ -31,7 +31,7 @@ _WHOLE_ANSWER = ("", "response", "reponse", *_OPEN_ENDED)
 
 
 @dataclass(frozen=True)
-class Survey:
+class SurveyHeadings:
     """The heading rows as they stand; a name for each column; and what else each column goes by."""
 
     lines: tuple[Line, ...]
@@ -39,7 +39,7 @@ class Survey:
     aliases: tuple[Line, ...]
 
 
-def survey_headings(rows: Sequence[Sequence[str]]) -> Survey | None:
+def survey_headings(rows: Sequence[Sequence[str]]) -> SurveyHeadings | None:
     """The survey whose headings start on the first of these rows, if there is one."""
     lines = tuple(zip(*zip_longest(*rows[:3], fillvalue=""), strict=True))
     if len(lines) < 2 or not any(lines[0]):
@@ -86,15 +86,15 @@ def _holds_choices(questions: Line, line: Line) -> bool:
     return names_every_choice or bool(kinds.intersection(_WHOLE_ANSWER))
 
 
-def _qualtrics(lines: tuple[Line, ...], questions: Line) -> Survey:
+def _qualtrics(lines: tuple[Line, ...], questions: Line) -> SurveyHeadings:
     """A column is named by its question, unless another column goes by the same words."""
     pairs = list(zip(lines[0], questions, strict=True))
     uses = Counter(key for pair in pairs for key in set(map(heading_key, pair)))
     names = [question if question and uses[heading_key(question)] == 1 else code for code, question in pairs]
-    return Survey(lines=lines, names=tuple(names), aliases=tuple(pairs))
+    return SurveyHeadings(lines=lines, names=tuple(names), aliases=tuple(pairs))
 
 
-def _survey_monkey(questions: Line, choices: Line) -> Survey:
+def _survey_monkey(questions: Line, choices: Line) -> SurveyHeadings:
     """A question is written once, above the first of its columns. Each is named by the question and its choice."""
     names = []
     aliases: list[Line] = []
@@ -108,4 +108,4 @@ def _survey_monkey(questions: Line, choices: Line) -> Survey:
         else:
             names.append(f"{question} - {choice}" if question else choice)
             aliases.append((choice, question) if is_alone else (choice,))
-    return Survey(lines=(questions, choices), names=tuple(names), aliases=tuple(aliases))
+    return SurveyHeadings(lines=(questions, choices), names=tuple(names), aliases=tuple(aliases))

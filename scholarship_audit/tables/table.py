@@ -90,6 +90,11 @@ class Table:
         """Which of its `parts` each row is from."""
         return np.repeat(np.arange(len(self.parts)), [len(part) for part in self.parts])
 
+    @property
+    def unread(self) -> list[str]:
+        """The headings of the columns that were not wanted."""
+        return [heading for place, heading in enumerate(self.header) if heading and place not in self.columns]
+
     def places(self, name: str) -> list[int]:
         """Where the columns of this name are, or of any of its other names."""
         names = (name, *self.other_names.get(name, ()))
@@ -113,6 +118,10 @@ class Table:
     def column(self, name: str) -> Cells | None:
         places = self.places(name)
         return self.columns[places[0]] if places else None
+
+    def cells(self, name: str) -> Cells:
+        """A column with a blank for each cell that has failed; all blank if the table lacks it."""
+        return (self.column(name) or Cells.blank(len(self))).sound
 
 
 def read_table(
@@ -236,4 +245,4 @@ def _from_frame(frame: pd.DataFrame, sought: Sought) -> Table:
             cells = [*cells, ""]
         columns[place] = Cells(codes.astype(np.int32), cells)
         digest.update(repr((header[place], cells)).encode() + codes.astype("<i4").tobytes())
-    return Table(file, digest.hexdigest(), header, columns, filled + 2, other_names=sought.other_names)
+    return Table(file, digest.hexdigest(), header, columns, rows=filled + 2, other_names=sought.other_names)

@@ -8,7 +8,9 @@ from scholarship_audit.tables import limits
 from scholarship_audit.tables.sheet import Choice, Sheets, TooLargeError
 from scholarship_audit.tables.xlsx_parts import Parts
 
-ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# How an XLSX or ODS file starts, and an XLS file.
+ZIP = b"PK\x03\x04"
+OLE = b"\xd0\xcf\x11\xe0"
 
 
 def workbook_grids(data: bytes, file: str, choose: Choice) -> Sheets:

@@ -38,7 +38,8 @@ def xls_sheets(data: bytes, file: str, choose: Choice) -> Sheets:
 
 def _was_never_calculated(book: Any) -> bool:
     """Whether the workbook has formulas, and none has a result. xlrd reads those as empty texts."""
-    place, found = book.base, False
+    place = book.base
+    found = False
     while place + 4 <= book.base + book.stream_len:
         kind, length = struct.unpack_from("<HH", book.mem, place)
         if kind == _TEXT_INDEX or (kind == _FORMULA and book.mem[place + 10 : place + 24] != _NO_RESULT):

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import repeat
 from typing import Any
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
@@ -41,7 +40,9 @@ _BUILT_IN = {"9": PERCENT, "10": PERCENT}
 
 
 @dataclass
-class _Survey:
+class _Scan:
+    """What a quick pass over a sheet's XML shows, before calamine is trusted with it."""
+
     rows: int = 0
     columns: int = 0
     cells: int = 0
@@ -58,31 +59,32 @@ def xlsx_sheets(data: bytes, parts: Parts, file: str, choose: Choice) -> Sheets:
     lengths = _string_lengths(archive, parts.strings)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     about = {sheet.name: sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet}
-    grids, text = [], 0
+    grids = []
+    text = 0
     for name in choose(list(about)):
         part = parts.sheets[name]
-        survey = _survey(archive, part, formats)
-        room.take(name, survey.rows, survey.columns)
-        if survey.has_unplaced and formats:
-            survey.formats = _counted_formats(archive, part, formats)
+        scan = _scan(archive, part, formats)
+        room.take(name, scan.rows, scan.columns)
+        if scan.has_unplaced and formats:
+            scan.formats = _counted_formats(archive, part, formats)
         # A text is stored once, however many cells show it.
-        if survey.cells * max(lengths, default=0) > limits.UNPACKED_BYTES - text:
+        if scan.cells * max(lengths, default=0) > limits.UNPACKED_BYTES - text:
             text += sum(lengths[int(i)] for piece in _pieces(archive, part) for i in _SHARED.findall(piece))
             if text > limits.UNPACKED_BYTES:
                 raise TooLargeError
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         merges = [(first[0], last[0], first[1]) for first, last in sheet.merged_cell_ranges]
-        formulas = _uncalculated(parts, part) if survey.may_lack_results else []
-        rows = partial(_merged_rows, sheet, survey, formulas, merges)
+        formulas = _uncalculated(parts, part) if scan.may_lack_results else []
+        rows = partial(_merged_rows, sheet, scan, formulas, merges)
         grids.append(Grid(rows, name, hidden=about[name].visible != SheetVisibleEnum.Visible, height=sheet.height))
     return tuple(about), grids
 
 
 def _merged_rows(
-    sheet: CalamineSheet, survey: _Survey, formulas: list[tuple[int, int]], merges: list[tuple[int, int, int]]
+    sheet: CalamineSheet, scan: _Scan, formulas: list[tuple[int, int]], merges: list[tuple[int, int, int]]
 ) -> Iterator[Row]:
-    rows = _rows(sheet, survey.formats)
-    return merged_down(with_uncalculated(rows, formulas, survey.columns) if formulas else rows, merges)
+    rows = _rows(sheet, scan.formats)
+    return merged_down(with_uncalculated(rows, formulas, scan.columns) if formulas else rows, merges)
 
 
 def _uncalculated(parts: Parts, name: str) -> list[tuple[int, int]]:
@@ -106,7 +108,7 @@ def _rows(sheet: CalamineSheet, formats: dict[int, dict[int, str]]) -> Iterator[
     stored: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
     for index, values in enumerate(stored):
         margin = sheet.end[1] + 1 - len(values)
-        row: Row = [*repeat("", margin)]
+        row: Row = [""] * margin
         row += [v if type(v) is str else v.value if type(v) is CellError else as_cell(v) for v in values]
         for column, form in formats.get(index, {}).items():
             if margin <= column < len(row) and type(value := values[column - margin]) in (int, float):
@@ -146,30 +148,31 @@ def _pieces(archive: ZipFile, name: str) -> Iterator[bytes]:
     yield rest
 
 
-def _survey(archive: ZipFile, name: str, formats: dict[bytes, str]) -> _Survey:
-    survey = _Survey()
+def _scan(archive: ZipFile, name: str, formats: dict[bytes, str]) -> _Scan:
+    scan = _Scan()
     row = 0
     in_row = 0
     styled = re.compile(_CELL + rb"""(?=\s[^>]*?\bs=["'](%s)["'])[^>]*?""" % b"|".join(formats) + _PLACE + b"[^>/]*>")
     for piece in _pieces(archive, name):
-        survey.may_lack_results |= may_lack_results(piece)
+        scan.may_lack_results |= may_lack_results(piece)
         if places := _FILLED.findall(piece):
             letters, numbers = zip(*places, strict=True)
-            survey.rows = max(survey.rows, *map(int, set(numbers)))
-            survey.columns = max(survey.columns, *map(column_number, set(letters)))
-            survey.cells += len(places)
+            scan.rows = max(scan.rows, *map(int, set(numbers)))
+            scan.columns = max(scan.columns, *map(column_number, set(letters)))
+            scan.cells += len(places)
         if _UNPLACED.search(piece):  # some exporters leave a cell's place to be counted
-            survey.has_unplaced = True
+            scan.has_unplaced = True
             for i, between in enumerate(_ROW.split(piece)):
                 if i % 2:
                     row = int(between or row + 1)
                     in_row = 0
                 elif found := len(_UNPLACED.findall(between)):
-                    in_row = in_row + found
-                    survey.cells = survey.cells + found
-                    survey.rows, survey.columns = max(survey.rows, row), max(survey.columns, in_row)
-        if survey.rows * survey.columns > limits.SHEET_CELLS:
+                    in_row += found
+                    scan.cells += found
+                    scan.rows = max(scan.rows, row)
+                    scan.columns = max(scan.columns, in_row)
+        if scan.rows * scan.columns > limits.SHEET_CELLS:
             break
         for style, letter, number in styled.findall(piece) if formats else ():
-            survey.formats[int(number) - 1][column_number(letter) - 1] = formats[style]
-    return survey
+            scan.formats[int(number) - 1][column_number(letter) - 1] = formats[style]
+    return scan

@@ -21,6 +21,7 @@ from scholarship_audit.intake.read import (
     examine,
     history_tables,
     open_attached,
+    open_past_scores,
     open_table,
 )
 from scholarship_audit.intake.sheets import unread_sheets
@@ -30,7 +31,6 @@ from scholarship_audit.intake.summary import (
     kind_of_file,
     summarise_columns,
     summarise_reviews,
-    unused_headings,
 )
 from scholarship_audit.policy.consistency import left_open
 from scholarship_audit.policy.labels import Labels
@@ -44,8 +44,7 @@ from scholarship_audit.results.inputs import Doubles, Stray
 from scholarship_audit.results.preview import ReviewsRead
 from scholarship_audit.serial import dumped
 from scholarship_audit.setup.doubts import counted_twice, history_notes, rank_notes, twin_notes, unread_conditions
-from scholarship_audit.setup.guess import Survey, survey
-from scholarship_audit.setup.inspection import past_score_files
+from scholarship_audit.setup.guess import SeenSheet, survey
 from scholarship_audit.setup.misplaced import misplaced_reviews
 from scholarship_audit.setup.panels import may_be_ranks
 from scholarship_audit.setup.review_guess import holds_reviews
@@ -195,11 +194,11 @@ def _layout(table: Table) -> FileLayout:
         separator=table.separator,
         header_row=table.header_row,
         skipped_rows=table.skipped,
-        unused_columns=tuple(unused_headings(table)),
+        unused_columns=tuple(table.unread),
     )
 
 
-def _whole(source: TableSource, table: Table) -> Survey:
+def _whole(source: TableSource, table: Table) -> SeenSheet:
     """The table with the columns that the policy does not read."""
     return survey(read_table(source, sheet=table.sheet))
 
@@ -213,7 +212,7 @@ def _doubts(
     source: TableSource, tables: Sequence[Table], cohort: Cohort, policy: Policy, kind: FileKind, words: Words
 ) -> Iterator[str]:
     """What the file seems to have that the policy does not declare."""
-    if kind == "history" and not isinstance(source, pd.DataFrame) and unused_headings(tables[0]):
+    if kind == "history" and not isinstance(source, pd.DataFrame) and tables[0].unread:
         yield from history_notes([_whole(source, table) for table in tables], policy, words)
     plain = [name for name, merit in policy.merit.items() if not (merit.is_category or merit.within)]
     if ranks := [tables[0].heading(name) for name in plain if may_be_ranks(cohort.values[name].to_numpy(float))]:
@@ -227,7 +226,7 @@ def _with_history(
     tables, problems = ([], []) if history is None else history_tables(history, policy)
     if problems:
         raise InputError(problems)
-    past = [examine(tables, policy, "history", past_score_files(tables, policy, attached))] if tables else []
+    past = [examine(tables, policy, "history", open_past_scores(tables, policy, attached))] if tables else []
     *earlier, new = accepted([*past, (applicants, [])], policy)
     return next(iter(earlier), None), new
 
