@@ -126,7 +126,9 @@ def _basis(results: Document, readings: Sequence[Reading], labels: Labels) -> It
         yield say("No groups were named, so nobody has checked whether any lost out.")
         return
     if not readings:
-        yield say("A rule decides, and no committee’s decisions were audited. The tables show who was selected.")
+        yield say(
+            "A rule decides, so there was no committee’s choice to audit. The tables show how many were selected."
+        )
         return
     audit = readings[0].audit
     if readings[0].by_rule:
@@ -143,6 +145,7 @@ def _basis(results: Document, readings: Sequence[Reading], labels: Labels) -> It
             "The verdicts are on {rows:count} past decisions, and not on this round, which a rule decides.",
             rows=audit.rows,
         )
+        yield say("That rule gives no points for any group, though groups can still win at different rates under it.")
     else:
         yield say(
             "The audit is of {rows:count} past decisions, of which {awarded:count} were awards.",

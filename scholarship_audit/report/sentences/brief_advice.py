@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from textwrap import shorten
 
 from scholarship_audit.policy.labels import Labels
@@ -11,6 +12,7 @@ from scholarship_audit.report.sentences import (
     file_notes,
     group_score_words,
     reader_words,
+    unspent_words,
     weight_words,
 )
 from scholarship_audit.report.sentences.reading import Reading
@@ -82,8 +84,7 @@ def questions(situation: Situation, most: int) -> Iterator[Question]:
         )
     for check in situation.checks:
         if check.check == "unspent" and check.now:
-            because = " ".join([check_words.finding(check, situation.labels), say("The full report says why.")])
-            yield Question(say("What should become of the unspent money?"), because)
+            yield Question(say("What should become of the unspent money?"), " ".join(_unspent(check, situation)))
 
 
 def pauses(situation: Situation) -> Iterator[str]:
@@ -107,7 +108,7 @@ def pauses(situation: Situation) -> Iterator[str]:
     yield from _of_readers(situation)
     if situation.current and (overdue := situation.current.appeals.overdue):
         yield words.count("One appeal is overdue.", "{n:count} appeals are overdue.", overdue)
-    if any(check.excuse == "no_review" for check in situation.checks):
+    if any(check.excuse == "no_review" or check.unmeasured == "many_funds" for check in situation.checks):
         yield words.say("Nobody has yet checked these awards by reading a sample of the files independently.")
 
 
@@ -129,6 +130,16 @@ def _approval(situation: Situation, allocation: Allocation) -> Question:
     return Question(question, " ".join(because))
 
 
+def _unspent(check: Check, situation: Situation) -> Iterator[str]:
+    """The reasons are those of the sealed round, so they are given only while its sum is still today's."""
+    labels = situation.labels
+    yield check_words.finding(check, labels)
+    if check.as_sealed is None and situation.results.allocation:
+        yield from islice(unspent_words.overview(situation.results.allocation, labels), 1)
+    else:
+        yield labels.words.say("The full report says why.")
+
+
 def _of_findings(reading: Reading, *, is_of_round: bool) -> Iterator[Question]:
     words = reading.labels.words
     say = words.say
@@ -146,9 +157,10 @@ def _of_findings(reading: Reading, *, is_of_round: bool) -> Iterator[Question]:
         yield Question(say("Should the audit be done again with more years together?"), because)
     if reading.case == "gap" and reading.to_reread:
         because = words.count(
-            "One refused applicant would have won on recorded merit alone. There may have been other reasons.",
-            "{n:count} refused applicants, of all groups, would have won on recorded merit alone. There may have been "
-            "other reasons.",
+            "Recorded merit alone would have chosen one applicant who was refused. The committee may have had good "
+            "reasons that were not recorded.",
+            "Recorded merit alone would have chosen {n:count} applicants, of all groups, who were refused. The "
+            "committee may have had good reasons that were not recorded.",
             reading.to_reread,
         )
         if is_of_round:
@@ -254,7 +266,7 @@ def _of_readers(situation: Situation) -> Iterator[str]:
     first = reader_words.lead(criteria)
     if (luck := first.scoring.luck) and luck.awards and luck.hang >= 1:
         text = message(
-            "With other readers, an estimated {n:count} of the {winners:count} winners would have been others."
+            "With other readers, an estimated {n:count} of the {winners:count} winners would have been replaced."
         )
         if situation.labels.policy.decided_by == "committee":
             text = message(

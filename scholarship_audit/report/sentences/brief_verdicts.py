@@ -22,10 +22,12 @@ _HEADLINES = {
     ("money", True): message("The “{group}” group received less money than similar applicants in “{reference}”"),
     ("money", False): message("The “{group}” group received more money than similar applicants in “{reference}”"),
     ("uneven", True): message(
-        "Where “{by}” is “{part}”, the “{group}” group won less often than similar applicants in “{reference}”"
+        "No gap is shown overall, but where “{by}” is “{part}”, the “{group}” group won less often than similar "
+        "applicants in “{reference}”"
     ),
     ("uneven", False): message(
-        "Where “{by}” is “{part}”, the “{group}” group won more often than similar applicants in “{reference}”"
+        "No gap is shown overall, but where “{by}” is “{part}”, the “{group}” group won more often than similar "
+        "applicants in “{reference}”"
     ),
     ("judged", True): message(
         "Going by the recorded facts alone, the “{group}” group won less often than “{reference}”"
@@ -106,8 +108,8 @@ def _found(reading: Reading, findings: list[Finding], most: int) -> Iterator[str
     yield from _cause(reading, first)
     if first.kind == "uneven" and (whole := reading.decided(first.row)).estimate is not None:
         yield words.say("Over the whole programme, no such gap is shown.")
-        yield from _overall(reading, whole.column)
         yield gap_words.plain_range(reading, whole)
+        yield from _overall(reading, whole.column)
     yield from (gap_words.finding(reading, finding) + "." for finding in others[: most - 1])
     yield from gap_words.more_gaps(reading, 1 + len(others) - most)
 
@@ -143,13 +145,15 @@ def _overall(reading: Reading, column: str) -> Iterator[str]:
         names = gap_words.names(reading, gap)
         if measured(gap).estimate < 0:
             yield say(
-                "In all, the “{group}” group won less often than “{reference}”, but that ignores differences between "
+                "On the plain counts, the “{group}” group won less often than “{reference}”, but that ignores "
+                "differences between "
                 "their applications.",
                 **names,
             )
         else:
             yield say(
-                "In all, the “{group}” group won more often than “{reference}”, but that ignores differences between "
+                "On the plain counts, the “{group}” group won more often than “{reference}”, but that ignores "
+                "differences between "
                 "their applications.",
                 **names,
             )
@@ -205,12 +209,14 @@ def _open(reading: Reading, gap: Gap) -> Iterator[str]:
         return
     yield gap_words.plain_range(reading, gap)
     if measured(gap).low * measured(gap).high <= 0:
-        yield say("That range takes in no gap at all, as well as gaps large enough to matter.")
+        yield say("So there may be no gap, or one large enough to matter.")
         if gap.margin:
             yield say(
-                "For this programme, a gap matters from about {size} awards in 100.",
+                "The programme’s settings count a gap as mattering from about {size} awards in 100.",
                 size=gap_words.in_100(reading, gap.margin),
             )
+        if reading.counts_disagree(gap) and not any(_overall(reading, gap.column)):
+            yield say("The table below leans the other way, because it compares all applicants and not similar ones.")
     elif reading.later_merit:
         yield say("What was only recorded later may explain that.")
     else:

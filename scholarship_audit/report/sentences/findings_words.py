@@ -150,7 +150,7 @@ def _of_stated(reading: Reading, lead: Gap) -> Iterator[str]:
         other=other,
         **gap_words.names(reading, lead),
     )
-    if lead.controls != "none" and ((own.rate or 0) - (other.rate or 0)) * measured(lead).estimate < 0:
+    if reading.counts_disagree(lead):
         yield words.say("These counts hold nothing equal: among similar applicants, the estimate points the other way.")
     if reading.case == "money" and own.amount and other.amount:
         means = (reading.labels.money(round((row.amount or Decimal(0)) / row.awarded)) for row in (own, other))

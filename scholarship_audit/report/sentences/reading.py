@@ -168,6 +168,11 @@ class Reading:
         sizes = [self.counts(gap.column, gap.group).n for gap in self.adjusted if gap.verdict != "none"]
         return len(sizes) < len(self.adjusted) and all(size < FEWEST_CLEARED for size in sizes)
 
+    def counts_disagree(self, gap: Gap) -> bool:
+        """Whether the plain counts point one way, and a gap among similar applicants the other."""
+        own, other = (self.counts(gap.column, group).rate or 0 for group in (gap.group, gap.reference))
+        return gap.controls != "none" and (own - other) * measured(gap).estimate < 0
+
     def is_pool(self, about: OfGroup) -> bool:
         """Whether a group is one of the budget's pools, which do not compete with each other."""
         return about.column == self.labels.policy.budget.pool
