@@ -17,7 +17,7 @@ from scholarship_audit.award.rule import declared_rule
 from scholarship_audit.award.summary import summarise_awards
 from scholarship_audit.intake.read import read_applicants
 from scholarship_audit.monitoring.past import Past
-from scholarship_audit.monitoring.profile import profile_round
+from scholarship_audit.monitoring.profile import profile_of
 from scholarship_audit.monitoring.round import monitor_round
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.simulate.cohort import Plan, generate
@@ -70,7 +70,7 @@ def decide(frame, policy, past):
     checks = monitor_round(
         awards=awards, allocation=allocation, history=None, audit=None, guard=None, policy=policy, past=past
     )
-    return checks, SimpleNamespace(allocation=allocation, profile=profile_round(awards, policy), audit=None)
+    return checks, SimpleNamespace(allocation=allocation, profile=profile_of(awards.eligible, policy), audit=None)
 
 
 def alarms(programme, rows, rounds, *, seed=0, **planted):

@@ -12,7 +12,7 @@ from scholarship_audit.award.summary import summarise_awards
 from scholarship_audit.intake.read import read_history
 from scholarship_audit.monitoring.guard import guard_history
 from scholarship_audit.monitoring.past import Decided, Past
-from scholarship_audit.monitoring.profile import profile_round
+from scholarship_audit.monitoring.profile import profile_of
 from scholarship_audit.monitoring.round import monitor_round
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.simulate.cohort import generate
@@ -28,14 +28,13 @@ def measure(rows):
     awards = allocate(cohort, Fund.of(policy, declared_rule(policy), TERMS), policy, "round")
     allocation = summarise_awards(awards, cohort, policy)
     values = {name: cohort.values[name].tolist() for name in (*policy.merit, *policy.context)}
-    sealed = {"round": "last", "allocation": {"decided_by": "rule"}, "guard": None}
-    past = Past((sealed,), None, (Decided("last", cohort.facts["id"].tolist(), cohort.awarded.tolist(), values),))
+    past = Past(decided=(Decided("last", cohort.facts["id"].tolist(), cohort.awarded.tolist(), values),))
 
     start = time.process_time()
     monitor_round(
         awards=awards, allocation=allocation, history=cohort, audit=None, guard=None, policy=policy, past=Past()
     )
-    profile_round(awards, policy)
+    profile_of(awards.eligible, policy)
     middle = time.process_time()
     guard_history(cohort, policy, past)
     return middle - start, time.process_time() - middle

@@ -1,7 +1,7 @@
 """From a round's decisions to the files that readers get, and from their answers back to the decisions."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from scholarship_audit.policy.model import Policy
 from scholarship_audit.problems import Problem
 from scholarship_audit.results.document import RoundDocument
 from scholarship_audit.results.review import Review
+from scholarship_audit.stats.arrays import Codes, Flags
 
 # A sample still stands for a draft that was run again, if no more than this share of the round has changed.
 MOST_CHANGED = 0.1
@@ -46,15 +47,15 @@ def competing(decisions: pd.DataFrame, merit: pd.DataFrame, groups: pd.DataFrame
     return Competing(*(frame[ranked].reset_index(drop=True) for frame in (decisions, merit, groups)))
 
 
-def _ranks(table: pd.DataFrame) -> Any:
+def _ranks(table: pd.DataFrame) -> Codes:
     return table["rank"].to_numpy(dtype=np.int64)
 
 
-def _awarded(table: pd.DataFrame) -> Any:
+def _awarded(table: pd.DataFrame) -> Flags:
     return (table["status"] == "awarded").to_numpy()
 
 
-def _codes(policy: Policy, round_name: str, table: pd.DataFrame, merit: pd.DataFrame, rows: Any) -> list[str]:
+def _codes(policy: Policy, round_name: str, table: pd.DataFrame, merit: pd.DataFrame, rows: Codes) -> list[str]:
     shown = zip(table["id"].iloc[rows].tolist(), merit.iloc[rows].astype(object).to_numpy().tolist(), strict=True)
     return [code(policy.seed, round_name, applicant, values) for applicant, values in shown]
 
@@ -128,10 +129,10 @@ def judge_sample(entrants: Competing, document: RoundDocument, drawn: Sample, an
     )
 
 
-def _without_pools(table: pd.DataFrame) -> Any:
+def _without_pools(table: pd.DataFrame) -> Flags:
     """Whom the same number of awards would go to, down one list of all the scores."""
     places = table["score"].astype(float).rank(method="first", ascending=False)
-    return (places <= _awarded(table).sum()).to_numpy()
+    return np.asarray(places <= _awarded(table).sum())
 
 
 def draw_sample(entrants: Competing, document: RoundDocument, size: int) -> tuple[Sample, pd.DataFrame]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scholarship_audit.stats.arrays import Codes, Flags
+from scholarship_audit.stats.arrays import Codes, Flags, Floats
 
 DEFAULT_SIZE = 120
 FEWEST_FILES = 20
@@ -27,7 +27,7 @@ class Entrants:
 
     ids: Sequence[str]
     pools: Sequence[str]
-    ranks: NDArray[np.int64]
+    ranks: Codes
     awarded: Flags
     groups: pd.DataFrame
 
@@ -85,7 +85,7 @@ def _near(entrants: Entrants) -> Flags:
     return np.asarray(sides.rank() <= np.ceil(sides.transform("size") * NEAR_SHARE))
 
 
-def _shared_out(size: int, wanted: NDArray[np.float64], sizes: NDArray[np.intp]) -> NDArray[np.intp]:
+def _shared_out(size: int, wanted: Floats, sizes: NDArray[np.intp]) -> NDArray[np.intp]:
     """Two files a stratum, which a variance needs; then each next file to the stratum furthest below its share."""
     taken = np.minimum(sizes, 2)
     for _ in range(size - int(taken.sum())):

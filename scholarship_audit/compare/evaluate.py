@@ -27,7 +27,8 @@ class Yardstick:
     def __init__(self, groups: pd.DataFrame, standard: Chosen) -> None:
         self.standard = standard
         self.names: list[tuple[str, str]] = []
-        self._cells, pairs = [], []
+        self._cells = []
+        pairs = []
         for column in groups:
             levels = list(groups[column].cat.categories)
             first = len(self.names)
@@ -68,8 +69,15 @@ class Evaluation:
         gaps = k / n - reference_k / reference_n
         low, high = newcombe(k, n, reference_k, reference_n, z=NormalDist().inv_cdf(1 - 0.025 / len(who)))
         worst = int(np.abs(gaps).argmax())
-        least = max(0, low.max(), -high.min())
-        most = max(high.max(), -low.min())
-        signed = float(gaps[worst])
-        own = (signed, float(low[worst]), float(high[worst]), int(min(n[worst], reference_n[worst])))
-        return LargestGap(abs(signed), float(least), float(most), *own, *self.yardstick.names[who[worst]])
+        column, name = self.yardstick.names[who[worst]]
+        return LargestGap(
+            estimate=float(abs(gaps[worst])),
+            low=float(max(0, low.max(), -high.min())),
+            high=float(max(high.max(), -low.min())),
+            signed=float(gaps[worst]),
+            signed_low=float(low[worst]),
+            signed_high=float(high[worst]),
+            fewest=int(min(n[worst], reference_n[worst])),
+            column=column,
+            group=name,
+        )

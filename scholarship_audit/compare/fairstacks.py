@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from scholarship_audit.compare.linear import require_groups
-from scholarship_audit.compare.trial import Codes, Configuration, Family, Floats, Picks, Trial, Unfit
+from scholarship_audit.compare.trial import Configuration, Family, Picks, Trial, Unfit
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.stats.arrays import Flags
+from scholarship_audit.stats.arrays import Codes, Flags, Floats
 from scholarship_audit.stats.stacking import stack_weights, weighted_gap
 from scholarship_audit.wording.words import message
 

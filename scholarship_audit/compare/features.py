@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scholarship_audit.compare.trial import Codes, Examples
+from scholarship_audit.compare.trial import Examples
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.stats.arrays import Codes
 
 MOST_LEVELS = 30
 MOST_CONSTRAINED_GROUPS = 12

@@ -4,7 +4,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from scholarship_audit.compare.trial import Floats, Trial, Unfit
+from scholarship_audit.compare.trial import Trial, Unfit
+from scholarship_audit.stats.arrays import Floats
 from scholarship_audit.stats.logistic import fit_logistic
 from scholarship_audit.wording.words import message
 
@@ -36,7 +37,8 @@ class Logistic:
             fit = coefficients, (self._earlier["x"] @ coefficients > 0).astype(int)
             self._earlier["fits"].append((pulls, fit))
         assert fit is not None
-        (self.coefficients, self._own_predictions), self._features = fit, features
+        self.coefficients, self._own_predictions = fit
+        self._features = features
         return self
 
     def decision_function(self, features: Any) -> Floats:

@@ -13,7 +13,7 @@ def train(trial: Trial, strength: float) -> Picks:
         return Picks(trial.standard, 0)
     if trial.leaning is None or trial.switched_leaning is None:
         raise Unfit(message("The committee’s leanings could not be measured against merit."))
-    return trial.filling(trial.merit + strength * trial.leaning, trial.merit + strength * trial.switched_leaning)
+    return trial.fill_budget(trial.merit + strength * trial.leaning, trial.merit + strength * trial.switched_leaning)
 
 
 def configurations(trial: Trial, policy: Policy) -> list[Configuration]:

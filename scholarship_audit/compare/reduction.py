@@ -3,8 +3,9 @@
 import numpy as np
 
 from scholarship_audit.compare.linear import Logistic, require_groups
-from scholarship_audit.compare.trial import Configuration, Examples, Family, Floats, Picks, Trial
+from scholarship_audit.compare.trial import Configuration, Examples, Family, Picks, Trial
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.stats.arrays import Floats
 from scholarship_audit.wording.words import message
 
 BOUNDS = (0.005, 0.01, 0.02, 0.05)

@@ -21,7 +21,7 @@ from scholarship_audit.results.comparison import Judged, Training
 
 @dataclass(frozen=True)
 class Compared:
-    """Bit i of an applicant's `picks` says that row i awards them. `leaning` is the trial's."""
+    """Bit i of an applicant's `picks` says that row i awards them. For `leaning`, see `Trial`."""
 
     rows: tuple[Judged, ...] = ()
     training: Training | None = None
@@ -71,4 +71,4 @@ def compare_families(
     for bit, (_, _, result) in enumerate(trained):
         if isinstance(result, Picks):
             picks |= result.awarded.astype(np.int64) << bit
-    return Compared(tabulate(trained, awards, trial.standard, committee), training, picks, trial.leaning)
+    return Compared(tabulate(trained, awards, committee), training, picks, trial.leaning)

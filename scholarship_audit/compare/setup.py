@@ -7,11 +7,12 @@ from scholarship_audit.award.budget import Chosen
 from scholarship_audit.compare.features import Encoder, switch_groups
 from scholarship_audit.compare.forest import MOST_DRAWS, TREES, leaf_size
 from scholarship_audit.compare.standards import movable_awards
-from scholarship_audit.compare.trial import Floats, Trial
+from scholarship_audit.compare.trial import Trial
 from scholarship_audit.findings.audit import Audited
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.results.comparison import Training
+from scholarship_audit.stats.arrays import Floats
 
 MOST_TRAINING_ROWS = 10_000
 
@@ -30,7 +31,9 @@ def set_up(history: Cohort, awards: Awards, audited: Audited, policy: Policy) ->
         # A declared rule has units of its own. Matching spreads puts the committee's leanings into them.
         if fitted_merit.std() > 1e-12 and merit.std() > 0:
             scale = merit.std() / fitted_merit.std()
-            leaning, switched_leaning = (scale * (r - rest.mean()) for r in (rest, _log_odds(audited, switched)[1]))
+            _, switched_rest = _log_odds(audited, switched)
+            leaning = scale * (rest - rest.mean())
+            switched_leaning = scale * (switched_rest - rest.mean())
     strongest: dict[str, float] = {}
     for proxy in audited.audit.proxies:
         if proxy.column is not None and proxy.beyond_chance and proxy.column not in policy.groups:

@@ -30,7 +30,9 @@ def movable_awards(awards: Awards, audited: Audited) -> Movable | None:
     """Only learned weights are uncertain. Each resample keeps the number of awards in each pool."""
     if awards.rule.origin != "learned" or audited.draws is None or not awards.advised.any():
         return None
-    values, parts, ratios = awards.eligible.values, [], []
+    values = awards.eligible.values
+    parts = []
+    ratios = []
     for criterion in awards.rule.criteria:
         points = score_criterion(criterion, values).floats()
         for term, draws in zip(audited.audit.terms, audited.draws.T, strict=True):
@@ -56,9 +58,9 @@ def _contenders(winners: np.ndarray, others: np.ndarray, factors: np.ndarray) ->
     slack = np.abs(factors - 1).max(axis=0, initial=0)
     lowest = winners.sum(axis=0) - slack @ np.abs(winners)
     highest = others.sum(axis=0) + slack @ np.abs(others)
-    return winners[:, lowest <= max(highest.max(), lowest.min())], others[
-        :, highest >= min(lowest.min(), highest.max())
-    ]
+    may_fall = lowest <= max(highest.max(), lowest.min())
+    may_rise = highest >= min(lowest.min(), highest.max())
+    return winners[:, may_fall], others[:, may_rise]
 
 
 def _displaced(winners: np.ndarray, others: np.ndarray) -> int:

@@ -14,11 +14,9 @@ from scholarship_audit.results.comparison import Intervals, Judged, Rival
 
 
 def tabulate(
-    trained: Sequence[tuple[Family, Configuration, Picks | Unfit]],
-    awards: Awards,
-    standard: Chosen,
-    committee: Chosen | None,
+    trained: Sequence[tuple[Family, Configuration, Picks | Unfit]], awards: Awards, committee: Chosen | None
 ) -> tuple[Judged, ...]:
+    """Judge each configuration against the rule's awards, and against those of the `committee`'s fitted rule."""
     groups = awards.eligible.groups.copy()
     for name, column in awards.eligible.groups.items():
         # A yardstick compares with the first group, and the policy's reference may have nobody in this round.
@@ -26,7 +24,7 @@ def tabulate(
         groups[name] = column.cat.reorder_categories(
             sorted(column.cat.categories, key=lambda group: group != reference)
         )
-    yardstick = Yardstick(groups, standard)
+    yardstick = Yardstick(groups, awards.advised)
     rivals = {name: Yardstick(groups, chosen) for name, chosen in rival_standards(awards).items()}
     rows = []
     for family, plan, picks in trained:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from scholarship_audit.compare.linear import Logistic, require_groups
-from scholarship_audit.compare.trial import Configuration, Examples, Family, Floats, Picks, Trial
+from scholarship_audit.compare.trial import Configuration, Examples, Family, Picks, Trial
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.stats.arrays import Floats
 from scholarship_audit.wording.words import message
 
 _CONSTRAINTS = {
@@ -53,7 +54,7 @@ def train_cutoffs(trial: Trial, among_past_winners: bool) -> Picks:
         # Beyond the best and the weakest of the peers, the score still orders applicants.
         return np.asarray(result + scores * 1e-9)
 
-    return trial.filling(percentiles(trial.new), percentiles(trial.switched))
+    return trial.fill_budget(percentiles(trial.new), percentiles(trial.switched))
 
 
 def configurations(trial: Trial, policy: Policy) -> list[Configuration]:

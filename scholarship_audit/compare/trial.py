@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 
 from scholarship_audit.award.budget import Chosen, Competition, rank_by
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.stats.arrays import Codes, Floats
 from scholarship_audit.wording.words import message
-
-Floats = NDArray[np.float64]
-Codes = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -42,16 +40,13 @@ class Trial:
     leaning: Floats | None
     switched_leaning: Floats | None
     competition: Competition
-    draw: Codes
+    draw: NDArray[np.intp]
     standard: Chosen
     seed: int
 
-    def fill(self, scores: Floats) -> Chosen:
-        return self.competition.fill(rank_by(scores, self.draw))
-
-    def filling(self, scores: Floats, switched: Floats) -> "Picks":
+    def fill_budget(self, scores: Floats, switched: Floats) -> "Picks":
         """Fill the budget by `scores`. A decision flips if its `switched` score would cross its pool's line."""
-        chosen = self.fill(scores)
+        chosen = self.competition.fill(rank_by(scores, self.draw))
         flips = 0
         for pool in np.unique(self.competition.pools):
             won, lost = (side & (self.competition.pools == pool) for side in (chosen, ~chosen))

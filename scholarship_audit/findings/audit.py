@@ -153,7 +153,10 @@ def _strays(history: Cohort) -> tuple[Strays, ...]:
     by_column: dict[str, list[float]] = {}
     for stray in history.strays:
         by_column.setdefault(stray.column, []).append(stray.value)
-    return tuple(Strays(name, len(all_), tuple(sorted(set(all_))[:_STRAYS_NAMED])) for name, all_ in by_column.items())
+    return tuple(
+        Strays(column=column, n=len(values), values=tuple(sorted(set(values))[:_STRAYS_NAMED]))
+        for column, values in by_column.items()
+    )
 
 
 def _why_unfitted(rows: int, awarded: int, unrecorded: tuple[str, ...]) -> Unfitted:

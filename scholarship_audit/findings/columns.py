@@ -43,9 +43,8 @@ def numbers(cells: "pd.Series[Any]", column: Column) -> Floats:
     merit = column if isinstance(column, Merit) else Merit()
     if merit.points:
         points = {level_key(level): float(worth) for level, worth in merit.points.items()}
-        return np.array([*(points.get(level_key(level), np.nan) for level in cells.cat.categories), np.nan])[
-            cells.cat.codes
-        ]
+        by_code = [points.get(level_key(level), np.nan) for level in cells.cat.categories]
+        return np.array([*by_code, np.nan])[cells.cat.codes]
     values = cells.to_numpy(dtype=float)
     if column.transform:
         floor = float(merit.cap) if merit.cap is not None and merit.better == "lower" else np.nan
@@ -89,7 +88,8 @@ def read_columns(history: Cohort, policy: Policy, names: Sequence[str]) -> tuple
         if reveals:
             notes.append(Note("reveals_decision", name))
         if not len(values) or values.min() == values.max():
-            notes += [] if reveals or name in policy.groups else [Note("constant", name)]
+            if not reveals and name not in policy.groups:
+                notes.append(Note("constant", name))
         elif not (reveals and name in policy.context):
             readings.append(reading)
     return readings, notes

@@ -14,15 +14,10 @@ def round_codes(cohort: Cohort) -> tuple[tuple[str, ...], Codes]:
     return _codes(cohort, "round")
 
 
-def pool_codes(cohort: Cohort) -> tuple[tuple[str, ...], Codes]:
-    """The same for pools."""
-    return _codes(cohort, "pool")
-
-
 def contest_codes(cohort: Cohort) -> Codes:
     """A number from 0 for each pool of each round."""
     _, rounds = round_codes(cohort)
-    pools, codes = pool_codes(cohort)
+    pools, codes = _codes(cohort, "pool")
     return np.asarray(pd.factorize(rounds * max(len(pools), 1) + codes, sort=True)[0])
 
 
@@ -36,7 +31,7 @@ def best_of_each(cohort: Cohort, scores: Floats, winners: Flags) -> Flags:
 
 def contest_parts(cohort: Cohort, policy: Policy) -> dict[str, tuple[tuple[str, ...], Codes]]:
     """The pools and the rounds, each under its column's name, where there are several."""
-    both = {policy.budget.pool or "pool": pool_codes(cohort), round_column(policy): round_codes(cohort)}
+    both = {policy.budget.pool or "pool": _codes(cohort, "pool"), round_column(policy): round_codes(cohort)}
     return {column: (names, codes) for column, (names, codes) in both.items() if names}
 
 

@@ -19,7 +19,7 @@ def at_equal_merit(model: Model, places: Codes) -> Floats:
     Where a committee's preference bends, a straight line puts the bend on any column that goes with merit.
     """
     policy = model.design.policy
-    rows = np.arange(len(model.y))[:: -(-len(model.y) // MOST_ROWS)]
+    rows = model.thinned(MOST_ROWS)
     fitted = dict.fromkeys(term.column for term in model.design.terms if term.role == "merit")
     merit = terms_of(list(read_as_recorded(model.rows, policy, fitted)), contest_codes(model.rows), (), rows)
     others = [j for j, term in enumerate(model.design.terms, 1) if term.role != "merit"]

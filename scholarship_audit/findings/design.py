@@ -35,7 +35,7 @@ class Design:
     """`terms` are in the order of Audit.terms. `levels` holds each category's levels that were not pooled.
 
     `fitted` marks the history's rows that have every value. `confounded` holds each (column, group) that a merit
-    column fixes, so that no gap at equal merit can be told.
+    column fixes, so that its term cannot be told from that column's.
     """
 
     policy: Policy
@@ -99,10 +99,11 @@ def learn_design(history: Cohort, policy: Policy, columns: Sequence[str] | None 
 def _terms(reading: Measured, fitted: Flags, policy: Policy) -> tuple[list[DesignTerm], list[str]]:
     """A column's terms, and the levels pooled."""
     name = reading.column
-    role = policy.role(reading.column)
+    role = policy.role(name)
     values = reading.values[fitted]
     if reading.levels is None:
-        return [DesignTerm(name, None, None, role, float(values.mean()))] if np.ptp(values) else [], []
+        number = DesignTerm(column=name, level=None, reference=None, role=role, mean=float(values.mean()))
+        return ([number] if np.ptp(values) else []), []
     tally = np.bincount(values, minlength=len(reading.levels)).tolist()
     sizes = {level: size for level, size in zip(reading.levels, tally, strict=True) if size}
     commonest = sorted(sizes, key=lambda level: -sizes[level])

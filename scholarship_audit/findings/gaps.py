@@ -57,12 +57,11 @@ class Gathered:
     evidence: list[Evidence]
 
 
-def find_gaps(cohort: Cohort, policy: Policy, awarded: Flags | None = None, *, depth: Depth = "full") -> Gaps:
-    """Measure and judge the gaps in `awarded`, or in the cohort's own decisions.
+def find_gaps(cohort: Cohort, policy: Policy, *, depth: Depth = "full") -> Gaps:
+    """Measure and judge the gaps in a cohort's decisions.
 
     At the `depth` "raw" nothing is held equal. "headline" leaves out context, unless there is no merit to go by.
     """
-    cohort = with_decisions(cohort, awarded)
     if depth != "raw":
         cohort, _ = without_placeholders(cohort, policy)
     return conclude(gather(cohort, policy, depth=depth))

@@ -6,12 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from scholarship_audit.findings.tallies import with_decisions
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import Grouping, groupings, people_of
 from scholarship_audit.policy.names import NOT_STATED
 from scholarship_audit.results.audit import Impact
-from scholarship_audit.stats.arrays import ALPHA, Flags, defined
+from scholarship_audit.stats.arrays import ALPHA, defined
 from scholarship_audit.stats.rates import mid_p, ratio_interval
 from scholarship_audit.stats.shares import Shares
 
@@ -20,9 +19,8 @@ FOUR_FIFTHS = 0.8
 FEWEST = 10
 
 
-def impact_ratios(cohort: Cohort, awarded: Flags | None = None, threshold: float = FOUR_FIFTHS) -> tuple[Impact, ...]:
+def impact_ratios(cohort: Cohort, threshold: float = FOUR_FIFTHS) -> tuple[Impact, ...]:
     """For each group column, and each pair of them. `below` needs the threshold crossed and chance ruled out."""
-    cohort = with_decisions(cohort, awarded)
     columns = [by for by in groupings(cohort) if by.others]
     tables = [*((by,) for by in columns), *combinations(columns, 2)]
     return tuple(impact for table in tables for impact in _table(cohort, table, threshold, len(tables)))

@@ -1,9 +1,11 @@
 """A fit of the decisions on some columns, by the estimator that the data can bear."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scholarship_audit.findings.columns import column_of
 from scholarship_audit.findings.contests import contest_parts
@@ -49,22 +51,19 @@ class Model:
         """Where the design's terms are in `x`."""
         return slice(1, 1 + len(self.design.terms))
 
-    def place(self, column: str, level: str, reference: str) -> int | None:
-        """Where a level's term against this reference is in `x`."""
-        wanted = (column, level, reference)
-        return next((j for j, t in enumerate(self.design.terms, 1) if (t.column, t.level, t.reference) == wanted), None)
-
-    def moved(self, coefficients: Floats, place: int, by: float) -> Floats:
-        """The coefficients with a level's log-odds raised, and nobody else's."""
-        moved = coefficients.copy()
-        moved[[0, place]] += by * np.array([self.means[place], self.scales[place]])
-        return moved
+    def thinned(self, most: int) -> NDArray[np.intp]:
+        """At most so many of the rows, evenly spaced."""
+        return np.arange(0, len(self.y), math.ceil(len(self.y) / most))
 
     def compared(self, by: Grouping) -> dict[int, int]:
         """Each group that this fit can compare with its reference, and its term's place."""
-        told = [g for g in by.others if (by.column, by.names[g]) not in self.design.confounded]
-        places = {g: self.place(by.column, by.names[g], by.names[by.reference]) for g in told}
-        return {g: place for g, place in places.items() if place is not None}
+        places = {
+            term.level: place
+            for place, term in enumerate(self.design.terms, 1)
+            if (term.column, term.reference) == (by.column, by.names[by.reference])
+            and (term.column, term.level) not in self.design.confounded
+        }
+        return {g: places[by.names[g]] for g in by.others if by.names[g] in places}
 
 
 def fit_columns(history: Cohort, policy: Policy, columns: Sequence[str]) -> Model | None:

@@ -82,7 +82,7 @@ def _view(
     best = lottery = _expect(opened, funds, scores, 0)
     if any(np.ptp(own) for own in scores.values()):
         imagined = (_expect(opened, funds, scores, strictness) for strictness in _STRICTNESS)
-        best = max(imagined, key=lambda expected: _likeness(ndtr(expected.easiest), awarded))
+        best = max(imagined, key=lambda expected: _correlation(ndtr(expected.easiest), awarded))
     for_awards = [best.easiest, best.awards]
     for_money = [best.first, np.minimum(best.money, np.maximum(opened.room, 0))]
     if best is not lottery:
@@ -96,7 +96,7 @@ def _readings(figures: Sequence[Floats]) -> list[Measured]:
     return [Measured(OPEN_FUNDS, np.round(own, 6), np.ones(len(own), dtype=bool)) for own in figures]
 
 
-def _likeness(chances: Floats, awarded: Floats) -> float:
+def _correlation(chances: Floats, awarded: Floats) -> float:
     return float(np.corrcoef(chances, awarded)[0, 1]) if np.ptp(chances) > 1e-9 and np.ptp(awarded) else 0
 
 

@@ -3,10 +3,8 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from scholarship_audit.findings.columns import numbers
@@ -15,7 +13,7 @@ from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import Grouping, groupings, people_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.results.audit import Proxy
-from scholarship_audit.stats.arrays import ALPHA, Codes, Floats
+from scholarship_audit.stats.arrays import ALPHA, Codes, Flags, Floats
 from scholarship_audit.stats.auc import Area, auc, auc_of_tallies
 from scholarship_audit.stats.logistic import fit_logistic
 from scholarship_audit.stats.rates import holm
@@ -23,7 +21,8 @@ from scholarship_audit.stats.rates import holm
 PROXY_AUC = 0.65
 _FOLDS = 5
 # Of each side, the rows on which the columns' joint score is learned, and on which it is tried in each fold.
-_LEARNED, _TRIED = 1500, 10_000
+_LEARNED = 1500
+_TRIED = 10_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,17 @@ class _Column:
     scaled: Floats | None
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Test:
+    """How well a `column`, or with None all together, tells a `group` of the column `of` from its reference."""
+
+    of: str
+    group: str
+    column: str | None
+    area: Area
+    p_value: float
+
+
 def find_proxies(history: Cohort, policy: Policy) -> tuple[Proxy, ...]:
     """For each group column, a row per column from the most telling down, then one for all of them together.
 
@@ -49,26 +59,25 @@ def find_proxies(history: Cohort, policy: Policy) -> tuple[Proxy, ...]:
     tests = _all_tests(history, policy, [name for name in policy.columns if name not in later])
     for late in later:
         tests += _all_tests(assessed(history, policy), policy, [late])
-    corrected = holm([p_value for *_, p_value in tests])
     best: dict[tuple[str, str | None], Proxy] = {}
-    for (of, group, name, area, _), p_value in zip(tests, corrected, strict=True):
-        role = None if name is None else policy.role(name)
+    for test, p_value in zip(tests, holm([test.p_value for test in tests]), strict=True):
         proxy = Proxy(
-            column=name,
-            of=of,
-            group=group,
-            role=role,
-            auc=area.auc,
-            low=area.low,
-            high=area.high,
+            column=test.column,
+            of=test.of,
+            group=test.group,
+            role=None if test.column is None else policy.role(test.column),
+            auc=test.area.auc,
+            low=test.area.low,
+            high=test.area.high,
             beyond_chance=bool(p_value < ALPHA),
         )
-        best[of, name] = max(best.get((of, name), proxy), proxy, key=lambda p: (is_proxy(p), p.auc))
+        key = test.of, test.column
+        best[key] = max(best.get(key, proxy), proxy, key=lambda p: (is_proxy(p), p.auc))
     order = list(policy.groups)
     return tuple(sorted(best.values(), key=lambda p: (order.index(p.of), p.column is None, -p.auc)))
 
 
-def _all_tests(history: Cohort, policy: Policy, names: list[str]) -> list[tuple[str, str, str | None, Area, float]]:
+def _all_tests(history: Cohort, policy: Policy, names: list[str]) -> list[_Test]:
     history = history.take(history.active)
     columns = {name: _read(history, policy, name) for name in names if name in history.values}
     people = people_of(history)
@@ -95,9 +104,7 @@ def _read(history: Cohort, policy: Policy, name: str) -> _Column:
     return _Column(codes, len(distinct) + 1, np.nan_to_num(scaled))
 
 
-def _tests(
-    by: Grouping, columns: dict[str, _Column], people: Codes | None, seed: int
-) -> Iterator[tuple[str, str, str | None, Area, float]]:
+def _tests(by: Grouping, columns: dict[str, _Column], people: Codes | None, seed: int) -> Iterator[_Test]:
     """Each group's area by each column and by all, with its p-value. A person's rows share a fold."""
     order = np.random.default_rng(seed).permutation(len(by.codes))
     reference = order[by.codes[order] == by.reference]
@@ -120,7 +127,8 @@ def _tests(
             areas[None] = _out_of_fold(_together(pair, columns, tallies))
         for name, area in areas.items():
             if not math.isnan(area.auc):
-                yield by.column, by.names[g], name, area, min(1.0, 2 * float(ndtr(-area.z / math.sqrt(repeats))))
+                p_value = min(1.0, 2 * float(ndtr(-area.z / math.sqrt(repeats))))
+                yield _Test(of=by.column, group=by.names[g], column=name, area=area, p_value=p_value)
 
 
 @dataclass(frozen=True)
@@ -128,7 +136,7 @@ class _Pair:
     """The rows of a group, then those of its reference, each in random order."""
 
     rows: Codes
-    inside: NDArray[np.bool_]
+    inside: Flags
     folds: Codes
 
     def tally(self, column: _Column) -> Codes:
@@ -137,11 +145,11 @@ class _Pair:
         cells = (self.folds % folds * 2 + self.inside) * column.count + column.codes[self.rows]
         return np.bincount(cells, minlength=folds * 2 * column.count).reshape(folds, 2, column.count)
 
-    def first(self, among: NDArray[np.bool_], most: int) -> Codes:
+    def first(self, among: Flags, most: int) -> Codes:
         return np.concatenate([np.flatnonzero(among & side)[:most] for side in (self.inside, ~self.inside)])
 
 
-def _evidence(tally: NDArray[Any]) -> Floats:
+def _evidence(tally: Codes) -> Floats:
     """Each level's log-odds for the group against the overall odds, shrunk by two rows of no evidence."""
     others, members = tally[..., 0, :], tally[..., 1, :]
     prior = (members.sum(axis=-1, keepdims=True) + 0.5) / (tally.sum(axis=(-1, -2))[..., None] + 1)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from scholarship_audit.findings.contests import contest_codes
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.groups import groupings, people_of
 from scholarship_audit.intake.reviews import Reviews
@@ -34,10 +35,7 @@ class Compared:
 
 def comparisons(cohort: Cohort) -> Iterator[Compared]:
     """Each group against its reference. Each pool and each round is a contest of its own, and is compared apart."""
-    strata: Codes = np.zeros(len(cohort), dtype=np.intp)
-    for fact in ("pool", "round"):
-        if fact in cohort.facts:
-            strata = _crossed(strata, cohort.facts[fact].cat.codes.to_numpy() + 1)
+    strata = contest_codes(cohort)
     for by in groupings(cohort):
         codes = np.where(cohort.active, by.codes, -1)
         for code in by.others:
@@ -87,7 +85,7 @@ def _measured(
         np.maximum.at(panels, reviews.file, reviews.reader)
     for one in comparisons(cohort):
         members = one.sides.members & read
-        strata = _crossed(one.sides.strata, panels)
+        strata = pd.factorize(one.sides.strata * (panels.max() + 1) + panels)[0]
         in_both = (np.bincount(strata, members) > 0) & (np.bincount(strata, one.sides.reference & read) > 0)
         rows = np.flatnonzero((members | one.sides.reference) & read & in_both[strata])
         compared = int(min(members[rows].sum(), (~members[rows]).sum()))
@@ -144,7 +142,3 @@ class _Sample:
     def _centred(self, values: Floats) -> Floats:
         sums = np.bincount(self.strata, self.weights * values)
         return np.asarray(values - sums[self.strata] / np.bincount(self.strata, self.weights)[self.strata])
-
-
-def _crossed(first: Codes, second: Codes) -> Codes:
-    return pd.factorize(first.astype(np.int64) * (int(second.max(initial=0)) + 1) + second)[0]

@@ -26,7 +26,7 @@ _GRID = 257
 
 
 @dataclass(frozen=True, kw_only=True)
-class Redrawn:
+class Chances:
     """`chance` and `reread` have a value per eligible applicant, as `Studied.files` gives them."""
 
     luck: Luck
@@ -34,7 +34,7 @@ class Redrawn:
     reread: Codes
 
 
-def redraw(awards: Awards, column: str, files: pd.DataFrame, *, is_adjusted: bool, seed: int) -> Redrawn:
+def redraw(awards: Awards, column: str, files: pd.DataFrame, *, is_adjusted: bool, seed: int) -> Chances:
     """Redraw the readers of one criterion, all else being as it was. `files` has the eligible applicants' means."""
     plain = files["mean"].to_numpy()
     adjusted = files["adjusted"].to_numpy()
@@ -43,12 +43,12 @@ def redraw(awards: Awards, column: str, files: pd.DataFrame, *, is_adjusted: boo
     contest = _Contest(awards, column, adjusted, seed)
     lost, chance = contest.run(awards.advised, is_adjusted=is_adjusted)
     won = int(awards.advised.sum())
-    hang = float(lost.mean())
+    changed = float(lost.mean())
     if len(lost) >= _FEWEST_COUNTED:
         low, high = np.quantile(lost, [ALPHA / 2, 1 - ALPHA / 2], method="nearest")
     else:
         reach = Z95 * np.sqrt((chance * (1 - chance))[awards.advised].sum())
-        low, high = np.clip([hang - reach, hang + reach], 0, won)
+        low, high = np.clip([changed - reach, changed + reach], 0, won)
 
     ranked = awards.eligible.finalists
     doubt = np.where(awards.advised, 1 - chance, chance) * ranked
@@ -57,15 +57,15 @@ def redraw(awards: Awards, column: str, files: pd.DataFrame, *, is_adjusted: boo
     reread[doubtful] = np.arange(1, len(doubtful) + 1)
     luck = Luck(
         awards=won,
-        hang=hang,
-        low=min(float(low), hang),
-        high=max(float(high), hang),
+        hang=changed,
+        low=min(float(low), changed),
+        high=max(float(high), changed),
         with_one_more=contest.with_one_more(counted, is_adjusted=is_adjusted),
-        if_adjusted=hang if is_adjusted else contest.if_adjusted(otherwise),
+        if_adjusted=changed if is_adjusted else contest.if_adjusted(otherwise),
         moved=int((awards.advised & ~otherwise).sum()),
         to_reread=len(doubtful),
     )
-    return Redrawn(luck=luck, chance=np.where(ranked, chance, np.nan), reread=reread)
+    return Chances(luck=luck, chance=np.where(ranked, chance, np.nan), reread=reread)
 
 
 class _Contest:
@@ -118,7 +118,7 @@ class _Contest:
         return float(np.mean([np.count_nonzero(winners & ~self.round.winners(values)) for values in drawn]))
 
     def with_one_more(self, counted: Floats, *, is_adjusted: bool) -> float:
-        """The awards that would hang, had each file had its reviews and one more."""
+        """The awards that other readers would change, had each file had its reviews and one more."""
         counts = self.files.counts
         lost = 0
         for quality, noise, rng in self._qualities():

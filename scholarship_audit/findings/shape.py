@@ -30,7 +30,7 @@ class _Fits:
     """The committee's rule on a sample of its rows, and the same with more terms."""
 
     def __init__(self, model: Model) -> None:
-        rows = np.arange(len(model.y))[:: -(-len(model.y) // MOST_ROWS)]
+        rows = model.thinned(MOST_ROWS)
         self.policy = model.design.policy
         self.cohort = model.rows.take(rows)
         self.x = model.x[rows]

@@ -58,12 +58,15 @@ def _matched(model: Model, place: int, unpenalised: Floats, y: Floats) -> Floats
 
     With one decision for the whole group there is no such place. The term then stays, if it leans the right way.
     """
-    term = model.coefficients[place] / model.scales[place]
+    term = fitted = model.coefficients[place] / model.scales[place]
     if 0 < y.mean() < 1:
         term = refit_intercept(np.column_stack([np.ones(len(y)), unpenalised]), y, np.array([term, 1]))[0]
     elif (term > 0) != bool(y[0]):
         term = 0
-    return model.moved(model.coefficients, place, term - model.coefficients[place] / model.scales[place])
+    # The terms are centred, so the intercept moves too: only the group's own log-odds may change.
+    matched = model.coefficients.copy()
+    matched[[0, place]] += (term - fitted) * np.array([model.means[place], model.scales[place]])
+    return matched
 
 
 def _sources(

@@ -13,9 +13,9 @@ from scholarship_audit.stats.arrays import Flags, Floats, defined
 from scholarship_audit.stats.shares import Shares
 
 
-def with_decisions(cohort: Cohort, awarded: Flags | None) -> Cohort:
+def with_decisions(cohort: Cohort, awarded: Flags) -> Cohort:
     """The cohort with these decisions in place of its own."""
-    return cohort if awarded is None else replace(cohort, facts=cohort.facts.assign(decision=awarded.astype(np.int8)))
+    return replace(cohort, facts=cohort.facts.assign(decision=awarded.astype(np.int8)))
 
 
 def without_amounts(cohort: Cohort) -> Cohort:

@@ -53,10 +53,26 @@ def weigh(model: Model, draws: Floats, gaps: Gaps) -> tuple[tuple[Term, ...], Fl
     figures = np.vstack([weights[1:], _merit_points(model, weights, draws, profiled)]).T
     clear = _beyond_chance(model, weights, gaps)
     terms = []
-    for j, t in enumerate(model.design.terms):
-        low, high, points, fewest, most = map(defined, figures[j])
-        numbers = (float(estimates[j]), low, high, points, fewest, most)
-        terms.append(Term(t.column, t.level, t.reference, t.role, *numbers, clear[j], *_step(model, j + 1)))
+    for j, term in enumerate(model.design.terms):
+        low, high, merit_points, merit_low, merit_high = map(defined, figures[j])
+        step, binary = _step(model, j + 1)
+        terms.append(
+            Term(
+                column=term.column,
+                level=term.level,
+                reference=term.reference,
+                role=term.role,
+                estimate=float(estimates[j]),
+                low=low,
+                high=high,
+                merit_points=merit_points,
+                merit_low=merit_low,
+                merit_high=merit_high,
+                beyond_chance=clear[j],
+                step=step,
+                binary=binary,
+            )
+        )
     return tuple(terms), draws
 
 

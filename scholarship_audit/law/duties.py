@@ -35,15 +35,7 @@ DUTIES = (
 # Not even good practice, where no law asks for it.
 _ONLY_BY_LAW = (*_OF_GRANTS, "automation-basis")
 # What happens outside this program, so that only a person can vouch for it. Nobody can vouch the others away.
-ATTESTABLE = (
-    *_OF_GRANTS,
-    "automation-basis",
-    "impact-assessment",
-    "collection-notice",
-    "privacy-officer",
-    "human-review",
-    "retention",
-)
+ATTESTABLE = (*_ONLY_BY_LAW, "impact-assessment", "collection-notice", "privacy-officer", "human-review", "retention")
 _OF_AUTOMATION = ("automation-basis", "decision-notice", "explanation", "human-review")
 
 
@@ -141,10 +133,9 @@ def _of_round(name: str, current: CurrentRound | None) -> Duty:
     if name == "decision-notice":
         if not (sent := current.notices.sent):
             return Duty("missing", "not_sent")
-        untold = current.notices.untold
-        return (
-            Duty("missing", "untold", count=untold) if untold else Duty("evidenced", "notices_sent", sent.isoformat())
-        )
+        if untold := current.notices.untold:
+            return Duty("missing", "untold", count=untold)
+        return Duty("evidenced", "notices_sent", sent.isoformat())
     if name == "explanation":
         if current.purged:
             return Duty("not_applicable", "purged", current.purged)

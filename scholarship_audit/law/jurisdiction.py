@@ -18,7 +18,7 @@ class Jurisdiction:
 
     A request is answered within `answer_months` and `answer_days`. `sections` has the place of each duty in the `act`,
     which is cited as `citation` says. The other texts go above the checklist (`scope`), in a decision's `notice`,
-    wherever a purge is called for (`before_purge`), and in the notice at collection (`keeping` and `rights`).
+    wherever a purge is called for (`before_purge`), and in the notice at collection (`kept_longer` and `rights`).
     """
 
     order: int
@@ -32,7 +32,7 @@ class Jurisdiction:
     scope: Text = ""
     notice: Text = ""
     before_purge: Text = ""
-    keeping: Text = ""
+    kept_longer: Text = ""
     rights: Text = ""
     sections: dict[str, str] = field(default_factory=dict)
 

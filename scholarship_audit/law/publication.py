@@ -126,7 +126,7 @@ def _safe_beside_funds(column: str, lines: Sequence[PublishedLine], document: Ro
     return True
 
 
-def split(rows: Sequence[GroupAwards], smallest: int) -> tuple[list[GroupAwards], list[GroupAwards]]:
+def _split(rows: Sequence[GroupAwards], smallest: int) -> tuple[list[GroupAwards], list[GroupAwards]]:
     """The groups that can be shown, and those that can only be shown together.
 
     The total less the groups shown gives away the others' sum, so the smallest join them until that sum is safe too.
@@ -157,7 +157,7 @@ def _by_column(rows: Sequence[GroupAwards]) -> dict[str, list[GroupAwards]]:
 
 
 def _lines(rows: Sequence[GroupAwards], smallest: int) -> tuple[PublishedLine, ...]:
-    shown, hidden = split(rows, smallest)
+    shown, hidden = _split(rows, smallest)
     lines = [_line(row.group, row.n, row.awarded) for row in shown]
     if shown and hidden:
         lines.append(_line(None, *_summed(hidden)))

@@ -29,7 +29,7 @@ def _by_group(allocation: Allocation, upheld: Mapping[tuple[str, str], int], pol
         own = min(n, upheld.get((column, group), 0))
         other = min(m, upheld.get((column, reference), 0))
         gap = own / n - other / m
-        (low, high) = map(float, newcombe(own, n, other, m))
+        low, high = map(float, newcombe(own, n, other, m))
         yield Check(
             "appeals",
             "too_few" if own + other < FEWEST_UPHELD and max(-low, high) > limit else "ok",

@@ -1,6 +1,5 @@
 """A monitoring check, its default threshold, owner and action, and the rule that gives it a status."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -8,6 +7,7 @@ from scholarship_audit.policy.labels import Labels, labels_of
 from scholarship_audit.policy.model import CheckName, Policy, Threshold
 from scholarship_audit.policy.names import NOT_STATED
 from scholarship_audit.results.checks import Check, Unmeasured
+from scholarship_audit.stats.arrays import defined
 from scholarship_audit.stats.rates import holm
 from scholarship_audit.wording.words import message
 
@@ -19,7 +19,7 @@ LATER_ALPHA = 0.0125
 
 @dataclass(frozen=True)
 class Default:
-    threshold: float | None
+    threshold: float
     owner: str
     action: str
 
@@ -28,7 +28,7 @@ _CHAIR = message("Committee chair")
 _SECRETARY = message("Committee secretary")
 DEFAULTS: dict[CheckName, Default] = {
     "budget": Default(
-        None,
+        0,
         _SECRETARY,
         message(
             "In a draft, change the cut-off, the list or the budget. Once the round is sealed, have the difference "
@@ -36,7 +36,7 @@ DEFAULTS: dict[CheckName, Default] = {
         ),
     ),
     "fund_breaches": Default(
-        None,
+        0,
         _CHAIR,
         message("Go through the named cases in awards.xlsx. Correct the awards or the files, or record the reason."),
     ),
@@ -61,7 +61,7 @@ DEFAULTS: dict[CheckName, Default] = {
         0.9, _CHAIR, message("Tell the board, so that new gifts and unrestricted funds can make up for it.")
     ),
     "restricted_funds": Default(
-        None,
+        0,
         _SECRETARY,
         message("Find the deed or the legal advice that allows the restriction, and record it as the fund’s basis."),
     ),
@@ -98,7 +98,7 @@ _AT_A_STAGE = message(
 
 def threshold(check: CheckName, policy: Policy) -> float:
     stated = policy.monitoring.get(check, Threshold()).threshold
-    return DEFAULTS[check].threshold or 0 if stated is None else stated
+    return DEFAULTS[check].threshold if stated is None else stated
 
 
 def owner_and_action(check: CheckName, labels: Labels) -> tuple[str, str]:
@@ -126,10 +126,11 @@ def settle(checks: Iterable[Check], policy: Policy, alpha: float) -> tuple[Check
     """
     settled = list(checks)
     labels = labels_of(policy)
+    # Checks of context never say act, so they are a family apart and cost the others no power.
     for context in (False, True):
         tested = [i for i, c in enumerate(settled) if c.p_value is not None and (c.excuse == "context") == context]
-        for i, p_value in zip(tested, holm([settled[i].p_value or 0 for i in tested]).tolist(), strict=True):
-            settled[i] = replace(settled[i], p_value=None if math.isnan(p_value) else p_value)
+        for i, p_value in zip(tested, holm([settled[i].p_value or 0 for i in tested]), strict=True):
+            settled[i] = replace(settled[i], p_value=defined(p_value))
     duties = {name: owner_and_action(name, labels) for name in DEFAULTS}
     return tuple(_with_status(check, alpha, *duties[check.check]) for check in settled)
 
@@ -145,8 +146,10 @@ def _compares_the_unstated(check: Check) -> bool:
 
 def _with_status(check: Check, alpha: float, owner: str, action: str) -> Check:
     status = check.status
-    excuse = check.excuse or ("not_stated" if _compares_the_unstated(check) else None)
+    excuse = check.excuse
     if check.crossed and check.p_value is not None and check.p_value < alpha:
+        if not excuse and _compares_the_unstated(check):
+            excuse = "not_stated"
         status = "watch" if excuse else "act"
     elif check.crossed:
         status = "watch" if status == "ok" else status

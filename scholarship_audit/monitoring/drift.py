@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TypeVar
 
 from scipy.special import ndtr, stdtr, stdtrit
 
@@ -27,6 +27,8 @@ _UNREPORTED = 10
 # In a smaller sample, or under a greater kurtosis, a standard deviation swings further than its own error suggests.
 _FEWEST_FOR_SPREAD = 100
 _HEAVIEST_TAILS = 10
+
+Part = TypeVar("Part", Spread, Mix)
 
 
 def input_drift(now: Profile, earlier: Sequence[Profile], policy: Policy) -> list[Check]:
@@ -58,8 +60,9 @@ def _part_key(now: Profile) -> Callable[[Spread | Mix], tuple[str | None, str, s
     return lambda part: (part.column, keys.get(part.column, answers_key)(part.group or ""), part.subject)
 
 
-def _enough(parts: list[Any]) -> list[Any]:
-    taken: list[Any] = []
+def _enough(parts: list[Part]) -> list[Part]:
+    """The first of a group's earlier rounds, until they have enough applicants to compare with."""
+    taken: list[Part] = []
     for part in parts[:MOST_ROUNDS]:
         if sum(x.n for x in taken) < ENOUGH:
             taken.append(part)
@@ -74,8 +77,16 @@ def _pooled(spreads: list[Spread]) -> Spread:
 
 
 def _about(part: Spread | Mix, measure: str, rounds: int, policy: Policy) -> Check:
-    where: dict[str, Any] = {"column": part.column, "group": part.group, "subject": part.subject, "n": part.n}
-    return Check("input_drift", measure=measure, rounds=rounds, threshold=threshold("input_drift", policy), **where)
+    return Check(
+        "input_drift",
+        measure=measure,
+        column=part.column,
+        group=part.group,
+        subject=part.subject,
+        n=part.n,
+        rounds=rounds,
+        threshold=threshold("input_drift", policy),
+    )
 
 
 def _shifts(now: Spread, before: Spread, rounds: int, policy: Policy) -> Iterator[Check]:
@@ -87,8 +98,8 @@ def _shifts(now: Spread, before: Spread, rounds: int, policy: Policy) -> Iterato
     size = math.sqrt(1 / n + 1 / m)
     common = math.sqrt(((n - 1) * now.sd**2 + (m - 1) * before.sd**2) / (n + m - 2))
     shown = math.exp if now.logged else float
-    check = replace(_about(now, "mean", rounds, policy), now=shown(now.mean), against=shown(before.mean))
-    check = replace(check, earlier_sd=before.sd)
+    check = _about(now, "mean", rounds, policy)
+    check = replace(check, now=shown(now.mean), against=shown(before.mean), earlier_sd=before.sd)
     if size > _WIDEST_ERROR:
         check = replace(check, status="too_few")
     if not common:

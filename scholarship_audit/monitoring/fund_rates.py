@@ -9,8 +9,16 @@ from scholarship_audit.findings.fund_gaps import with_funds_equal
 from scholarship_audit.findings.measures import Measures
 from scholarship_audit.findings.open_funds import OpenFunds, as_decided
 from scholarship_audit.intake.groups import Grouping, groupings
-from scholarship_audit.monitoring.checks import beyond, threshold, unmeasured
-from scholarship_audit.monitoring.rates import Causes, impact_checks, merit_checks, powerless
+from scholarship_audit.monitoring.checks import beyond, threshold
+from scholarship_audit.monitoring.rates import (
+    Causes,
+    counts_behind,
+    gap_check,
+    impact_checks,
+    merit_checks,
+    powerless,
+    without_groups,
+)
 from scholarship_audit.policy.model import CheckName, Policy
 from scholarship_audit.results.access import Access
 from scholarship_audit.results.allocation import Allocation
@@ -25,12 +33,10 @@ def fund_rate_checks(awards: Awards, allocation: Allocation, policy: Policy, pro
     """Gaps in awards and in money with the open funds held equal, raw impact ratios, and gaps at equal merit."""
     gaps = list(_Compared(awards, policy).checks())
     if not gaps:
-        return [unmeasured(name, "no_groups", policy) for name in ("rate_gap", "impact_ratio", "merit_gap")]
+        return without_groups(policy)
     # A raw ratio cannot tell the donors' conditions from the decisions, so it is no test.
     ratios = [replace(check, excuse="funds", p_value=None) for check in impact_checks(awards, policy)]
-    by_people = policy.decided_by == "committee" or policy.stages
-    at_equal_merit = list(merit_checks(provisional, allocation, policy)) if provisional else []
-    at_equal_merit = at_equal_merit or [unmeasured("merit_gap", "no_fit" if by_people else "by_construction", policy)]
+    at_equal_merit = merit_checks(provisional, allocation, policy)
     in_money = list(_money_at_equal_merit(provisional, allocation, policy)) if provisional else []
     rates, money = ([check for check in gaps if check.check == name] for name in _NAMES)
     return [*rates, *ratios, *at_equal_merit, *money, *in_money]
@@ -109,21 +115,11 @@ def _in_money(check: Check, figures: tuple[float, ...], margin: float, policy: P
 
 
 def _money_at_equal_merit(audit: Audit, allocation: Allocation, policy: Policy) -> Iterator[Check]:
-    sizes = {(row.column, row.group): (row.awarded, row.n) for row in allocation.groups}
     for gap in audit.amounts:
         if gap.estimate is None or gap.low is None or gap.high is None:
             continue
-        own, other = sizes[gap.column, gap.group], sizes[gap.column, gap.reference]
-        check = Check(
-            "money_gap",
-            "too_few" if powerless([(*own, *other)]) else "ok",
-            measure="merit_and_awards" if gap.is_within_funds else "merit",
-            column=gap.column,
-            group=gap.group,
-            reference=gap.reference,
-            n=own[1],
-            p_value=gap.p_value,
-        )
+        check = gap_check("money_gap", gap, counts_behind(gap, allocation), policy)
+        check = replace(check, measure="merit_and_awards" if gap.is_within_funds else "merit")
         yield _in_money(check, (gap.estimate, gap.low, gap.high), gap.margin or 0, policy)
 
 

@@ -33,15 +33,14 @@ def guard_history(history: Cohort, policy: Policy, past: Past) -> tuple[Cohort |
     automated = np.logical_or.reduce([np.zeros(len(history), dtype=bool), *named.values()])
     recognised, unchecked = [], []
     for name in ruled:
-        found = None
         if named[name].any():
-            found = np.zeros(len(history), dtype=bool)
-        elif name in held:
-            found = _matching_either(history, held[name], ~automated, policy)
+            recognised.append(Recognised(round=name, by_name=int(named[name].sum()), by_values=0))
+            continue
+        found = _matching_either(history, held[name], ~automated, policy) if name in held else None
         if found is None:
             unchecked.append(name)
-        elif named[name].any() or found.any():
-            recognised.append(Recognised(name, int(named[name].sum()), int(found.sum())))
+        elif found.any():
+            recognised.append(Recognised(round=name, by_name=0, by_values=int(found.sum())))
             automated |= found
     human = _without(history, automated)
     usable = bool(human.active.any())
@@ -50,7 +49,7 @@ def guard_history(history: Cohort, policy: Policy, past: Past) -> tuple[Cohort |
     given = [document.guard and document.guard.fingerprint for document in past.rounds]
     since = {d.round for d in past.rounds[given.index(fingerprint) :]} if usable and fingerprint in given else set()
     unchecked = [name for name in unchecked if name not in since]
-    return human if usable else None, Guard(
+    guard = Guard(
         rows=len(history),
         kept=len(human),
         left_out=int(automated.sum()),
@@ -58,6 +57,7 @@ def guard_history(history: Cohort, policy: Policy, past: Past) -> tuple[Cohort |
         unchecked=tuple(unchecked),
         fingerprint=fingerprint,
     )
+    return (human if usable else None), guard
 
 
 def _named(history: Cohort, name: str) -> Flags:
@@ -94,9 +94,8 @@ def _matching(history: Cohort, decided: Decided, among: Flags, policy: Policy) -
         name: _hashed(pd.Series(np.array(decided.values[name], dtype=object)).infer_objects())
         for name in merit + context
     }
-    own_values, their_values = (
-        _mixed([side[name] for name in merit + context * (not has_ids)]) for side in (ours, theirs)
-    )
+    telling = merit if has_ids else merit + context
+    own_values, their_values = (_mixed([side[name] for name in telling]) for side in (ours, theirs))
     if has_ids:
         own_ids = _hashed(history.facts["id"])
         their_ids = _hashed(pd.Series(decided.ids))
@@ -134,7 +133,7 @@ def _matching(history: Cohort, decided: Decided, among: Flags, policy: Policy) -
         found[rows[~pd.Series(own_ids[rows]).duplicated().to_numpy()] if has_ids else rows] = True
         if "round" in history.facts and part.sum() <= applicants:
             # The others are the same round's applicants, with a value that was changed since.
-            found |= part & _among(own_ids, their_ids) if has_ids else part
+            found |= (part & _among(own_ids, their_ids)) if has_ids else part
     return found
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scholarship_audit.award.allocate import Awards
 from scholarship_audit.findings.columns import column_of, numbers
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.model import Policy
@@ -15,11 +14,7 @@ from scholarship_audit.stats.arrays import Flags, Floats
 FEWEST = 5
 
 
-def profile_round(awards: Awards, policy: Policy) -> Profile:
-    return describe(awards.eligible, policy)
-
-
-def describe(cohort: Cohort, policy: Policy) -> Profile:
+def profile_of(cohort: Cohort, policy: Policy) -> Profile:
     """Merit, context and each other group column, for everyone in the competition and for each group."""
     parts = list(_parts(cohort))
     spreads, mixes = [], []
@@ -33,7 +28,19 @@ def describe(cohort: Cohort, policy: Policy) -> Profile:
         known = np.isfinite(values)
         for of, group, members in parts:
             if len(own := values[members & known]) >= FEWEST:
-                spreads.append(Spread(of, group, name, column.transform == "log", len(own), *_moments(own)))
+                mean, sd, kurtosis = _moments(own)
+                spreads.append(
+                    Spread(
+                        column=of,
+                        group=group,
+                        subject=name,
+                        logged=column.transform == "log",
+                        n=len(own),
+                        mean=mean,
+                        sd=sd,
+                        kurtosis=kurtosis,
+                    )
+                )
     for of_groups in cohort.groups:
         mixes += _mixes(cohort, str(of_groups), [part for part in parts if part[0] != of_groups])
     return Profile(tuple(spreads), tuple(mixes))

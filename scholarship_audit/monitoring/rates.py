@@ -12,6 +12,7 @@ from scholarship_audit.award.allocate import Awards
 from scholarship_audit.award.scores import score_criterion
 from scholarship_audit.findings.gaps import find_gaps
 from scholarship_audit.findings.impact import impact_ratios
+from scholarship_audit.findings.tallies import with_decisions
 from scholarship_audit.monitoring.checks import beyond, threshold, unmeasured
 from scholarship_audit.monitoring.past import ENOUGH, MOST_ROUNDS, Past
 from scholarship_audit.monitoring.returning import returning_share
@@ -84,40 +85,47 @@ class Causes:
 
 
 def rate_checks(
-    awards: Awards, allocation: Allocation, policy: Policy, past: Past, provisional: Audit | None = None
+    awards: Awards, allocation: Allocation, policy: Policy, past: Past, provisional: Audit | None
 ) -> list[Check]:
     """Raw gaps, impact ratios and gaps at equal merit. With stages, the last come from the `provisional` audit."""
     causes = Causes(awards, policy)
     returning = returning_share(awards.eligible, past)
-    by_committee = policy.decided_by == "committee"
-    is_one_decision = by_committee and not policy.stages
-    found = find_gaps(awards.eligible, policy, awards.awarded, depth="headline" if is_one_decision else "raw")
-    sizes = {(row.column, row.group): (row.awarded, row.n) for row in allocation.groups}
+    is_one_decision = policy.decided_by == "committee" and not policy.stages
+    decided = with_decisions(awards.eligible, awards.awarded)
     raw: list[Check] = []
     at_equal_merit: list[Check] = []
-    for gap in found.gaps:
-        counts = (*sizes[gap.column, gap.group], *sizes[gap.column, gap.reference])
-        if not counts[1] or gap.controls not in ("none", "merit"):
+    for gap in find_gaps(decided, policy, depth="headline" if is_one_decision else "raw").gaps:
+        counts = counts_behind(gap, allocation)
+        if gap.controls == "merit":
+            at_equal_merit.append(gap_check("merit_gap", gap, counts, policy))
+        if gap.controls != "none":
             continue
-        name: CheckName = "rate_gap" if gap.controls == "none" else "merit_gap"
-        check = _gap_check(name, gap, counts, policy)
-        if name == "merit_gap":
-            at_equal_merit.append(check)
-            continue
-        check = replace(check, now=counts[0] / counts[1], against=counts[2] / counts[3])
-        groups = [group for column, group in sizes if column == gap.column]
+        won, n, other_won, other_n = counts
+        check = replace(gap_check("rate_gap", gap, counts, policy), now=won / n, against=other_won / other_n)
+        groups = [row.group for row in allocation.groups if row.column == gap.column]
         together = _with_earlier_rounds(check, counts, past, returning, groups)
         raw += [_explained(own, causes) for own in (check, *together)]
     if not raw:
-        return [unmeasured(name, "no_groups", policy) for name in ("rate_gap", "impact_ratio", "merit_gap")]
-    if provisional and provisional.funnel:
-        at_equal_merit = list(merit_checks(provisional, allocation, policy))
-    by_people = by_committee or policy.stages
-    at_equal_merit = at_equal_merit or [unmeasured("merit_gap", "no_fit" if by_people else "by_construction", policy)]
+        return without_groups(policy)
+    at_equal_merit = at_equal_merit or merit_checks(provisional, allocation, policy)
     return [*raw, *impact_checks(awards, policy, causes), *at_equal_merit]
 
 
-def _gap_check(name: CheckName, gap: Gap, counts: Counts, policy: Policy) -> Check:
+def without_groups(policy: Policy) -> list[Check]:
+    """The rows of a round that has no two groups to compare."""
+    return [unmeasured(name, "no_groups", policy) for name in ("rate_gap", "impact_ratio", "merit_gap")]
+
+
+def counts_behind(gap: Gap, allocation: Allocation) -> Counts:
+    """This round's awards and applicants in a gap's two groups."""
+    rows = {row.group: row for row in allocation.groups if row.column == gap.column}
+    own = rows[gap.group]
+    other = rows[gap.reference]
+    return own.awarded, own.n, other.awarded, other.n
+
+
+def gap_check(name: CheckName, gap: Gap, counts: Counts, policy: Policy) -> Check:
+    """An audit's gap as a row of the check `name`."""
     return Check(
         name,
         "too_few" if gap.estimate is None or powerless([counts]) else "ok",
@@ -134,20 +142,25 @@ def _gap_check(name: CheckName, gap: Gap, counts: Counts, policy: Policy) -> Che
     )
 
 
-def merit_checks(audit: Audit, allocation: Allocation, policy: Policy) -> Iterator[Check]:
-    """An audit's gap at equal merit at each stage; and overall, if all of merit could be held equal there."""
-    sizes = {(row.column, row.group): (row.awarded, row.n) for row in allocation.groups}
+def merit_checks(provisional: Audit | None, allocation: Allocation, policy: Policy) -> list[Check]:
+    """The gaps at equal merit in what people decided, or a row that says why there are none."""
+    checks = list(_at_equal_merit(provisional, allocation, policy)) if provisional else []
+    by_people = policy.decided_by == "committee" or policy.stages
+    return checks or [unmeasured("merit_gap", "no_fit" if by_people else "by_construction", policy)]
+
+
+def _at_equal_merit(audit: Audit, allocation: Allocation, policy: Policy) -> Iterator[Check]:
+    """At each stage; and overall, if all of merit could be held equal there."""
     funnel = audit.funnel
     is_partial = funnel and policy.merit.keys() & funnel.later
     for gap in () if is_partial else audit.gaps:
         if gap.controls == "merit":
-            counts = (*sizes[gap.column, gap.group], *sizes[gap.column, gap.reference])
-            yield _gap_check("merit_gap", gap, counts, policy)
+            yield gap_check("merit_gap", gap, counts_behind(gap, allocation), policy)
     cells = {(row.stage, row.column, row.group): (row.passed, row.reached) for row in (funnel.groups if funnel else ())}
     for own in audit.stages:
         if own.controls == "merit":
             counts = (*cells[own.stage, own.column, own.group], *cells[own.stage, own.column, own.reference])
-            check = _gap_check("merit_gap", own, counts, policy)
+            check = gap_check("merit_gap", own, counts, policy)
             yield replace(check, measure="finalists" if own.stage is None else "stage", subject=own.stage)
 
 
@@ -169,7 +182,7 @@ def _totals(rows: Sequence[GroupAwards]) -> tuple[int, int]:
 
 
 def _with_earlier_rounds(
-    check: Check, counts: Counts, past: Past, returning: float, groups: Iterable[str] = ()
+    check: Check, counts: Counts, past: Past, returning: float, groups: Iterable[str]
 ) -> Iterator[Check]:
     """A small round's gap with those of the rounds before it, each compared within itself (Mantel and Haenszel).
 
@@ -178,13 +191,13 @@ def _with_earlier_rounds(
     key = key_among(groups)
     rounds = [counts]
     for document in reversed(past.rounds[1 - MOST_ROUNDS :]):
+        # Raw rates from many funds go with their conditions.
+        if document.allocation.funds:
+            continue
         rows = [row for row in document.allocation.groups if row.column == check.column]
         own = [row for row in rows if key(row.group) == key(check.group or "")]
         other = [row for row in rows if key(row.group) == key(check.reference or "")]
         before = (*_totals(own), *_totals(other))
-        # Raw rates from many funds go with their conditions.
-        if document.allocation.funds:
-            continue
         if before[1] and before[3] and sum(min(n, m) for _, n, _, m in rounds) < ENOUGH:
             rounds.append(before)
     if len(rounds) == 1:
@@ -223,7 +236,7 @@ def _with_earlier_rounds(
 def impact_checks(awards: Awards, policy: Policy, causes: Causes | None = None) -> Iterator[Check]:
     """Every group against the highest of its column. Intersections are many, and listed only below the threshold."""
     limit = threshold("impact_ratio", policy)
-    impacts = impact_ratios(awards.eligible, awards.awarded, limit)
+    impacts = impact_ratios(with_decisions(awards.eligible, awards.awarded), limit)
     highest = {impact.columns: impact for impact in impacts if impact.highest}
     for impact in impacts:
         top = highest[impact.columns]

@@ -9,7 +9,7 @@ from scholarship_audit.monitoring.drift import input_drift, unseen_categories, w
 from scholarship_audit.monitoring.fund_rates import access_checks, fund_rate_checks
 from scholarship_audit.monitoring.funds import fund_checks
 from scholarship_audit.monitoring.past import Past
-from scholarship_audit.monitoring.profile import describe, profile_round
+from scholarship_audit.monitoring.profile import profile_of
 from scholarship_audit.monitoring.rates import rate_checks
 from scholarship_audit.monitoring.readers import severity_checks
 from scholarship_audit.policy.model import Policy
@@ -35,9 +35,9 @@ def monitor_round(
     access: Access | None = None,
 ) -> tuple[Check, ...]:
     """Applicants are compared with those of the sealed rounds, or before there is one with those of the history."""
-    now = profile_round(awards, policy)
+    now = profile_of(awards.eligible, policy)
     sealed = [document.profile for document in reversed(past.rounds)]
-    before = [] if history is None else [describe(history, policy)]
+    before = [] if history is None else [profile_of(history, policy)]
     review = Check("review_agreement", "watch", excuse="no_review", threshold=threshold("review_agreement", policy))
     if access:
         by_group = [*fund_rate_checks(awards, allocation, policy, provisional), *access_checks(access, policy)]

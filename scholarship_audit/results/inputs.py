@@ -98,7 +98,7 @@ class Spread:
 
 @dataclass(frozen=True)
 class Mix:
-    """How many of a group's `n` hold each of the category's levels that at least FEWEST applicants hold."""
+    """How many of a group's `n` hold each of the category's levels that several applicants hold."""
 
     column: str | None
     group: str | None

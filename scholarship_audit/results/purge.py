@@ -47,7 +47,7 @@ class Purge:
 
 @dataclass(frozen=True)
 class Listed:
-    """A row of the list. A text is "" where the history did not give it; `merit` is by the policy's column."""
+    """A row of a second-reading list. A text that the history lacked is ""; `merit` is by the policy's column."""
 
     round: str
     id: str

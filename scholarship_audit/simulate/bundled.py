@@ -1,4 +1,4 @@
-"""The synthetic cohort that ships with the package, and its policy."""
+"""The synthetic cohort that ships with the package, and its policy. A test holds the files to `cohort.generate`."""
 
 from importlib.resources import files
 from pathlib import Path

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import expit, gammaln
 
 from scholarship_audit.policy.model import Policy
+from scholarship_audit.stats.arrays import Flags, Floats
 
 PROGRAMMES = ("Arts", "Business", "Engineering", "Health", "Science")
 _CENTRES = ("Metropolis", "Capital")
@@ -31,7 +32,7 @@ class _Place(NamedTuple):
     income_spread: float
     distance: float
     distance_spread: float
-    first: float
+    first_generation: float
 
 
 _PLACES = (_Place(28, 9, 11.15, 0.42, 20, 13, 0.26), _Place(27.3, 13, 10.84, 0.44, 221, 110, 0.44))
@@ -76,18 +77,16 @@ class Plan:
 class Truth:
     """What was planted. `weights` and `merit_points` are keyed by (column, level), `gaps` by (group, controls).
 
-    Gaps and `reference_rate` are the population's, an adjusted gap being among those who overlap.
-    `score` is each applicant's merit under the true weights, `merit`
-    the same with its noise, and `chance` the probability that the committee awards.
+    Gaps and `reference_rate` are the population's, an adjusted gap being among those who overlap. `score` is each
+    applicant's merit under the true weights, and `merit` the same with its noise.
     """
 
     weights: dict[tuple[str, str | None], float]
     merit_points: dict[tuple[str, str | None], float]
     gaps: dict[tuple[str, str], float]
     reference_rate: float
-    score: NDArray[np.float64]
-    merit: NDArray[np.float64]
-    chance: NDArray[np.float64]
+    score: Floats
+    merit: Floats
 
 
 @dataclass(frozen=True)
@@ -124,7 +123,7 @@ def generate(rows: int, *, seed: int = 0, plan: Plan | None = None, first_id: in
     score = merit_part / plan.r_score
     weights = _weights(plan)
     points = {k: w * (math.log(2) if k[0] == "family_income" else 1) / plan.r_score for k, w in weights.items()}
-    by_group = {(name, c): gap for name, far in plan.compared.items() for c, gap in _gaps_of(far, gaps).items()}
+    by_group = {(name, c): gap if far else 0.0 for name, far in plan.compared.items() for c, gap in gaps.items()}
     merit = score + rng.normal(0, plan.merit_noise, rows)
     truth = Truth(
         weights=weights,
@@ -133,15 +132,8 @@ def generate(rows: int, *, seed: int = 0, plan: Plan | None = None, first_id: in
         reference_rate=reference_rate,
         score=score,
         merit=merit,
-        chance=chance,
     )
     return Synthetic(frame, policy_for(plan, seed), truth)
-
-
-def bundled() -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The contents of data/history.csv and data/applicants.csv."""
-    applicants = generate(4_000, seed=2, first_id=10_001).frame
-    return generate(10_000, seed=1).frame, applicants.drop(columns="awarded")
 
 
 def policy_for(plan: Plan, seed: int = 0) -> Policy:
@@ -167,7 +159,7 @@ def policy_for(plan: Plan, seed: int = 0) -> Policy:
     )
 
 
-def _traits(remote: NDArray[np.bool_], rng: np.random.Generator) -> Traits:
+def _traits(remote: Flags, rng: np.random.Generator) -> Traits:
     own = _Place(*np.array(_PLACES)[remote.astype(int)].T)
     distance, spread = own.distance, own.distance_spread
     return {
@@ -175,15 +167,15 @@ def _traits(remote: NDArray[np.bool_], rng: np.random.Generator) -> Traits:
         "hours_worked": np.asarray(rng.poisson(own.hours)),
         "family_income": np.round(rng.lognormal(own.log_income, own.income_spread)).astype(int),
         "distance_km": np.round(rng.gamma((distance / spread) ** 2, spread**2 / distance), 1),
-        "first_generation": (rng.random(len(remote)) < own.first).astype(int),
+        "first_generation": (rng.random(len(remote)) < own.first_generation).astype(int),
     }
 
 
-def _merit_part(traits: Traits, plan: Plan) -> NDArray[np.float64]:
+def _merit_part(traits: Traits, plan: Plan) -> Floats:
     return plan.r_score * traits["r_score"] + plan.hours_worked * traits["hours_worked"]
 
 
-def _context_part(traits: Traits, plan: Plan) -> NDArray[np.float64]:
+def _context_part(traits: Traits, plan: Plan) -> Floats:
     return np.asarray(plan.log_income * np.log(traits["family_income"]))
 
 
@@ -197,10 +189,6 @@ def _weights(plan: Plan) -> dict[tuple[str, str | None], float]:
         **{("programme", level): 0.0 for level in PROGRAMMES[1:]},
         **{("region", name): -plan.penalty * far for name, far in plan.compared.items()},
     }
-
-
-def _gaps_of(remote: bool, gaps: dict[str, float]) -> dict[str, float]:
-    return gaps if remote else dict.fromkeys(gaps, 0.0)
 
 
 @cache
@@ -226,7 +214,7 @@ def _population(plan: Plan) -> tuple[float, float, dict[str, float]]:
     return intercept, float(chances[0].mean()), gaps
 
 
-def _overlap(far: Traits, plan: Plan) -> dict[str, NDArray[np.float64]]:
+def _overlap(far: Traits, plan: Plan) -> dict[str, Floats]:
     """For remote applicants, the share of those like them who are in the reference group."""
     remote = sum(plan.regions.values())
     shares = 1 if plan.groups == 2 else remote / (plan.groups - remote)
@@ -240,6 +228,7 @@ def _overlap(far: Traits, plan: Plan) -> dict[str, NDArray[np.float64]]:
 def _log_densities(traits: Traits, remote: bool) -> Traits:
     """Of each trait in one kind of place, but for terms that are the same in both."""
     place = _PLACES[remote]
+    first = place.first_generation
     shape = (place.distance / place.distance_spread) ** 2
     scale = place.distance_spread**2 / place.distance
     distance = np.maximum(traits["distance_km"], 0.05)
@@ -249,5 +238,5 @@ def _log_densities(traits: Traits, remote: bool) -> Traits:
         "hours_worked": traits["hours_worked"] * math.log(place.hours) - place.hours,
         "family_income": -(income**2) / 2 - math.log(place.income_spread),
         "distance_km": shape * np.log(distance / scale) - distance / scale - gammaln(shape),
-        "first_generation": np.log(np.where(traits["first_generation"], place.first, 1 - place.first)),
+        "first_generation": np.log(np.where(traits["first_generation"], first, 1 - first)),
     }

@@ -41,7 +41,9 @@ def misrecord(subject: Subject, done: Callable[[float], None] = lambda _: None) 
     proxies = find_proxies(rows, policy) if places else ()
     giveaways = {p.column for p in proxies if p.of == gap.column and p.beyond_chance and p.auc >= NEAR_PERFECT_AUC}
     plain = np.array([name not in giveaways for name in names], dtype=bool)
-    views = [x] * bool(places) + [x[:, plain]] * bool(plain.any() and not plain.all())
+    views = [x] if places else []
+    if plain.any() and not plain.all():
+        views.append(x[:, plain])
     classes, truth = _classes(subject)
     distances = np.linalg.norm(x - x[reference].mean(axis=0), axis=1)
     kinds = list(LEANS)[: 3 if places else 1]

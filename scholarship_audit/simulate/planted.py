@@ -73,8 +73,17 @@ def plant_truth(subject: Subject, done: Callable[[float], None] = lambda _: None
             chances, _ = penalised(subject, odds, group, penalty)
             plantings.append(_tally(audits(chances, count, 1 + at, step), gap, size, penalty))
         margin = float(np.median([own.margin or 0 for own in unbiased])) if unbiased else None
-        who = (gap.column, gap.group, gap.reference, int(group.members.sum()))
-        groups.append(Sensitivity(*who, margin, revealed(plantings), tuple(plantings)))
+        groups.append(
+            Sensitivity(
+                column=gap.column,
+                group=gap.group,
+                reference=gap.reference,
+                n=int(group.members.sum()),
+                margin=margin,
+                reveals=revealed(plantings),
+                plantings=tuple(plantings),
+            )
+        )
     alarms = sum(any(gap.verdict == "gap" for gap in audit) for audit in fair)
     return Planted(len(fair), alarms, bool(wilson(alarms, len(fair), _Z99)[0] > ALPHA), tuple(groups))
 
@@ -84,7 +93,7 @@ def even_handed(subject: Subject) -> Floats:
     model, policy = subject.model, subject.policy
     if policy.merit and policy.context:
         model = fit_columns(model.rows, policy, [*policy.groups, *policy.merit]) or model
-    return np.asarray(model.x @ (model.coefficients * [name not in subject.policy.groups for name in model.columns]))
+    return np.asarray(model.x @ (model.coefficients * [name not in policy.groups for name in model.columns]))
 
 
 def at_same_rate(subject: Subject, odds: Floats) -> Floats:

@@ -37,11 +37,11 @@ def auc_of_tallies(members: Codes, others: Codes) -> Area:
     beating = 1 - (np.cumsum(members) - members / 2) / m
     area = min(1.0, float(members @ beaten) / m)
     # DeLong's variance, as the number of trials that would give it, so that the interval stays inside 0 to 1.
-    variance = members @ (beaten - area) ** 2 / (m * max(m - 1, 1)) + others @ (beating - area) ** 2 / (
-        n * max(n - 1, 1)
-    )
+    variance = members @ (beaten - area) ** 2 / (m * max(m - 1, 1))
+    variance += others @ (beating - area) ** 2 / (n * max(n - 1, 1))
     trials = area * (1 - area) / variance if variance > 1e-18 else min(m, n)
     low, high = wilson(area * max(trials, 1), max(trials, 1), Z95)
     tied = (members + others).astype(float)
     by_chance = (m + n + 1 - (tied**3 - tied).sum() / ((m + n) * (m + n - 1))) / (12 * m * n)
-    return Area(area, float(low), float(high), (area - 0.5) / math.sqrt(by_chance) if by_chance > 1e-15 else 0.0)
+    z = (area - 0.5) / math.sqrt(by_chance) if by_chance > 1e-15 else 0.0
+    return Area(area, float(low), float(high), z)

@@ -19,10 +19,13 @@ _RIDGE = 1e-5
 _BLOCK = 2**16
 
 
-def resample_counts(units: int, resamples: int, seed: int, batch: int | None = None) -> Iterator[Counts]:
-    """How often each unit is drawn, a row per resample, in batches of about a million cells or of 50 resamples."""
+def resample_counts(units: int, resamples: int, seed: int, rows: int | None = None) -> Iterator[Counts]:
+    """How often each unit is drawn, a row per resample.
+
+    A batch has 50 to 250 resamples: about a million cells, once its units are spread over their `rows`.
+    """
     rng = np.random.Generator(np.random.SFC64(seed))
-    batch = batch or min(250, max(50, 2**20 // units))
+    batch = min(250, max(50, 2**20 // (rows or units)))
     starts = np.arange(0, units, _BLOCK)
     sizes = np.minimum(units - starts, _BLOCK)
     for done in range(0, resamples, batch):
@@ -40,10 +43,8 @@ def resample_rows(rows: int, resamples: int, seed: int, clusters: Codes | None =
     """How often each row is drawn. The rows of a cluster, numbered from 0, are drawn as one."""
     if clusters is None:
         return resample_counts(rows, resamples, seed)
-    batch = min(250, max(50, 2**20 // rows))
-    return (
-        counts.take(clusters, axis=1) for counts in resample_counts(int(clusters.max()) + 1, resamples, seed, batch)
-    )
+    batches = resample_counts(int(clusters.max()) + 1, resamples, seed, rows)
+    return (counts.take(clusters, axis=1) for counts in batches)
 
 
 def refit(x: Floats, y: Floats, fit: Fit, batches: Iterable[Counts], tolerance: float = 3e-4) -> Iterator[Floats]:
@@ -105,11 +106,16 @@ class _Rows:
         swaying = np.sort(swaying[np.argsort(-sway[swaying], kind="stable")[: 4_000_000 // len(upper[0])]])
         own = z[swaying].astype(float)
         steady = np.eye(x.shape[1]) - (own.T * variance[swaying]) @ own
-        pseudo = None if fit.pseudo is None else fit.pseudo.astype(np.float32)
-        pairs = z[swaying][:, upper[0]] * z[swaying][:, upper[1]]
-        halved = (odds / 2).astype(np.float32)
-        signs = (2 * y - 1).astype(np.float32)
-        return cls(axes, z, halved, signs, pseudo, swaying, pairs, steady + _RIDGE * np.eye(x.shape[1]))
+        return cls(
+            axes=axes,
+            z=z,
+            half_odds=(odds / 2).astype(np.float32),
+            signs=(2 * y - 1).astype(np.float32),
+            pseudo=None if fit.pseudo is None else fit.pseudo.astype(np.float32),
+            swaying=swaying,
+            pairs=z[swaying][:, upper[0]] * z[swaying][:, upper[1]],
+            steady=steady + _RIDGE * np.eye(x.shape[1]),
+        )
 
     def score(self, counts: Counts, shifts: Floats | None) -> Floats:
         """Each resample's gradient. With t = tanh(odds / 2), a row's residual is (sign - t) / 2."""

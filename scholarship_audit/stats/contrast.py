@@ -165,7 +165,7 @@ class Residuals:
         floor = _discounted(sums.observed, math.sqrt(sums.observed_squares), at_estimate)
         variance = max(sums.modelled, floor, 1e-12)
         error = math.sqrt(variance * self._clustering) / sums.overlap
-        error *= _lopsidedness(estimate / error, sums.third_moment / variance**1.5)
+        error *= _skew_factor(estimate / error, sums.third_moment / variance**1.5)
         size = sums.overlap / (self._weighting * self._clustering)
         members = sums.own**2 / sums.own_squares / self._clustering
         low, high = _interval(estimate, _reach(estimate, error, at_estimate / variance), members)
@@ -191,7 +191,7 @@ def _discounted(observed: float, error: float, at_estimate: float) -> float:
     return (observed - error + error**2 / (2 * observed)) * min(at_estimate / observed, 1)
 
 
-def _lopsidedness(z: float, skew: float) -> float:
+def _skew_factor(z: float, skew: float) -> float:
     """The factor on a standard error that makes a normal test right for a skewed sum (Wilson and Hilferty, 1931).
 
     Where awards are rare, five too many is less surprising than five too few.

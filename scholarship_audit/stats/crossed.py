@@ -75,10 +75,8 @@ class Equations:
         self._floor = 1e-12 * float(scores @ scores)
 
         # Files with as many reviews weigh the same, so each such class is summed once.
-        self._files_of_size = np.bincount(design.counts)
-        self._sizes = np.flatnonzero(self._files_of_size)
-        self._files_of_size = self._files_of_size[self._sizes]
-        self._size = size = np.searchsorted(self._sizes, design.counts)
+        self._sizes, size, self._files_of_size = np.unique(design.counts, return_inverse=True, return_counts=True)
+        self._size = size
         self._read = read = sparse.csr_array((np.ones(len(scores)), (design.files, design.readers)))
         shared = read.T.tocsr() @ (sparse.diags_array(1 / design.counts) @ read)
         self.within = (sparse.diags_array(design.loads.astype(float)) - shared).tocsr()

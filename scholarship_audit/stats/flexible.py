@@ -86,7 +86,8 @@ def fit_flexible(terms: Surface, y: Floats, weights: Floats, levels: int | None 
             tried = odds + size * shift, slopes + size * step, intercepts + size * level_step
             if (higher := height(*tried)) >= reached:
                 break
-        (odds, slopes, intercepts), reached = tried, higher
+        odds, slopes, intercepts = tried
+        reached = higher
         if score @ step + level_score @ level_step < _CLOSE:
             break
     return FlexibleFit(slopes=slopes, intercepts=intercepts, means=means, sizes=sizes, covariance=covariance)

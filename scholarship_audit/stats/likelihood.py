@@ -21,10 +21,22 @@ class _Points:
     inverse: Floats
 
 
+@dataclass(frozen=True)
+class _Hold:
+    """One of the `free` fit's `terms` to hold in each climb.
+
+    It stays where it starts; or, given a signed `reach`, moves until the root of twice the fall is that much.
+    """
+
+    free: Fit
+    terms: Codes
+    reach: Floats | None = None
+
+
 def fit_firth(x: Floats, y: Floats, plain: Fit) -> Fit:
     """Maximises the log-likelihood plus half the log-determinant of the information (Firth, 1993)."""
     start = np.zeros(x.shape[1]) if plain.separated else plain.coefficients
-    coefficients = _climb(x, y, True, start[None])[0][0]
+    coefficients = _climb(x, y, start[None], firth=True)[0][0]
     chance = logistic(x @ coefficients)
     variance = chance * (1 - chance)
     covariance = np.linalg.inv(information(x, variance)).astype(float)
@@ -42,9 +54,8 @@ def profile_ends(x: Floats, y: Floats, fit: Fit, terms: Codes, z: ArrayLike) -> 
     if _is_large(x):
         ends = np.array([_along(x, y, fit, path * np.sign(r), abs(r)) for path, r in zip(paths, reach, strict=True)])
     else:
-        ends = _climb(x, y, fit.pseudo is not None, fit.coefficients + paths * reach[:, None] / 2, (fit, held, reach))[
-            0
-        ]
+        halfway = fit.coefficients + paths * reach[:, None] / 2
+        ends, _ = _climb(x, y, halfway, _Hold(fit, held, reach), firth=fit.pseudo is not None)
     ends = ends.reshape(2, len(terms), x.shape[1])
     return ends if fit.pseudo is None else _not_by_penalty(x, y, fit, terms, reach[len(terms) :], ends)
 
@@ -67,7 +78,7 @@ def _evidence(x: Floats, y: Floats, fit: Fit, terms: Codes) -> Floats:
         fall = _line(y, fit, odds, odds)[0] - np.array([_line(y, fit, x @ null, odds)[0] for null in nulls])
     else:
         firth = fit.pseudo is not None
-        nulls, heights = _climb(x, y, firth, nulls, (fit, terms, None))
+        nulls, heights = _climb(x, y, nulls, _Hold(fit, terms), firth=firth)
         fall = _survey(x, y, firth, fit.coefficients[None]).height[0] - heights
     if fit.pseudo is not None:
         top = _line(y, plain, odds, odds)[0]
@@ -121,48 +132,45 @@ def _survey(x: Floats, y: Floats, firth: bool, points: Floats) -> _Points:
     return _Points(height, residual @ x, inverse)
 
 
-def _climb(
-    x: Floats, y: Floats, firth: bool, start: Floats, hold: tuple[Fit, Codes, Floats | None] | None = None
-) -> tuple[Floats, Floats]:
-    """The summit reached from each start, and its height.
-
-    `hold` gives the free fit, and a term to hold for each start. That term stays where it starts; or, given a signed
-    `reach`, moves until the root of twice the fall from the free fit is that much.
-    """
+def _climb(x: Floats, y: Floats, start: Floats, hold: _Hold | None = None, *, firth: bool) -> tuple[Floats, Floats]:
+    """The summit reached from each start, and its height."""
     x = np.asfortranarray(x)
     points = start.copy()
     steps = np.zeros_like(start)
     floor = np.full(len(start), -np.inf)
     heights = np.full(len(start), -np.inf)
     going = np.arange(len(start))
-    top = _survey(x, y, firth, hold[0].coefficients[None]).height[0] if hold and hold[2] is not None else 0.0
+    top = _survey(x, y, firth, hold.free.coefficients[None]).height[0] if hold and hold.reach is not None else 0.0
     for _ in range(_ITERATIONS):
         seen = _survey(x, y, firth, points[going] + steps[going])
         better = seen.height >= floor[going]
         overshot, going = going[~better], going[better]
         steps[overshot] /= 2
         points[going] += steps[going]
-        heights[going], score, inverse = seen.height[better], seen.score[better], seen.inverse[better]
+        heights[going] = seen.height[better]
+        score = seen.score[better]
+        inverse = seen.inverse[better]
         step = np.einsum("bjk,bk->bj", inverse, score)
         cost = np.zeros(len(going))
         if hold:
             rows = np.arange(len(going))
-            held = hold[1][going]
+            held = hold.terms[going]
             path = inverse[rows, held] / inverse[rows, held, held][:, None]
             step -= path * step[rows, held][:, None]
         gain = np.einsum("bj,bj->b", step, score)
         done = gain < (1e-5 if hold else 1e-10)
-        if hold and hold[2] is not None:
-            reach = hold[2][going]
+        if hold and hold.reach is not None:
+            reach = hold.reach[going]
             slope = np.einsum("bj,bj->b", path, score)
-            away = np.abs(points[going, held] - hold[0].coefficients[held])
+            away = np.abs(points[going, held] - hold.free.coefficients[held])
             root = np.sqrt(np.maximum(2 * (top - heights[going]) - gain, 1e-4))
             outward = (np.abs(reach) - root) * root / np.maximum(-slope * np.sign(reach), 1e-9)
             move = np.sign(reach) * np.where(gain < 0.5, np.clip(outward, -away / 2, away * 1.5), 0)
             step += path * move[:, None]
             cost = 2 * np.abs(slope * move) + 2 * move**2 / inverse[rows, held, held]
             done &= np.abs(np.abs(reach) - root) < 1e-3
-        steps[going], floor[going] = step, heights[going] - cost - 1e-11 * np.abs(heights[going])
+        steps[going] = step
+        floor[going] = heights[going] - cost - 1e-11 * np.abs(heights[going])
         points[going[done]] += step[done]
         going = np.concatenate([going[~done], overshot])
         if not len(going):

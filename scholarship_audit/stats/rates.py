@@ -28,8 +28,8 @@ def newcombe(
     """Newcombe's (1998) hybrid score interval for the first share minus the other."""
     rate = share(count, total)
     other = share(other_count, other_total)
-    (low, high) = wilson(count, total, z)
-    (other_low, other_high) = wilson(other_count, other_total, z)
+    low, high = wilson(count, total, z)
+    other_low, other_high = wilson(other_count, other_total, z)
     gap = rate - other
     return gap - np.hypot(rate - low, other_high - other), gap + np.hypot(high - rate, other - other_low)
 
@@ -40,8 +40,8 @@ def ratio_interval(
     """The interval for the first share over the other, from their Wilson intervals (Donner and Zou, 2012)."""
     rate = share(count, total)
     other = share(other_count, other_total)
-    (low, high) = wilson(count, total, z)
-    (other_low, other_high) = wilson(other_count, other_total, z)
+    low, high = wilson(count, total, z)
+    other_low, other_high = wilson(other_count, other_total, z)
     with np.errstate(divide="ignore", invalid="ignore"):
         below = np.where(rate > 0, np.hypot(np.log(rate / low), np.log(other_high / other)), 0)
         above = np.hypot(np.log(high / rate), np.log(other / other_low))

@@ -24,7 +24,7 @@ from scholarship_audit.intake.doubles import likely_doubles
 from scholarship_audit.intake.read import Attached, HistorySource, read_round
 from scholarship_audit.monitoring.guard import guard_history
 from scholarship_audit.monitoring.past import Past
-from scholarship_audit.monitoring.profile import profile_round
+from scholarship_audit.monitoring.profile import profile_of
 from scholarship_audit.monitoring.round import monitor_round
 from scholarship_audit.parallel import workers
 from scholarship_audit.policy.labels import labels_of
@@ -125,7 +125,7 @@ def decide_round(
         access=access,
         allocation=allocation,
         trial=compared.training,
-        profile=profile_round(decided, policy),
+        profile=profile_of(decided.eligible, policy),
         comparison=compared.rows,
         monitoring=checks,
         readers=studied.results,

@@ -35,7 +35,7 @@ def prepared(rows, plan, seed=0):
 def judged(trial, committee, awards, policy):
     family = families(policy)[-1]
     (plan,) = family.configurations(trial, policy)
-    (row,) = tabulate([(family, plan, train(plan, trial))], awards, trial.standard, committee)
+    (row,) = tabulate([(family, plan, train(plan, trial))], awards, committee)
     labels = Labels(policy, Words("en"))
     return row, pdf.fill("sections/family_fairstacks.html", labels, results={"comparison": [row]})
 

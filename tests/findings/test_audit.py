@@ -8,6 +8,7 @@ from sklearn.metrics import precision_score
 
 from scholarship_audit.intake.read import read_history
 from scholarship_audit.simulate.cohort import Plan, generate
+from scholarship_audit.stats.rates import mid_p
 from tests.findings.histories import audited, frame, one, policy, with_working
 
 FULL = "awarded ~ r_score + hours_worked + np.log(family_income) + distance_km + first_generation + programme + remote"
@@ -36,9 +37,8 @@ def test_weights_and_intervals_are_statsmodels(found, data):
         name = f"programme[T.{term.level}]" if term.column == "programme" else names.get(term.column, term.column)
         assert term.estimate == pytest.approx(fit.params[name], abs=1e-7)
         assert (term.low, term.high) == pytest.approx(fit.conf_int().loc[name].tolist(), abs=0.35 * fit.bse[name])
-    odds = found.intercept + with_working(data).design.matrix(read_history(data, policy())) @ [
-        t.estimate for t in found.terms
-    ]
+    x = with_working(data).design.matrix(read_history(data, policy()))
+    odds = found.intercept + x @ [term.estimate for term in found.terms]
     assert expit(odds) == pytest.approx(fit.predict(), abs=1e-7)
 
 
@@ -139,8 +139,6 @@ def test_a_large_fair_history_has_no_material_gap_and_a_small_one_is_inconclusiv
 
 
 def test_a_gap_of_the_detectable_size_is_found_about_four_times_in_five():
-    from scholarship_audit.stats.rates import mid_p
-
     data = frame(500, penalty=0, log_income=0)
     found = audited(data)
     centre, remote = found.groups

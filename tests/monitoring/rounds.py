@@ -9,7 +9,7 @@ from scholarship_audit.award.rule import declared_rule
 from scholarship_audit.award.summary import summarise_awards
 from scholarship_audit.intake.read import read_applicants
 from scholarship_audit.monitoring.past import Past
-from scholarship_audit.monitoring.profile import profile_round
+from scholarship_audit.monitoring.profile import profile_of
 from scholarship_audit.monitoring.round import monitor_round
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.results.document import RoundDocument
@@ -63,7 +63,7 @@ def decide(frame, policy, earlier=(), name="now"):
         inputs=(),
         versions={},
         allocation=allocation,
-        profile=profile_round(awards, policy),
+        profile=profile_of(awards.eligible, policy),
         monitoring=checks,
     )
     return dumped(document)

@@ -17,7 +17,7 @@ from scholarship_audit.monitoring.checks import DEFAULTS, settle
 from scholarship_audit.monitoring.drift import input_drift, weight_drift
 from scholarship_audit.monitoring.guard import guard_history
 from scholarship_audit.monitoring.past import Past
-from scholarship_audit.monitoring.profile import describe
+from scholarship_audit.monitoring.profile import profile_of
 from scholarship_audit.monitoring.rates import _with_earlier_rounds
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import check_words
@@ -141,7 +141,7 @@ def test_a_committee_that_marks_a_group_down_has_a_gap_at_equal_merit():
 def test_pooled_rounds_agree_with_mantel_and_haenszel():
     earlier = [decide(people(60, seed, shift=-0.7), POLICY) for seed in range(3)]
     check = Check("rate_gap", column="place", group="coast", reference="town", value=-0.2, threshold=0.05, crossed=True)
-    (pooled,) = _with_earlier_rounds(check, (6, 24, 18, 36), Past(tuple(map(typed, earlier))), 0)
+    (pooled,) = _with_earlier_rounds(check, (6, 24, 18, 36), Past(tuple(map(typed, earlier))), 0, ())
     tables = [[[g["awarded"], g["n"] - g["awarded"]] for g in one["allocation"]["groups"][::-1]] for one in earlier]
     oracle = StratifiedTable([*tables, [[6, 18], [18, 18]]])
     assert pooled.p_value == pytest.approx(oracle.test_null_odds(correction=True).pvalue)
@@ -165,7 +165,7 @@ def test_drift_is_found_in_the_group_that_moved():
 
 def test_drift_agrees_with_scipy_and_statsmodels():
     frames = people(500, 2, shift=0.3), people(500, 1)
-    now, before = (describe(read_applicants(frame, WITH_CONTEXT), WITH_CONTEXT) for frame in frames)
+    now, before = (profile_of(read_applicants(frame, WITH_CONTEXT), WITH_CONTEXT) for frame in frames)
     checks = {c.subject: c for c in input_drift(now, [before], WITH_CONTEXT) if c.group == "coast"}
     one, other = (frame[frame["place"] == "coast"] for frame in frames)
     assert checks["mark"].p_value == pytest.approx(stats.ttest_ind(one["mark"], other["mark"], equal_var=False).pvalue)

@@ -5,11 +5,12 @@ import pytest
 import statsmodels.formula.api as smf
 
 from scholarship_audit.policy.load import parse_policy
-from scholarship_audit.simulate.cohort import Plan, bundled, generate
+from scholarship_audit.simulate.cohort import Plan, generate
 
 
 def test_the_bundled_files_come_from_the_generator():
-    for name, frame in zip(("history.csv", "applicants.csv"), bundled(), strict=True):
+    applicants = generate(4_000, seed=2, first_id=10_001).frame.drop(columns="awarded")
+    for name, frame in {"history.csv": generate(10_000, seed=1).frame, "applicants.csv": applicants}.items():
         stored = (files("scholarship_audit.data") / name).read_text("utf-8")
         assert stored.splitlines() == frame.to_csv(index=False).splitlines()
 

@@ -8,6 +8,7 @@ from scipy.stats import norm
 
 from scholarship_audit.errors import InputError
 from scholarship_audit.findings.gaps import Redrawn, find_gaps
+from scholarship_audit.findings.tallies import with_decisions
 from scholarship_audit.intake.read import read_history
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.results.stress import NotRun
@@ -47,7 +48,7 @@ def test_the_planted_gap_is_the_one_that_the_audit_defines(large):
     decisions = [rng.random(len(rows)) < chances for _ in range(12)]
     drawn = [redrawn.gaps(awarded) for awarded in decisions]
     assert np.mean([gap.estimate for (gap,) in drawn]) == pytest.approx(-0.1, abs=0.005)
-    assert drawn[0][0] in find_gaps(rows, large.policy, decisions[0]).gaps
+    assert drawn[0][0] in find_gaps(with_decisions(rows, decisions[0]), large.policy).gaps
 
 
 def test_with_nothing_to_compare_on_the_bias_revealed_is_the_textbook_one():
