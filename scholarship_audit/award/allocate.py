@@ -168,25 +168,26 @@ def _of_one_fund(
         last_listed = np.array([count + fund.alternates(count) for count in won])
         alternate = ranked & ~awarded & (competition.ranks(ranking) <= last_listed[competition.pools])
     tier = pd.factorize(amounts)[0] if fund.budget.tiers and amounts is not None else awarded
-    lottery = _split_ties(competition, scores, tier, np.where(ranked, awarded & by_committee, 2))
+    # No ticket decides between those whom people set apart: by a stage, or by a committee's choice.
+    lottery = _split_ties(
+        tier, among=[competition.pools, ranked, awarded & by_committee, pd.factorize(scores.units)[0]]
+    )
     return _Outcome(advised=advised, awarded=awarded, alternate=alternate, amounts=amounts, lottery=lottery)
 
 
 def _of_many_funds(funded: Funded) -> _Outcome:
     return _Outcome(
         advised=funded.anyone_of(funded.advised),
-        awarded=funded.marked("awarded"),
-        alternate=funded.marked("alternate"),
+        awarded=funded.with_status("awarded"),
+        alternate=funded.with_status("alternate"),
         amounts=funded.totals(),
         lottery=funded.lottery,
     )
 
 
-def _split_ties(
-    competition: Competition, scores: Scores, result: NDArray[np.generic], apart: NDArray[np.intp]
-) -> Chosen:
-    """Who shares their pool and score with somebody whose result differs, unless people set them `apart`."""
-    tied = pd.Series(result).groupby([3 * competition.pools + apart, pd.factorize(scores.units)[0]])
+def _split_ties(result: NDArray[np.generic], among: list[NDArray[np.generic]]) -> Chosen:
+    """Who is equal, in each of these respects, to somebody whose result differs."""
+    tied = pd.Series(result).groupby(among)
     return np.asarray(tied.transform("min") != tied.transform("max"))
 
 

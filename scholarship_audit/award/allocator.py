@@ -61,7 +61,7 @@ def fixed_count(budget: Budget, eligible: int) -> int | None:
 
 
 def fixed_count_in(budget: Budget, pool: str) -> int | None:
-    """The same for one pool, were there applicants enough."""
+    """How many it will award in one pool, were there applicants enough, where that does not depend on who they are."""
     if budget.money is not None:
         return None
     if not budget.pool_money:
@@ -156,11 +156,13 @@ class Purse:
 
 def winners(purse: Purse, ranked: Iterable[Candidacy[Key]]) -> Iterator[Key]:
     """Go down a ranking, best first, until the purse is spent."""
+    if purse.places == 0:
+        return
     for who, pool, asked in ranked:
-        if purse.places == 0:
-            return
         if purse.consider(pool, asked):
             yield who
+        if purse.places == 0:
+            return
 
 
 def rival(purse: Purse, others: Iterable[Candidacy[Key]], pool: str, asked: Decimal | None) -> Key | None:

@@ -1,18 +1,25 @@
 """Those who compete for many funds: who meets which conditions, and how each rule ranks them. It needs no numpy."""
 
+import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
-from functools import reduce
+from functools import cached_property, reduce
+from itertools import islice
 from operator import and_
 
 from scholarship_audit.award.explain import Value, points_for
 from scholarship_audit.award.fund import Fund
 from scholarship_audit.policy.model import Condition
+from scholarship_audit.policy.names import level_key
 from scholarship_audit.policy.rule import EXACT, Rule
 
 # A byte for each candidate, 1 or 0. As an integer, many of them are combined in one step.
 Marked = bytes
+# Fewer eligible candidates than this are sorted sooner than they are met by going down a whole ranking.
+_FEW = 100
 
 
 class Candidates:
@@ -25,77 +32,121 @@ class Candidates:
         self.tickets = tickets
         self.values = values
         self._in_play = int.from_bytes(bytes(in_play))
-        self._distinct: dict[str, list[float | str]] = {}
-        self._blanks: dict[str, int] = {}
-        self._meeting: dict[tuple[str, Condition], int] = {}
-        self._scores: dict[int, tuple[Rule, list[Decimal | None], int]] = {}
-        self._rankings: dict[int, list[int]] = {}
+        self._columns = {name: _Column(cells) for name, cells in values.items()}
+        self._scores: dict[Rule, _Scores] = {}
 
     def __len__(self) -> int:
         return len(self.tickets)
 
     def eligible(self, fund: Fund, *, waived: str | None = None) -> Marked:
         """Who meets a fund's conditions, but for any on the `waived` column, and has a score under its rule."""
-        met = (self._meets(column, one) for column, one in fund.eligibility.items() if column != waived)
-        return reduce(and_, met, self._in_play & self._scored(fund.rule)[2]).to_bytes(len(self))
+        met = (self._columns[name].meeting(one) for name, one in fund.eligibility.items() if name != waived)
+        return reduce(and_, met, self._in_play & self._under(fund.rule).known).to_bytes(len(self))
 
     def not_ruled_out(self, fund: Fund) -> Marked:
         """Who fails none of a fund's conditions with a value that they gave: the eligible, and those with blanks."""
-        met = (self._meets(column, one) | self._blank(column) for column, one in fund.eligibility.items())
+        met = (self._columns[name].meeting(one) | self._columns[name].blank for name, one in fund.eligibility.items())
         return reduce(and_, met, self._in_play).to_bytes(len(self))
 
     def scores(self, rule: Rule) -> list[Decimal | None]:
-        return self._scored(rule)[1]
+        return self._under(rule).scores
 
     def line(self, fund: Fund) -> Iterator[int]:
         """Those who are eligible for a fund, best first."""
-        return filter(self.eligible(fund).__getitem__, self.ranking(fund.rule))
+        eligible = self.eligible(fund)
+        under = self._under(fund.rule)
+        few = [found.start() for found in islice(re.finditer(b"\x01", eligible), _FEW)]
+        if len(few) < _FEW:
+            return iter(sorted(few, key=under.ranks.__getitem__))
+        return filter(eligible.__getitem__, under.ranking)
 
     def ranking(self, rule: Rule) -> list[int]:
         """Everybody who has a score, best first, with equal scores in the order of their tickets."""
-        scores = self.scores(rule)
-        if id(rule) not in self._rankings:
-            drawn = sorted((who for who, score in enumerate(scores) if score is not None), key=self.tickets.__getitem__)
-            self._rankings[id(rule)] = sorted(drawn, key=lambda who: scores[who] or 0, reverse=True)
-        return self._rankings[id(rule)]
+        return self._under(rule).ranking
 
-    def _meets(self, column: str, condition: Condition) -> int:
-        if (column, condition) not in self._meeting:
-            admitted = _admitted(condition, self._values_of(column))
-            self._meeting[column, condition] = int.from_bytes(bytes(map(admitted.__contains__, self.values[column])))
-        return self._meeting[column, condition]
-
-    def _blank(self, column: str) -> int:
-        if column not in self._blanks:
-            self._blanks[column] = int.from_bytes(bytes(value is None for value in self.values[column]))
-        return self._blanks[column]
-
-    def _values_of(self, column: str) -> list[float | str]:
-        """Each once and in order, without the blank."""
-        if column not in self._distinct:
-            self._distinct[column] = sorted({value for value in self.values[column] if value is not None})
-        return self._distinct[column]
-
-    def _scored(self, rule: Rule) -> tuple[Rule, list[Decimal | None], int]:
-        """A rule holds tables and cannot be a key. It is kept here, so that its id stays its own."""
-        if id(rule) not in self._scores:
+    def _under(self, rule: Rule) -> "_Scores":
+        if rule not in self._scores:
             scores: list[Decimal | None] = [Decimal(0)] * len(self)
             for criterion in rule.criteria:
-                distinct = self._values_of(criterion.column)
-                points: dict[Value, Decimal | None] = {value: points_for(criterion, value) for value in distinct}
-                scores = list(map(_added, scores, map(points.get, self.values[criterion.column])))
-            self._scores[id(rule)] = rule, scores, int.from_bytes(bytes(score is not None for score in scores))
-        return self._scores[id(rule)]
+                cells = self.values[criterion.column]
+                points = {value: points_for(criterion, value) for value in set(cells)}
+                scores = list(map(_added, scores, map(points.get, cells)))
+            self._scores[rule] = _Scores(scores, self.tickets)
+        return self._scores[rule]
 
 
-def _admitted(condition: Condition, ordered: list[float | str]) -> set[float | str]:
-    """Limits let a run of the values through, so only its ends are looked for."""
-    if condition.allowed:
-        return set(filter(condition.admits, ordered))
-    floor = condition.model_copy(update={"max": None})
-    start = bisect_left(ordered, True, key=floor.admits)
-    end = bisect_left(ordered, True, start, key=lambda value: not condition.admits(value))
-    return set(ordered[start:end])
+@dataclass(frozen=True)
+class _Scores:
+    """Everybody's under one rule."""
+
+    scores: list[Decimal | None]
+    tickets: Sequence[str]
+
+    @cached_property
+    def known(self) -> int:
+        return int.from_bytes(bytes(score is not None for score in self.scores))
+
+    @cached_property
+    def ranking(self) -> list[int]:
+        scored = (who for who, score in enumerate(self.scores) if score is not None)
+        drawn = sorted(scored, key=self.tickets.__getitem__)
+        return sorted(drawn, key=lambda who: self.scores[who] or 0, reverse=True)
+
+    @cached_property
+    def ranks(self) -> dict[int, int]:
+        return {who: rank for rank, who in enumerate(self.ranking)}
+
+
+class _Column:
+    """Everybody's answer to one question, and who meets each condition on it."""
+
+    def __init__(self, cells: Sequence[Value]) -> None:
+        self._cells = cells
+        self._met: dict[Condition, int] = {}
+
+    def meeting(self, condition: Condition) -> int:
+        if condition not in self._met:
+            marked = bytearray(len(self._cells))
+            for value in self._admitted(condition):
+                for who in self._holders[value]:
+                    marked[who] = 1
+            self._met[condition] = int.from_bytes(marked)
+        return self._met[condition]
+
+    @cached_property
+    def blank(self) -> int:
+        return int.from_bytes(bytes(value is None for value in self._cells))
+
+    def _admitted(self, condition: Condition) -> Iterable[float | str]:
+        """The distinct answers that meet a condition. Only those that could are tried."""
+        if condition.allowed and condition.ticked:
+            return filter(condition.admits, self._in_order)
+        if condition.allowed:
+            spelt_alike = (value for one in condition.allowed for value in self._by_key.get(level_key(one), ()))
+            return filter(condition.admits, spelt_alike)
+        # Limits let a run of the values through, so only its ends are looked for.
+        floor = condition.model_copy(update={"max": None})
+        start = bisect_left(self._in_order, True, key=floor.admits)
+        end = bisect_left(self._in_order, True, start, key=lambda value: not condition.admits(value))
+        return self._in_order[start:end]
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[float | str]]:
+        found = defaultdict(list)
+        for value in self._in_order:
+            found[level_key(str(value))].append(value)
+        return found
+
+    @cached_property
+    def _holders(self) -> dict[Value, list[int]]:
+        found = defaultdict(list)
+        for who, value in enumerate(self._cells):
+            found[value].append(who)
+        return found
+
+    @cached_property
+    def _in_order(self) -> list[float | str]:
+        return sorted(value for value in self._holders if value is not None)
 
 
 def _added(score: Decimal | None, points: Decimal | None) -> Decimal | None:

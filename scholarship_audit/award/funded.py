@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice, takewhile
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from scholarship_audit.award.allocator import Purse
-from scholarship_audit.award.budget import Chosen, Ranking
+from scholarship_audit.award.budget import Amounts, Chosen, Ranking
 from scholarship_audit.award.candidates import Candidates
 from scholarship_audit.award.fund import Fund
 from scholarship_audit.award.funds import Holdings, amount_of, choose, choosing_order, share_out
@@ -42,15 +41,16 @@ class Funded:
     offers: pd.DataFrame
     lottery: Chosen
 
-    def marked(self, status: str) -> Chosen:
+    def with_status(self, status: str) -> Chosen:
         """Who has this status with any fund."""
         return np.isin(np.arange(len(self.candidates)), self.offers["file"][self.offers["status"] == status])
 
-    def totals(self) -> Any:
-        """What each candidate receives, as Decimals."""
+    def totals(self) -> Amounts:
+        """What each candidate receives."""
         totals = np.full(len(self.candidates), Decimal(0), dtype=object)
-        awards = self.offers[self.offers["status"] == "awarded"]
-        np.add.at(totals, awards["file"].to_numpy(dtype=np.intp), awards["amount"].to_numpy(dtype=object))
+        for own in self.winners().values():
+            for who, amount in own.items():
+                totals[who] += amount
         return totals
 
     def winners(self) -> dict[str, dict[int, Decimal]]:
@@ -79,6 +79,7 @@ class Funded:
 
 
 def candidates_of(cohort: Cohort, tickets: Sequence[str]) -> Candidates:
+    """A cohort in plain lists, with its finalists in play."""
     values = {str(name): own.astype(object).where(own.notna(), None).tolist() for name, own in cohort.values.items()}
     return Candidates(tickets, values, cohort.finalists.tolist())
 
@@ -96,13 +97,14 @@ def give_funds(eligible: Cohort, general: Fund, policy: Policy, caps: Funds, rou
     advised = []
     for fund, line in zip(funds, lines, strict=True):
         chosen = choose(fund, line, holdings, Purse.full(fund.budget, len(ids)))
-        behind = _next_in_line(fund, line, chosen, holdings)
-        lottery[_tied(chosen, behind, candidates.scores(fund.rule))] = eligible.choices is None
+        if eligible.choices is None:
+            lottery[_tied(chosen, _next_in_line(fund, line, chosen, holdings), candidates.scores(fund.rule))] = True
         advised.append(chosen)
     if eligible.choices is None:
         lists = [_with_alternates(*turn, holdings) for turn in zip(funds, lines, advised, strict=True)]
     else:
-        lists, holdings = _as_chosen(funds, eligible.choices, Holdings.before_any(caps, candidates))
+        holdings = Holdings.before_any(caps, candidates)
+        lists = _as_chosen(funds, eligible.choices, holdings)
     rows = [row for turn in zip(funds, lines, lists, strict=True) for row in _offers(*turn, candidates)]
     offers = pd.DataFrame(rows, columns=["file", "fund", "rank", "score", "status", "amount"], dtype=object)
     offers = offers.astype({"file": np.intp})
@@ -120,16 +122,15 @@ def give_funds(eligible: Cohort, general: Fund, policy: Policy, caps: Funds, rou
 
 
 # A fund's winners and alternates: each one's status and amount.
-_Listed = dict[int, tuple[str, Decimal]]
+_FundList = dict[int, tuple[str, Decimal]]
 
 
 def _whole_lines(funds: Sequence[Fund], candidates: Candidates) -> list[list[int]]:
     """Each fund's `Candidates.line`, all at once, which is quicker."""
-    rules = {id(fund.rule): fund.rule for fund in funds}
-    rankings = {key: np.array(candidates.ranking(rule), dtype=np.intp) for key, rule in rules.items()}
+    rankings = {rule: np.array(candidates.ranking(rule), dtype=np.intp) for rule in {fund.rule for fund in funds}}
     lines = []
     for fund in funds:
-        ranking = rankings[id(fund.rule)]
+        ranking = rankings[fund.rule]
         is_eligible = np.frombuffer(candidates.eligible(fund), dtype=bool)
         lines.append(ranking[is_eligible[ranking]].tolist())
     return lines
@@ -146,26 +147,29 @@ def _tied(chosen: list[int], behind: Iterator[int], scores: Sequence[Decimal | N
         return []
     last = scores[chosen[-1]]
     left_out = list(takewhile(lambda who: scores[who] == last, behind))
-    return left_out and [*left_out, *(who for who in chosen if scores[who] == last)]
+    if not left_out:
+        return []
+    return [*left_out, *(who for who in chosen if scores[who] == last)]
 
 
-def _with_alternates(fund: Fund, line: list[int], chosen: list[int], holdings: Holdings) -> _Listed:
+def _with_alternates(fund: Fund, line: list[int], chosen: list[int], holdings: Holdings) -> _FundList:
     """An alternate still has room once every fund has chosen."""
     waiting = islice(_next_in_line(fund, line, chosen, holdings), fund.alternates(len(chosen)))
     amount = amount_of(fund)
     return dict.fromkeys(chosen, ("awarded", amount)) | dict.fromkeys(waiting, ("alternate", amount))
 
 
-def _as_chosen(funds: Sequence[Fund], choices: pd.DataFrame, holdings: Holdings) -> tuple[list[_Listed], Holdings]:
-    lists: dict[str, _Listed] = {fund.name: {} for fund in funds}
+def _as_chosen(funds: Sequence[Fund], choices: pd.DataFrame, holdings: Holdings) -> list[_FundList]:
+    """A committee's own lists. Its awards are added to the `holdings`."""
+    lists: dict[str, _FundList] = {fund.name: {} for fund in funds}
     for who, fund, status, amount in choices[["file", "fund", "status", "amount"]].to_numpy().tolist():
         lists[fund][who] = status, amount
         if status == "awarded":
             holdings.give(who, amount)
-    return list(lists.values()), holdings
+    return list(lists.values())
 
 
-def _offers(fund: Fund, line: list[int], listed: _Listed, candidates: Candidates) -> Iterator[tuple[object, ...]]:
+def _offers(fund: Fund, line: list[int], listed: _FundList, candidates: Candidates) -> Iterator[tuple[object, ...]]:
     scores = candidates.scores(fund.rule)
     ranked = ((who, rank) for rank, who in enumerate(line, 1) if who in listed)
     ranks = dict(islice(ranked, len(listed)))

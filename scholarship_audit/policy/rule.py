@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cached_property, reduce
 from typing import Annotated, Literal, Self
@@ -45,7 +45,7 @@ class Criterion:
 
     column: str
     weight: Exact
-    levels: dict[str, Exact] | None = None
+    levels: dict[str, Exact] | None = field(default=None, hash=False)
     logged: bool = False
     cap: Exact | None = None
     better: Literal["higher", "lower"] = "higher"

@@ -13,10 +13,10 @@ from scholarship_audit.intake.read import Attached, read_applicants
 from tests.award.foundations import Foundation
 
 
-def decided(foundation, shuffled=False):
-    policy = foundation.policy()
+def decided(foundation, shuffled=False, chosen=None):
+    policy = foundation.policy("" if chosen is None else 'decided_by = "committee"')
     applicants, funds = (own.sample(frac=1, random_state=1) if shuffled else own for own in foundation.tables())
-    cohort = read_applicants(applicants, policy, Attached(funds=funds))
+    cohort = read_applicants(applicants, policy, Attached(funds=funds, awards=chosen))
     awards = allocate(cohort, Fund.of(policy, declared_rule(policy), TERMS), policy, "round")
     return awards, summarise_awards(awards, cohort, policy)
 
@@ -64,6 +64,15 @@ def test_no_order_of_rows_changes_anything(seed):
     (awards, allocation), (other, again) = decided(foundation), decided(foundation, shuffled=True)
     assert awards.funded.offers.equals(other.funded.offers) and allocation == again
     assert np.array_equal(awards.refill(awards.scores.units), awards.advised)
+
+
+def test_a_line_is_the_same_whether_few_or_many_are_eligible():
+    foundation = Foundation.drawn(1, people=400, funds=20)
+    awards, _ = decided(foundation)
+    ids = awards.eligible.facts["id"].tolist()
+    lines = [[ids[who] for who in awards.funded.candidates.line(fund)] for fund in awards.funded.funds]
+    assert lines == [[one["id"] for one in foundation.line(fund)] for fund in foundation.order()]
+    assert min(map(len, lines)) < 100 < max(map(len, lines))
 
 
 def test_a_ticket_is_only_said_to_decide_among_equal_scores_at_a_line():

@@ -12,12 +12,7 @@ import pandas as pd
 import pytest
 
 from scholarship_audit.award import placement
-from scholarship_audit.award.allocate import allocate
 from scholarship_audit.award.breaches import breaches_in
-from scholarship_audit.award.fund import TERMS, Fund
-from scholarship_audit.award.rule import declared_rule
-from scholarship_audit.award.summary import summarise_awards
-from scholarship_audit.intake.read import Attached, read_applicants
 from tests.award.foundations import Foundation
 from tests.award.test_funds import decided
 
@@ -129,12 +124,8 @@ def test_why_money_is_left_and_what_shuts_people_out():
 
 def chosen_by_committee(foundation, chosen):
     """`chosen` has an amount for each id and fund."""
-    policy = foundation.policy('decided_by = "committee"')
-    applicants, funds = foundation.tables()
     listed = pd.DataFrame([(*pair, amount) for pair, amount in chosen.items()], columns=["id", "Fund", "Amount"])
-    cohort = read_applicants(applicants, policy, Attached(funds=funds, awards=listed))
-    awards = allocate(cohort, Fund.of(policy, declared_rule(policy), TERMS), policy, "round")
-    return awards, summarise_awards(awards, cohort, policy)
+    return decided(foundation, chosen=listed)
 
 
 def careless(foundation, seed):
