@@ -97,7 +97,8 @@ def _passed_over(
 
     Between equal scores a committee may choose as it likes.
     """
-    candidates, holdings = funded.candidates, funded.holdings
+    candidates = funded.candidates
+    holdings = funded.holdings
     eligible = candidates.eligible(fund)
     scores = candidates.scores(fund.rule)
     lowest = min((scores[who] or Decimal(0) for who in winners if eligible[who]), default=None)

@@ -24,8 +24,8 @@ Chosen = NDArray[np.bool_]
 Amounts = NDArray[np.object_]
 
 
-def exact_amounts(amounts: NDArray[np.float64]) -> Amounts:
-    """A committee may name no amount for those whom it refused. The rule's advice counts them at the mean."""
+def _exact_amounts(amounts: NDArray[np.float64]) -> Amounts:
+    """Amounts as Decimals. A committee may name none for those whom it refused, who count at the mean."""
     known = ~np.isnan(amounts)
     filled = np.where(known, amounts, amounts[known].mean() if known.any() else 0)
     units, codes = np.unique(np.rint(filled * 10**_MONEY_DECIMALS), return_inverse=True)
@@ -50,7 +50,7 @@ class Competition:
         pools = np.zeros(len(facts), dtype=np.intp)
         if budget.pools:
             pools += facts["pool"].cat.set_categories(list(budget.pools)).cat.codes.to_numpy()
-        asked = exact_amounts(facts["amount"].to_numpy()) if budget.amount_column else None
+        asked = _exact_amounts(facts["amount"].to_numpy()) if budget.amount_column else None
         return cls(budget, pools, asked)
 
     def __len__(self) -> int:

@@ -34,7 +34,7 @@ def correctable(policy: Policy) -> list[str]:
 def read_corrections(
     typed: Mapping[str, str], rule: Rule, policy: Policy, funds: FundsAllocation | None = None
 ) -> Corrections:
-    """A column goes by its name or by its label, and a review as in `award.reviews`. Raises every problem."""
+    """Read typed values, or raise every problem. A column goes by its name or label, a review by its `ReviewKey`."""
     found: Corrections = {}
     problems: list[Problem] = []
     named_rules = funds.rules.values() if funds else ()
@@ -186,7 +186,9 @@ def _level(column: str, text: str, rule: Rule, policy: Policy) -> str:
         raise _unknown(column, text, policy.budget.pools)
     for criterion in rule.criteria:
         if criterion.column == column and criterion.levels:
-            text = _among(column, text, criterion.levels)
+            if (level := Listed(criterion.levels).find(text)) is None:
+                raise _unknown(column, text, criterion.levels)
+            text = level
     if condition := policy.eligibility.get(column):
         text = _answer(column, text, condition)
     return text
@@ -201,12 +203,6 @@ def _answer(column: str, text: str, condition: Condition) -> str:
     if any(condition.excluded or is_doubtful(answer, listed) for answer in unlisted):
         raise _unknown(column, text, listed)
     return text
-
-
-def _among(column: str, text: str, levels: Collection[str]) -> str:
-    if (level := Listed(levels).find(text)) is None:
-        raise _unknown(column, text, levels)
-    return level
 
 
 def _unknown(column: str, text: str, levels: Collection[str]) -> InputError:

@@ -60,15 +60,15 @@ def place(score: Decimal, ticket: str) -> tuple[Decimal, str]:
     return score.copy_negate(), ticket
 
 
-def assess(rule: Rule, policy: Policy, values: Values) -> Assessment:
-    return assess_under(rule, policy.eligibility, values)
-
-
-def assess_under(rule: Rule, conditions: Mapping[str, Condition], values: Values) -> Assessment:
-    points, failed, missing = {}, [], []
+def assess(rule: Rule, conditions: Mapping[str, Condition], values: Values) -> Assessment:
+    """One file's points under a rule, and what keeps it from having a score."""
+    points = {}
+    failed = []
+    missing = []
     for column, condition in conditions.items():
         if (value := values.get(column)) is None:
-            missing += [] if "" in condition.allowed else [column]
+            if "" not in condition.allowed:
+                missing.append(column)
         elif not condition.admits(value):
             failed.append(column)
     for criterion in rule.criteria:
@@ -85,13 +85,13 @@ def smallest_changes(
     values: Values,
     wins: Callable[[Decimal], bool],
     decimals: Mapping[str, int],
-    severities: Mapping[str, Decimal] | None = None,
+    severities: Mapping[str, Decimal],
 ) -> tuple[Change, ...]:
-    """For an applicant with a score that does not win. Numbers move in steps of the file's last decimal.
+    """By criterion, the least that would make a losing score win. Numbers move in steps of the file's last decimal.
 
     `severities` has what was taken out of a criterion's mean, which moves the ends of its range by as much.
     """
-    assessed = assess(rule, policy, values)
+    assessed = assess(rule, policy.eligibility, values)
     changes = []
     for criterion in rule.criteria:
         rest = EXACT.subtract(assessed.score or 0, assessed.points[criterion.column])
@@ -102,7 +102,7 @@ def smallest_changes(
         if criterion.levels is None:
             step = Decimal(1).scaleb(-decimals[criterion.column])
             value = exact(values[criterion.column] or 0)
-            bounds = _bounds(criterion, policy, value, step, (severities or {}).get(criterion.column, Decimal(0)))
+            bounds = _bounds(criterion, policy, value, step, severities.get(criterion.column, Decimal(0)))
             changes.append(_nearest_number(criterion, bounds, value, step, enough))
         else:
             condition = policy.eligibility.get(criterion.column)
@@ -137,7 +137,8 @@ def _nearest_number(
 def _bounds(criterion: Criterion, policy: Policy, value: Decimal, step: Decimal, severity: Decimal) -> Bounds:
     """The values that an eligible applicant can have. Without a range, one that is not negative stays so."""
     low, high = policy.merit[criterion.column].bounds or (Decimal(0) if value >= 0 else -_LARGEST, _LARGEST)
-    lows, highs = [low - severity, -_LARGEST], [high - severity, _LARGEST]
+    lows = [low - severity, -_LARGEST]
+    highs = [high - severity, _LARGEST]
     if condition := policy.eligibility.get(criterion.column):
         lows += [] if condition.min is None else [condition.min]
         highs += [] if condition.max is None else [condition.max]

@@ -83,7 +83,7 @@ def share_out(funds: Sequence[Fund], line_of: Callable[[Fund], Iterable[int]], h
 
 
 def choose(fund: Fund, line: Iterable[int], holdings: Holdings, purse: Purse) -> list[int]:
-    """Whom one fund awards, with what is left in its `purse`."""
+    """Whom one fund awards, with what is left in its `purse`. The awards are added to the `holdings`."""
     amount = amount_of(fund)
     chosen = list(winners(purse, zip(holdings.with_room(line, amount), repeat(""), repeat(None))))
     for who in chosen:

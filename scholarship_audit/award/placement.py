@@ -28,7 +28,7 @@ from scholarship_audit.results.funds import BestPlacement
 
 Ints = NDArray[np.int64]
 # Whom each fund is to take, by the fund's number.
-Picks = dict[int, Ints]
+Assignment = dict[int, Ints]
 
 MOST_PASSES = 12
 # In pairs of an applicant and a fund: over all passes, and in one that is solved in whole awards.
@@ -91,13 +91,13 @@ class _Market:
             taken[line] += 1
         return int(min(self.amounts[funds] @ self.places[funds], np.minimum(largest, self.room).sum()))
 
-    def fill(self, picks: Picks) -> Ints:
-        """How many awards each fund makes: the `picks`, and then the narrowest fund first. No cap is taken on trust."""
+    def fill(self, assigned: Assignment) -> Ints:
+        """How many awards each fund makes: to the `assigned`, then the narrowest fund first. Every cap is checked."""
         room = self.room.copy()
         slots = self.slots.copy()
         given = [np.empty(0, dtype=np.int64) for _ in self.lines]
         narrowest = sorted(range(len(given)), key=lambda fund: len(self.lines[fund]) / int(self.places[fund] or 1))
-        turns = [*picks.items(), *((fund, self.lines[fund]) for fund in narrowest)]
+        turns = [*assigned.items(), *((fund, self.lines[fund]) for fund in narrowest)]
         for fund, line in turns:
             has_room = (room[line] >= self.amounts[fund]) & (slots[line] > 0) & ~np.isin(line, given[fund])
             chosen = line[has_room][: self.places[fund] - len(given[fund])]
@@ -106,7 +106,7 @@ class _Market:
             given[fund] = np.concatenate([given[fund], chosen])
         return np.array([len(own) for own in given])
 
-    def solve(self, funds: list[int]) -> tuple[Picks, int]:
+    def solve(self, funds: list[int]) -> tuple[Assignment, int]:
         """The best awards found for these funds alone, and a bound on what any could come to."""
         from scipy.optimize import LinearConstraint, milp
         from scipy.sparse import coo_array
@@ -145,26 +145,25 @@ class _Market:
 def best_placement(funds: Sequence[Fund], candidates: Candidates, caps: Funds, placed: Decimal) -> BestPlacement:
     """Bounds on the most that could be placed, given a list that has `placed` so much. They meet unless it is hard."""
     funds = [fund for fund in funds if fund.budget.awards]
-    if placed == sum(
-        amount_of(fund) * min(fund.budget.awards or 0, candidates.eligible(fund).count(1)) for fund in funds
-    ):
+    ceilings = (amount_of(fund) * min(fund.budget.awards or 0, candidates.eligible(fund).count(1)) for fund in funds)
+    if placed == sum(ceilings):
         return BestPlacement(at_least=placed, at_most=placed)
     market = _Market.of(funds, candidates, caps)
     everything = range(len(funds))
     least = int(placed / market.unit)
     most = market.ceiling(list(everything))
-    picks: Picks = {}
+    assigned: Assignment = {}
     contested: list[int] = []
     work = 0
     for _ in range(MOST_PASSES):
-        made = market.fill(picks)
+        made = market.fill(assigned)
         least = max(least, int(made @ market.amounts))
         short = [fund for fund in everything if made[fund] < market.places[fund] and fund not in contested]
         contested = sorted([*contested, *short])
         work += sum(len(market.lines[fund]) for fund in contested)
         if least >= most or not short or work > MOST_PAIRS:
             break
-        picks, bound = market.solve(contested)
+        assigned, bound = market.solve(contested)
         most = min(most, bound + market.ceiling([fund for fund in everything if fund not in contested]))
     return BestPlacement(at_least=least * market.unit, at_most=max(least, most) * market.unit)
 

@@ -85,6 +85,7 @@ def amended(
 
 
 def counting(reviews: Sequence[ReviewScore]) -> list[ReviewScore]:
+    """Those that were not struck."""
     return [one for one in reviews if not one.struck]
 
 

@@ -43,6 +43,8 @@ def named_rules(policy: Policy) -> dict[str, Rule]:
 
 
 class FittedTerm(Protocol):
+    """A weight of the committee's, as an audit or a stress test fitted it."""
+
     @property
     def column(self) -> str: ...
     @property
@@ -97,14 +99,14 @@ def _direction(merit: Merit) -> int:
     return 1 if merit.better == "higher" else -1
 
 
-def require_settings(policy: Policy, can_learn: bool) -> None:
+def require_settings(policy: Policy, *, can_learn: bool) -> None:
     """Refuse a policy that cannot decide a round: it needs merit, a budget, and weights or a way to learn them."""
-    lacking: dict[Code, bool] = {
-        "no_merit": not policy.merit,
-        "no_budget": not policy.has_budget,
-        "funds_need_weights" if policy.funds else "no_rule": bool(policy.merit)
-        and not can_learn
-        and declared_rule(policy) is None,
-    }
-    if any(lacking.values()):
-        raise InputError([Problem(code) for code, found in lacking.items() if found], policy.language)
+    lacking: list[Code] = []
+    if not policy.merit:
+        lacking.append("no_merit")
+    if not policy.has_budget:
+        lacking.append("no_budget")
+    if policy.merit and not can_learn and declared_rule(policy) is None:
+        lacking.append("funds_need_weights" if policy.funds else "no_rule")
+    if lacking:
+        raise InputError(map(Problem, lacking), policy.language)

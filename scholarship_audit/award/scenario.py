@@ -15,7 +15,7 @@ from scholarship_audit.results.allocation import Allocation
 
 
 @dataclass(frozen=True)
-class Shift:
+class Turnover:
     """Of `n` in the competition, `now` have an award in the round; `gain` would get one, and `lose` theirs."""
 
     column: str | None
@@ -51,8 +51,8 @@ class Scenario:
     own_size: Decimal
     largest: Decimal
     spent: Decimal | None
-    everyone: Shift
-    groups: tuple[Shift, ...]
+    everyone: Turnover
+    groups: tuple[Turnover, ...]
 
     @property
     def step(self) -> Decimal:
@@ -62,7 +62,10 @@ class Scenario:
 
 @dataclass(frozen=True)
 class Competitors:
-    """Those who were ranked, without their ids. `ranking` is by the exact scores."""
+    """Those who were ranked, without their ids. `ranking` is by the exact scores.
+
+    `leaning` is what the committee's context and group terms add to `merit`. So many are `advised` by the rule.
+    """
 
     competition: Competition
     ranking: NDArray[np.intp]
@@ -99,9 +102,10 @@ def scenario(
     chosen = competition.fill(ranking)
     amounts = competition.amounts(ranking[chosen[ranking]])
 
-    def shift(column: str | None, group: str | None, n: int, members: Any) -> Shift:
-        now, then = entrants.awarded[members], chosen[members]
-        return Shift(
+    def turnover(column: str | None, group: str | None, n: int, members: Any) -> Turnover:
+        now = entrants.awarded[members]
+        then = chosen[members]
+        return Turnover(
             column=column,
             group=group,
             n=n,
@@ -118,8 +122,8 @@ def scenario(
         own_size=own,
         largest=largest,
         spent=None if amounts is None else sum(amounts, Decimal(0)),
-        everyone=shift(None, None, allocation.eligible, slice(None)),
-        groups=tuple(shift(column, group, n, entrants.groups[column] == group) for column, group, n in listed),
+        everyone=turnover(None, None, allocation.eligible, slice(None)),
+        groups=tuple(turnover(column, group, n, entrants.groups[column] == group) for column, group, n in listed),
     )
 
 

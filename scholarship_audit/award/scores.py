@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from scholarship_audit.award.explain import points_for
 from scholarship_audit.policy.rule import EXACT, Criterion, Rule, written
 
 
@@ -42,7 +43,7 @@ def score_all(rule: Rule, values: pd.DataFrame) -> Scores:
     for criterion in rule.criteria:
         codes, distinct = pd.factorize(values[criterion.column])
         # A blank has the code -1, which picks the None at the end.
-        columns.append((codes, [*(_points(criterion, value) for value in distinct.tolist()), None]))
+        columns.append((codes, [*(points_for(criterion, value) for value in distinct.tolist()), None]))
     decimals = max((len(written(p).partition(".")[2]) for _, points in columns for p in points if p), default=0)
     tables = [[int(p.scaleb(decimals, EXACT)) if p else 0 for p in points] for _, points in columns]
     fits = sum(max(map(abs, table)) for table in tables) < 2**62 and decimals < 19
@@ -57,13 +58,6 @@ def score_all(rule: Rule, values: pd.DataFrame) -> Scores:
 def score_criterion(criterion: Criterion, values: pd.DataFrame) -> Scores:
     """The points that one criterion gives."""
     return score_all(Rule((criterion,), "declared"), values)
-
-
-def _points(criterion: Criterion, value: float | str) -> Decimal | None:
-    try:
-        return criterion.points(value)
-    except (KeyError, ValueError):
-        return None
 
 
 def merit_standard(scores: NDArray[np.float64], places: int) -> NDArray[np.bool_]:

@@ -20,6 +20,7 @@ from scholarship_audit.stats.shares import Shares
 
 
 def summarise_awards(awards: Awards, applicants: Cohort, policy: Policy) -> Allocation:
+    """A round in totals, which name nobody."""
     status = awards.decisions["status"].value_counts()
     eligible = len(awards.eligible)
     awarded = int(awards.awarded.sum())
@@ -70,7 +71,8 @@ def _weight(criterion: Criterion) -> Weight:
 
 
 def _pools(awards: Awards, policy: Policy) -> Iterator[Pool]:
-    competition, scores = awards.competition, awards.scores
+    competition = awards.competition
+    scores = awards.scores
     budget = policy.budget
     spent = competition.spent_by_pool(awards.awarded)
     for code, name in enumerate(budget.pools or ("",)):

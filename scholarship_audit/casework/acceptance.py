@@ -13,7 +13,7 @@ MOST_DAYS = 365
 def date_for(
     post: Post, person: Applicant | None, dated: datetime.date, given: datetime.date | None
 ) -> datetime.date | None:
-    """That of an applicant's next letter, which is `dated`, if it is about an award.
+    """The date to accept by in an applicant's next letter, which is `dated`, if it is about an award.
 
     A new offer has the date that is `given`, or that of the unsent letter which made it. An offer that was sent keeps
     its own, unless its letter is asked for again with another.

@@ -25,11 +25,10 @@ def new_appeal(
 ) -> AppealOpened:
     """The event that opens an appeal. A late one is taken, and marked."""
     state = standings.state
-    applicant = person.id
     if not given.grounds:
         raise state.round.refusal("no_grounds")
-    if any(one.applicant == applicant and not one.outcome for one in state.appeals):
-        raise state.round.refusal("appeal_already_open", applicant)
+    if any(one.applicant == person.id for one in state.open_appeals):
+        raise state.round.refusal("appeal_already_open", person.id)
     state.require_since_seal(received)
     late = is_late(standings, person, received)
     return AppealOpened(number=state.appeals_opened + 1, received=received, due=due, late=late, personal=given)
@@ -37,8 +36,8 @@ def new_appeal(
 
 def open_appeal_of(state: RoundState, applicant: str) -> Appeal:
     """The appeal that waits for an answer."""
-    for appeal in state.appeals:
-        if appeal.applicant == applicant and not appeal.outcome:
+    for appeal in state.open_appeals:
+        if appeal.applicant == applicant:
             return appeal
     raise state.round.refusal("no_open_appeal", applicant)
 
@@ -70,26 +69,26 @@ def resolving(
         raise InputError(short, standings.policy.language)
     if standings.policy.funds or fund:
         return resolving_funds(standings, person, number, ruling, given, fund, worth)
-    resolved = _resolution(standings, person, number, ruling, given, worth)
-    if resolved.money and resolved.personal and (granted := resolved.personal.standing):
-        require_usual_size(standings, granted.paid, allow_larger=allow_larger)
+    before = standings.of(person)
+    now = _amended(standings, person, ruling, given.accepted, worth)
+    resolved = _resolution(standings, person, number, ruling, given, now)
+    if resolved.money:
+        require_usual_size(standings, now.paid, allow_larger=allow_larger)
     step = person.id, resolved
-    if not (resolved.personal and (now := resolved.personal.standing)) or standings.policy.decided_by == "committee":
+    if standings.policy.decided_by == "committee":
         return Plan((step,))
-    offers = follow_on(standings.after([step]), standings.of(person).pool if now.status == "awarded" else now.pool, 0)
+    pool = before.pool if now.status == "awarded" else now.pool
+    offers = follow_on(standings.after([step]), pool, freed_awards=0)
     falls_short = bool(given.accepted) and standings.judge(person, now.corrected).status != "awarded"
-    return Plan(
-        (step, *({} if isinstance(offers, str) else offers).items()),
-        would_not_win=falls_short and standings.of(person).status == "awarded",
-    )
+    offered = offers if isinstance(offers, dict) else {}
+    return Plan((step, *offered.items()), would_not_win=falls_short and before.status == "awarded")
 
 
 def _resolution(
-    standings: Standings, person: Applicant, number: int, ruling: Ruling, given: Reasons, amount: Decimal | None
+    standings: Standings, person: Applicant, number: int, ruling: Ruling, given: Reasons, after: Standing
 ) -> AppealResolved:
     round_ = standings.round
     before = standings.of(person)
-    after = _amended(standings, person, ruling, given.accepted, amount)
     added = after.status == "awarded" and before.status != "awarded"
     money = after.paid - before.paid
     if not (added or money) and ruling != "corrected":
@@ -120,7 +119,7 @@ def _check_ruling(round_: SealedRound, ruling: Ruling, values: Corrections, reas
 def _amended(
     standings: Standings, person: Applicant, ruling: Ruling, values: Corrections, amount: Decimal | None
 ) -> Standing:
-    """Nobody loses an award or a part of one by appealing, and no eligible alternate leaves the waiting list."""
+    """The standing that a ruling leaves. Nobody loses any of an award, and no eligible alternate leaves the list."""
     round_ = standings.round
     before = standings.of(person)
     corrected = before.corrected | values

@@ -8,19 +8,16 @@ from typing import Literal
 
 from scholarship_audit.casework.acceptance import date_for
 from scholarship_audit.casework.events import (
-    AppealResolved,
+    MOVES,
     ContactSet,
-    Declined,
     Entry,
     NoticesSent,
     NoticesWritten,
-    Offered,
     Redated,
-    Revoked,
     StationerySet,
     Undone,
 )
-from scholarship_audit.casework.explanation import NOTIFIED, named
+from scholarship_audit.casework.explanation import NOTIFIED
 from scholarship_audit.casework.letters import Letter, Post
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Standings
@@ -29,7 +26,7 @@ from scholarship_audit.casework.state import Appeal, RoundState
 # Further ahead than this, a letter's date is a slip.
 MOST_DAYS_AHEAD = 90
 _NAMED = 10
-_CHANGES = (AppealResolved, ContactSet, Declined, NoticesSent, Offered, Redated, Revoked, StationerySet, Undone)
+_CHANGES = (*MOVES, ContactSet, NoticesSent, Redated, StationerySet, Undone)
 
 
 @dataclass(frozen=True)
@@ -108,8 +105,7 @@ def _next_letter(post: Post, person: Applicant | None, date: datetime.date | Non
 
 def unsent_contents(post: Post, person: Applicant) -> Contents | None:
     """The letter that waits to be recorded as sent, if it is still true and has all that there is to tell."""
-    letter = post.unsent(person)
-    if not (letter and post.holds(letter, person)):
+    if not (letter := post.ready(person)):
         return None
     if any(appeal.resolution not in letter.answers for appeal in post.unanswered(person)):
         return None
@@ -294,4 +290,4 @@ def _described(post: Post, batch: Entry[NoticesWritten]) -> Batch:
 
 
 def _names(people: list[Applicant | None]) -> list[str]:
-    return [named(one.id, one.name) for one in people if one][:_NAMED]
+    return [one.who for one in people if one][:_NAMED]

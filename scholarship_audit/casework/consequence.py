@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from scholarship_audit.casework.batches import batches_of
-from scholarship_audit.casework.events import AppealResolved, Declined, Kept, Offered, Revoked
+from scholarship_audit.casework.events import MOVES
 from scholarship_audit.casework.explanation import Decision, FundAward
 from scholarship_audit.casework.fund_board import FundBoard
 from scholarship_audit.casework.letters import Post
@@ -14,8 +14,6 @@ from scholarship_audit.casework.plan import NoOffer, Plan
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.results.current import BudgetTotals
-
-_DECISIONS = (AppealResolved, Declined, Revoked, Offered, Kept)
 
 
 @dataclass(frozen=True)
@@ -74,7 +72,8 @@ def _only_in(one: Decision, other: Decision) -> tuple[FundAward, ...]:
 class Consequence:
     """The events that are `added` and `undone`, the `shifts` of those concerned, and the budget `before` and after.
 
-    A change of stationery `outdates_letters` that were ready to be sent.
+    A change of stationery `outdates_letters` that were ready to be sent. Funds that give an award by this may then be
+    `overdrawn`, by so much. The rest is as in `Plan`.
     """
 
     policy: Policy = field(repr=False)
@@ -86,9 +85,9 @@ class Consequence:
     budget: BudgetTotals
     no_offer: NoOffer | None
     would_not_win: bool
-    in_doubt: tuple[str, ...] = ()
-    overdrawn: dict[str, Decimal] = field(default_factory=dict)
-    outdates_letters: bool = False
+    in_doubt: tuple[str, ...]
+    overdrawn: dict[str, Decimal]
+    outdates_letters: bool
 
     @property
     def offers(self) -> tuple[Decision, ...]:
@@ -116,21 +115,20 @@ def consequence(before: Standings, plan: Plan) -> Consequence:
     after = before.after(plan.steps)
     known = len(before.state.entries)
     added = after.state.entries[known:]
-    undone = [
-        one for one in before.state.entries if one.number in after.state.undone.keys() - before.state.undone.keys()
-    ]
-    decisions = (entry for entry in (*undone, *added) if isinstance(entry.event, _DECISIONS))
+    newly_undone = after.state.undone.keys() - before.state.undone.keys()
+    undone = [entry for entry in before.state.entries if entry.number in newly_undone]
+    decisions = (entry for entry in (*undone, *added) if isinstance(entry.event, MOVES))
     concerned = dict.fromkeys(entry.applicant for entry in decisions if entry.applicant)
     then = Post(before)
     now = Post(after)
     shifts = []
     for person in map(before.person, concerned):
-        unsent = then.unsent(person)
+        ready = then.ready(person)
         shift = Shift(
             before=before.decision(person),
             after=after.decision(person),
             need_letter=bool(now.owed(person)),
-            unsent_letter=bool(unsent and then.holds(unsent, person) and not now.holds(unsent, person)),
+            unsent_letter=bool(ready and not now.holds(ready, person)),
             told=then.told_of_award(person, before.of(person).held.keys() - after.of(person).held.keys()),
             undecided=person.id in plan.undecided,
         )

@@ -394,6 +394,8 @@ Event = (
     | Declined | Offered | ReviewSampled | ReviewImported | Copied | BackupNoted | BackedUp | Restored | Attested
     | Revoked | Undone | Kept | Redated | ContactSet | Requested | RequestAnswered | StationerySet
 )  # fmt: skip
+# The events that can change where an applicant stands.
+MOVES = (AppealResolved, Declined, Revoked, Offered, Kept)
 # An event that is yet to be recorded, and whom it is about.
 Step = tuple[str | None, Event]
 Kind_co = TypeVar("Kind_co", bound=Event, covariant=True)

@@ -21,10 +21,12 @@ def explanation(standings: Standings, person: Applicant, tried: Corrections) -> 
     decision = standings.decision(person)
     corrected = decision.corrected | tried
     judged = standings.judge(person, corrected)
-    status, amount = decision.status, decision.amount
+    status = decision.status
+    amount = decision.amount
     # A value that the rule does not look at leaves an appeal's award, or a decline, as it is.
     if tried and judged.status and _bearing(judged) != _bearing(standings.judge(person, decision.corrected)):
-        status, amount = judged.status, judged.amount
+        status = judged.status
+        amount = judged.amount
     funds: tuple[FundStanding, ...] = ()
     if policy.funds:
         board = FundBoard(standings)
@@ -38,7 +40,7 @@ def explanation(standings: Standings, person: Applicant, tried: Corrections) -> 
     waiting = None
     if has_one_ranking and status == "alternate" and judged.score is not None and policy.decided_by == "rule":
         waiting = standings.place_in_waiting(person, judged.pool, judged.score)
-    joins = person.rank is None or person.pool != judged.pool
+    is_new_to_pool = person.rank is None or person.pool != judged.pool
     reviews = {column: own for column, own in person.reviews_with(corrected).items() if own}
     return Explanation(
         policy=policy,
@@ -60,7 +62,7 @@ def explanation(standings: Standings, person: Applicant, tried: Corrections) -> 
         missing=() if judged.assessed.failed else judged.assessed.missing,
         pool=judged.pool,
         rank=judged.rank,
-        ranked=pool.ranked + joins if pool and judged.rank else None,
+        ranked=pool.ranked + is_new_to_pool if pool and judged.rank else None,
         waiting=waiting,
         cutoff=cutoff.score if cutoff else None,
         fixed=cutoff is not None and cutoff.score == policy.rule.cutoff,
@@ -75,6 +77,7 @@ def explanation(standings: Standings, person: Applicant, tried: Corrections) -> 
 
 
 def _bearing(judged: Judgement) -> tuple[object, ...]:
+    """All that the rule makes of a file."""
     return judged.score, judged.pool, judged.status, judged.amount
 
 

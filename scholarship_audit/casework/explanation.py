@@ -1,7 +1,9 @@
 """Where one applicant stands and why: what a look-up, a letter and a page all show."""
 
 import datetime
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -33,6 +35,10 @@ class FundAward:
     fund: str
     amount: Amount
     via: Via = "round"
+
+
+def total_of(awards: Iterable[FundAward]) -> Decimal:
+    return sum((award.amount for award in awards), Decimal(0))
 
 
 @dataclass(frozen=True, kw_only=True)

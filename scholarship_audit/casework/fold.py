@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, assert_never
 
 from scholarship_audit.casework.events import (
+    MOVES,
     AppealOpened,
     AppealRead,
     AppealResolved,
@@ -39,8 +40,6 @@ from scholarship_audit.casework.events import (
 from scholarship_audit.casework.sealed import SealedRound
 from scholarship_audit.casework.state import CERTIFICATE, Appeal, Move, MoveKind, Request, RoundState
 
-_OF_AWARDS = (AppealResolved, Declined, Revoked, Offered, Kept)
-
 
 def fold(sealed: SealedRound, entries: Sequence[Entry[Any]], now: datetime.datetime) -> RoundState:
     """Lay a round's events, oldest first, over what was decided. The first is its draft."""
@@ -48,7 +47,7 @@ def fold(sealed: SealedRound, entries: Sequence[Entry[Any]], now: datetime.datet
     undos = [entry for entry in entries if isinstance(entry.event, Undone)]
     state.undone = {number: undo.number for undo in undos for number in undo.event.events}
     state.restricted = _restricted(state, entries)
-    awards_changed = {entry.number for entry in entries if isinstance(entry.event, _OF_AWARDS)}
+    awards_changed = {entry.number for entry in entries if isinstance(entry.event, MOVES)}
     opened_on: dict[int, datetime.date] = {}
     for entry in entries:
         event: Event = entry.event
@@ -234,15 +233,20 @@ def _move_of(entry: Entry[Event]) -> Move | None:
     kind: MoveKind
     match event:
         case AppealResolved():
-            kind, awards = "appeal", int(event.added)
+            kind = "appeal"
+            awards = int(event.added)
         case Declined():
-            kind, awards = "decline", -event.award
+            kind = "decline"
+            awards = -event.award
         case Revoked():
-            kind, awards = "revocation", -1
+            kind = "revocation"
+            awards = -1
         case Offered():
-            kind, awards = "offer", 1
+            kind = "offer"
+            awards = 1
         case Kept():
-            kind, awards = "kept", int(event.award)
+            kind = "kept"
+            awards = int(event.award)
         case _:
             return None
     if not (entry.applicant and event.personal and (standing := event.personal.standing)):
@@ -269,7 +273,7 @@ class ProgrammeState:
 
 
 def fold_programme(entries: Sequence[Entry[Any]]) -> ProgrammeState:
-    """Do the same for the events that belong to no round."""
+    """The present state of the events that belong to no round."""
     last = {entry.event.duty: entry for entry in entries if isinstance(entry.event, Attested)}
     return ProgrammeState(
         attested={duty: entry for duty, entry in last.items() if not entry.event.withdrawn},

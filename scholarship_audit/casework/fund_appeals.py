@@ -6,7 +6,7 @@ from decimal import Decimal
 from scholarship_audit.casework.events import AppealResolved, Reasons, Ruling, Standing
 from scholarship_audit.casework.explanation import FundAward
 from scholarship_audit.casework.fund_board import FundBoard
-from scholarship_audit.casework.fund_claims import in_doubt, opens_a_fund, with_award, with_values
+from scholarship_audit.casework.fund_claims import due_to, in_doubt, opens_a_fund, with_award, with_values
 from scholarship_audit.casework.fund_offers import offers_due
 from scholarship_audit.casework.plan import Plan
 from scholarship_audit.casework.sealed import Applicant
@@ -29,8 +29,10 @@ def resolving_funds(
     if ruling == "corrected" and (fund or amount):
         raise round_.refusal("fund_by_rule")
     after = before
+    due = []
     if given.accepted:
-        after = with_values(board, person, given.accepted, restores=ruling != "corrected")
+        due = due_to(board, person, before.corrected | given.accepted)
+        after = with_values(board, person, given.accepted, due, restores=ruling != "corrected")
     if ruling == "corrected":
         _check_correction(board, person, before, after, given.reason)
     elif fund:
@@ -51,8 +53,8 @@ def resolving_funds(
         ),
     )
     step = person.id, resolved
-    doubted = in_doubt(board, person, before, after)
-    return Plan((step, *offers_due(standings.after([step]))), would_not_win=bool(doubted), in_doubt=doubted)
+    doubted = in_doubt(board, person, after, due)
+    return Plan((step, *offers_due(standings.after([step]))), in_doubt=doubted)
 
 
 def _check_correction(board: FundBoard, person: Applicant, before: Standing, after: Standing, reason: str) -> None:

@@ -7,11 +7,11 @@ from decimal import Decimal
 from functools import cached_property
 
 from scholarship_audit.award.allocator import Purse
-from scholarship_audit.award.explain import ANY_SCORE, Assessment, Line, Values, assess_under, place
+from scholarship_audit.award.explain import ANY_SCORE, Assessment, Line, Values, assess, place
 from scholarship_audit.award.fund import Fund
 from scholarship_audit.award.funds import Cap, amount_of, cap_in_the_way, outside_aid
 from scholarship_audit.casework.events import Standing
-from scholarship_audit.casework.explanation import FundAward, Status
+from scholarship_audit.casework.explanation import FundAward, Status, total_of
 from scholarship_audit.casework.sealed import Applicant, Offer
 from scholarship_audit.casework.standings import Judgement, Position, Standings
 from scholarship_audit.errors import InputError
@@ -39,11 +39,11 @@ class FundToday:
 
     @property
     def spent(self) -> Decimal:
-        return sum((award.amount for award in self.holders.values()), Decimal(0))
+        return total_of(self.holders.values())
 
 
 class FundBoard:
-    """The `funds` of a round that has many, by name and in the order in which they chose."""
+    """The `terms` of a round's many funds, by name and in the order in which they chose."""
 
     def __init__(self, standings: Standings) -> None:
         allocation = standings.allocation
@@ -54,15 +54,21 @@ class FundBoard:
         self.by_committee = standings.policy.decided_by == "committee"
         self.terms = {result.terms.name: result.terms for result in allocation.funds.funds}
         self.turns = {name: turn for turn, name in enumerate(self.terms)}
-        general = Fund.of(standings.policy, allocation.rule, standings.state.drafted.event.terms)
-        self.funds = {name: general.for_row(terms, allocation.funds.rules) for name, terms in self.terms.items()}
+        self._rules = allocation.funds.rules
         self.moved = {who: move.standing for who, move in standings.state.moved.items()}
+
+    @cached_property
+    def funds(self) -> dict[str, Fund]:
+        """Each as the allocator takes it."""
+        standings = self.standings
+        general = Fund.of(standings.policy, standings.allocation.rule, standings.state.drafted.event.terms)
+        return {name: general.for_row(terms, self._rules) for name, terms in self.terms.items()}
 
     def named(self, typed: str) -> str:
         """The fund that somebody means, whatever their capitals and accents."""
-        if found := next((name for name in self.funds if level_key(name) == level_key(typed)), None):
+        if found := next((name for name in self.terms if level_key(name) == level_key(typed)), None):
             return found
-        problem = Problem("unknown_fund", value=typed, suggestion=nearest(typed, self.funds))
+        problem = Problem("unknown_fund", value=typed, suggestion=nearest(typed, self.terms))
         raise InputError([problem], self.standings.policy.language)
 
     def today(self) -> list[FundToday]:
@@ -81,7 +87,7 @@ class FundBoard:
     @cached_property
     def holders(self) -> dict[str, dict[str, FundAward]]:
         """Each fund's awards, by id."""
-        found: dict[str, dict[str, FundAward]] = {name: {} for name in self.funds}
+        found: dict[str, dict[str, FundAward]] = {}
         for name, offers in self._sealed.items():
             unmoved = (one for one in offers if one.status == "awarded" and one.applicant not in self.moved)
             found[name] = {one.applicant: FundAward(fund=name, amount=one.amount) for one in unmoved}
@@ -97,16 +103,16 @@ class FundBoard:
         return self.terms[fund].awards - len(self.holders[fund])
 
     def money_left(self, fund: str) -> Decimal:
-        return self.terms[fund].most - self._spent(fund)
+        return self.terms[fund].most - total_of(self.holders[fund].values())
 
     def unspent(self) -> Decimal:
         """What the funds' places are worth beyond their awards, as it is counted when the round is decided."""
-        left = (terms.total - self._spent(name) for name, terms in self.terms.items())
+        left = (terms.total - total_of(self.holders[name].values()) for name, terms in self.terms.items())
         return sum((money for money in left if money > 0), Decimal(0))
 
     def overdrawn(self) -> dict[str, Decimal]:
         """By how much any fund's awards exceed its money."""
-        return {name: -left for name in self.funds if (left := self.money_left(name)) < 0}
+        return {name: -left for name in self.terms if (left := self.money_left(name)) < 0}
 
     @cached_property
     def in_breach(self) -> dict[str, list[str]]:
@@ -127,6 +133,7 @@ class FundBoard:
         return found
 
     def purse(self, fund: str) -> Purse:
+        """What a fund has left to give."""
         full = Purse.full(self.funds[fund].budget, 0)
         return replace(full, places=max(self.places_left(fund), 0), money=self.money_left(fund))
 
@@ -138,10 +145,10 @@ class FundBoard:
     def values(self, who: str) -> Values:
         """Today's, with the corrections that were accepted."""
         person = self.standings.person(who)
-        return self.standings.judge(person, self.standings.of(person).corrected).values
+        return person.values_with(self.standings.of(person).corrected)
 
     def assess(self, fund: str, values: Values) -> Assessment:
-        return assess_under(self.funds[fund].rule, self.funds[fund].eligibility, values)
+        return assess(self.funds[fund].rule, self.funds[fund].eligibility, values)
 
     def unmet(self, fund: str, values: Values) -> list[str]:
         """The columns in which a donor's condition is not known to be met."""
@@ -151,7 +158,7 @@ class FundBoard:
     def cap_on(self, held: Collection[FundAward], values: Values, amount: Decimal) -> Cap | None:
         """The cap, if any, that leaves no room for `amount` beside these awards."""
         aid = outside_aid(values.get(self.caps.outside_aid or ""))
-        return cap_in_the_way(self.caps, len(held), sum((award.amount for award in held), aid), amount)
+        return cap_in_the_way(self.caps, len(held), aid + total_of(held), amount)
 
     def position(self, fund: str, who: str, values: Values | None = None) -> Position:
         """A key that sorts a fund's applicants, best first."""
@@ -170,7 +177,7 @@ class FundBoard:
         found: dict[str, list[Position]] = {}
         for move in self.standings.state.moves:
             if move.kind == "offer":
-                values = self.standings.judge(self.standings.person(move.applicant), move.standing.corrected).values
+                values = self.standings.person(move.applicant).values_with(move.standing.corrected)
                 fund = move.standing.funds[-1].fund
                 found.setdefault(fund, []).append(self.position(fund, move.applicant, values))
         return found
@@ -191,7 +198,7 @@ class FundBoard:
             status=_status(person, standing, judged, waiting_for),
             via=standing.funds[-1].via if standing.funds else "round",
             score=judged.score,
-            amount=sum((award.amount for award in standing.funds), Decimal(0)) or None,
+            amount=total_of(standing.funds) or None,
             waiting_for=waiting_for,
         )
 
@@ -200,9 +207,6 @@ class FundBoard:
         others = [one for one in standing.funds if one != award]
         is_unmet = judged.assessed.failed or self.unmet(award.fund, judged.values)
         return bool(is_unmet or self.cap_on(others, judged.values, award.amount))
-
-    def _spent(self, fund: str) -> Decimal:
-        return sum((award.amount for award in self.holders[fund].values()), Decimal(0))
 
     def _lists(self, person: Applicant, standing: Standing, judged: Judgement) -> Iterable[str]:
         """The funds that they could still have, and for which they rank no lower than the last alternate."""
@@ -227,7 +231,7 @@ class FundBoard:
     @cached_property
     def _sealed(self) -> dict[str, list[Offer]]:
         """Each fund's winners and alternates, best first."""
-        found: dict[str, list[Offer]] = {name: [] for name in self.funds}
+        found: dict[str, list[Offer]] = {name: [] for name in self.terms}
         for offers in self.standings.roll.offers.values():
             for offer in offers:
                 found[offer.fund].append(offer)
@@ -240,6 +244,11 @@ class FundBoard:
 def closed_to(standing: Standing) -> set[str]:
     """The funds that are not offered to somebody: they hold, declined or lost them."""
     return {*standing.held, *standing.declined, *standing.lost}
+
+
+def is_in_line(standing: Standing, fund: str) -> bool:
+    """Whether somebody still competes for a fund, whatever its conditions and the caps."""
+    return standing.score is not None and not standing.has_left and fund not in closed_to(standing)
 
 
 def _status(person: Applicant, standing: Standing, judged: Judgement, waiting_for: tuple[str, ...]) -> Status:

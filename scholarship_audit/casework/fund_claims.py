@@ -7,8 +7,8 @@ from decimal import Decimal
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.explain import Values
 from scholarship_audit.casework.events import Standing
-from scholarship_audit.casework.explanation import FundAward
-from scholarship_audit.casework.fund_board import FundBoard
+from scholarship_audit.casework.explanation import FundAward, total_of
+from scholarship_audit.casework.fund_board import FundBoard, closed_to
 from scholarship_audit.casework.fund_field import would_have_won
 from scholarship_audit.casework.fund_offers import cap_refusal, condition_refusal
 from scholarship_audit.casework.sealed import Applicant
@@ -29,54 +29,61 @@ def due_to(board: FundBoard, person: Applicant, corrected: Corrections) -> list[
     return _as_room_allows(board, [], awards, judged.values)
 
 
-def with_values(board: FundBoard, person: Applicant, values: Corrections, *, restores: bool) -> Standing:
-    """An applicant's standing once some values are accepted. Nobody ends with less money for having appealed.
+def with_values(
+    board: FundBoard, person: Applicant, values: Corrections, due: list[FundAward], *, restores: bool
+) -> Standing:
+    """An applicant's standing once some values, by which these awards are `due`, are accepted.
 
-    An award that was revoked comes back only if the reviewer `restores` it, and one that was declined never by a value.
+    Nobody ends with less money for having appealed. An award that was revoked comes back only if the reviewer
+    `restores` it, and one that was declined never by a value.
     """
     before = board.standings.of(person)
     after = replace(before, corrected=before.corrected | values)
     if before.has_left and not (restores and before.lost):
         return board.restated(person, after)
-    due = due_to(board, person, after.corrected)
     # What the sealed file was due, they have had their chance at.
-    settled = {*before.held, *before.declined, *before.lost, *(award.fund for award in due_to(board, person, {}))}
+    settled = closed_to(before) | {award.fund for award in due_to(board, person, {})}
     gains = [award for award in due if award.fund not in settled or (restores and award.fund in before.lost)]
     still_due = [award for award in before.funds if award.fund in {one.fund for one in due}]
     others = [award for award in before.funds if award not in still_due]
-    judged = board.standings.judge(person, after.corrected)
-    added = _as_room_allows(board, before.funds, gains, judged.values)
-    exchanged = _as_room_allows(board, still_due, (*gains, *sorted(others, key=lambda one: -one.amount)), judged.values)
+    corrected = person.values_with(after.corrected)
+    added = _as_room_allows(board, before.funds, gains, corrected)
+    exchanged = _as_room_allows(board, still_due, (*gains, *sorted(others, key=lambda one: -one.amount)), corrected)
 
     def worth(awards: list[FundAward]) -> tuple[Decimal, int]:
-        met = sum(board.assess(award.fund, judged.values).score is not None for award in awards)
-        return sum((award.amount for award in awards), Decimal(0)), met
+        met = sum(board.assess(award.fund, corrected).score is not None for award in awards)
+        return total_of(awards), met
 
     return _holding(board, person, after, max(added, exchanged, key=worth))
 
 
 def with_award(board: FundBoard, person: Applicant, standing: Standing, award: FundAward, *, waives: bool) -> Standing:
-    """The same with an award at the reviewer's discretion. Only an accommodation `waives` a donor's condition."""
+    """A standing with one more award, at the reviewer's discretion. An accommodation `waives` a donor's condition."""
     refusal = None if waives else condition_refusal(board, person, standing, award.fund)
     if refusal := refusal or cap_refusal(board, person, standing, award):
         raise refusal
     return _holding(board, person, standing, [*standing.funds, award])
 
 
-def in_doubt(board: FundBoard, person: Applicant, before: Standing, after: Standing) -> tuple[str, ...]:
-    """The funds that somebody holds, and that these corrections would have cost them."""
+def in_doubt(board: FundBoard, person: Applicant, after: Standing, due: list[FundAward]) -> tuple[str, ...]:
+    """The funds that somebody holds `after` some corrections, and that those would have cost them.
 
-    def supported(corrected: Corrections) -> set[str]:
-        judged = board.standings.judge(person, corrected)
-        if not board.by_committee:
-            return {award.fund for award in due_to(board, person, corrected)}
-        met = (fund for fund in after.held if not board.assess(fund, judged.values).failed)
-        return set() if judged.assessed.failed else set(met)
-
-    if not after.funds or after.corrected == before.corrected:
+    `due` is what the rule gives the corrected file.
+    """
+    earlier = board.standings.of(person).corrected
+    if not after.funds or after.corrected == earlier:
         return ()
-    lapsed = supported(before.corrected) - supported(after.corrected)
-    values = board.standings.judge(person, after.corrected).values
+
+    def not_ruled_out(corrected: Corrections) -> set[str]:
+        judged = board.standings.judge(person, corrected)
+        funds = () if judged.assessed.failed else after.held
+        return {fund for fund in funds if not board.assess(fund, judged.values).failed}
+
+    if board.by_committee:
+        lapsed = not_ruled_out(earlier) - not_ruled_out(after.corrected)
+    else:
+        lapsed = {award.fund for award in due_to(board, person, earlier)} - {award.fund for award in due}
+    values = person.values_with(after.corrected)
     if board.cap_on(after.funds[:-1], values, after.funds[-1].amount) and not lapsed & after.held.keys():
         return tuple(after.held)
     return tuple(fund for fund in after.held if fund in lapsed)

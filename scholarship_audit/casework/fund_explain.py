@@ -7,7 +7,7 @@ from scholarship_audit.award.explain import Assessment, place
 from scholarship_audit.award.funds import Cap
 from scholarship_audit.casework.events import Standing
 from scholarship_audit.casework.explanation import FundStanding, FundStatus
-from scholarship_audit.casework.fund_board import FundBoard
+from scholarship_audit.casework.fund_board import FundBoard, closed_to
 from scholarship_audit.casework.fund_claims import due_to
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Judgement
@@ -26,9 +26,9 @@ def as_tried(board: FundBoard, person: Applicant, tried: Corrections) -> Standin
 
 
 def fund_standings(board: FundBoard, person: Applicant, standing: Standing) -> tuple[FundStanding, ...]:
-    """Without the funds that give nothing. Somebody who is out of the competition has only what they were given."""
+    """An applicant's standing with each fund that gives anything. One who no longer competes has only their own."""
     judged = board.standings.judge(person, standing.corrected)
-    given = {*standing.held, *standing.declined, *standing.lost}
+    given = closed_to(standing)
     funds = (
         name for name, terms in board.terms.items() if name in given or (terms.awards and judged.score is not None)
     )
@@ -36,6 +36,7 @@ def fund_standings(board: FundBoard, person: Applicant, standing: Standing) -> t
 
 
 def _bearing(board: FundBoard, person: Applicant, corrected: Corrections) -> object:
+    """All that the funds look at in a file."""
     judged = board.standings.judge(person, corrected)
     scores = [board.assess(fund, judged.values).score for fund in board.funds]
     return judged.status, judged.score is None, scores, judged.values.get(board.caps.outside_aid or "") or 0

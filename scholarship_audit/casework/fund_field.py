@@ -16,9 +16,8 @@ def next_in_line(board: FundBoard, funds: list[str]) -> Iterator[tuple[str, str]
     ids = standings.roll.entrants.ids
     rows = standings.roll.entrants.rows
     corrected = {who: now.corrected for who, now in board.moved.items() if now.corrected}
-    candidates = _candidates(
-        board, {who: standings.judge(standings.person(who), own) for who, own in corrected.items()}
-    )
+    changed = {who: standings.judge(standings.person(who), own) for who, own in corrected.items()}
+    candidates = _candidates(board, changed)
     holdings = Holdings.before_any(board.caps, candidates)
     for holders in board.holders.values():
         for who, award in holders.items():

@@ -5,8 +5,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from scholarship_audit.casework.events import Declined, Moved, Offered, Revoked, Standing, Step
-from scholarship_audit.casework.explanation import FundAward, named
-from scholarship_audit.casework.fund_board import FundBoard, closed_to
+from scholarship_audit.casework.explanation import FundAward
+from scholarship_audit.casework.fund_board import FundBoard, is_in_line
 from scholarship_audit.casework.fund_field import next_in_line
 from scholarship_audit.casework.plan import Plan
 from scholarship_audit.casework.sealed import Applicant
@@ -50,7 +50,7 @@ def offering_funds(
     """The free places of one fund, or of all, go to those next in line; or to the applicant who is `chosen`."""
     board = FundBoard(standings)
     round_ = standings.round
-    funds = [name for name in ([board.named(fund)] if fund else board.funds) if board.places_left(name) > 0]
+    funds = [name for name in ([board.named(fund)] if fund else board.terms) if board.places_left(name) > 0]
     if not funds:
         raise round_.refusal("fund_full", board.named(fund)) if fund else round_.refusal("nothing_free")
     if board.by_committee:
@@ -66,15 +66,14 @@ def offering_funds(
     elif chosen:
         who, award = awards[0]
         if not (awards := [(one, own) for one, own in awards if one == chosen.id]):
-            first = named(who, standings.name_of(who))
-            raise round_.refusal("not_next", named(chosen.id, chosen.name), first=f"{first}, {award.fund}")
+            raise round_.refusal("not_next", chosen.who, first=f"{standings.person(who).who}, {award.fund}")
     return Plan(tuple(offers_of(board, awards, reason=reason, on_request=True)))
 
 
 def offers_due(standings: Standings) -> list[Step]:
     """What the rule offers by itself after any change: every free place that somebody eligible has room for."""
     board = FundBoard(standings)
-    return [] if board.by_committee else offers_of(board, _due(board, board.funds))
+    return [] if board.by_committee else offers_of(board, _due(board, board.terms))
 
 
 def offers_of(
@@ -94,21 +93,18 @@ def offers_of(
 
 def cap_refusal(board: FundBoard, person: Applicant, standing: Standing, award: FundAward) -> InputError | None:
     """Why there is no room for an award beside those of a standing, if there is none."""
-    values = board.standings.judge(person, standing.corrected).values
-    cap = board.cap_on(standing.funds, values, award.amount)
-    who = named(person.id, person.name)
+    cap = board.cap_on(standing.funds, person.values_with(standing.corrected), award.amount)
     if cap == "awards":
-        return board.standings.round.refusal("over_award_cap", who, fund=award.fund, most=board.caps.max_awards)
+        return board.standings.round.refusal("over_award_cap", person.who, fund=award.fund, most=board.caps.max_awards)
     if cap == "money":
-        return board.standings.round.refusal("over_money_cap", who, fund=award.fund, most=board.caps.max_money)
+        return board.standings.round.refusal("over_money_cap", person.who, fund=award.fund, most=board.caps.max_money)
     return None
 
 
 def condition_refusal(board: FundBoard, person: Applicant, standing: Standing, fund: str) -> InputError | None:
     """Which of a donor's conditions somebody is not known to meet, if any."""
-    unmet = board.unmet(fund, board.standings.judge(person, standing.corrected).values)
-    who = named(person.id, person.name)
-    return board.standings.round.refusal("fails_fund", who, fund=fund, choices=unmet) if unmet else None
+    unmet = board.unmet(fund, person.values_with(standing.corrected))
+    return board.standings.round.refusal("fails_fund", person.who, fund=fund, choices=unmet) if unmet else None
 
 
 def _due(board: FundBoard, funds: Iterable[str]) -> list[tuple[str, FundAward]]:
@@ -122,7 +118,7 @@ def _among(board: FundBoard, person: Applicant, fund: str | None, theirs: list[s
     if fund is None or not theirs:
         return theirs
     if (name := board.named(fund)) not in theirs:
-        raise board.standings.round.refusal("not_their_fund", named(person.id, person.name), fund=name, choices=theirs)
+        raise board.standings.round.refusal("not_their_fund", person.who, fund=name, choices=theirs)
     return [name]
 
 
@@ -143,9 +139,9 @@ def _passed_on(standings: Standings, step: Step, freed: list[str], chosen: str |
         offers = offers_of(board, [(person.id, _chosen_award(board, person, freed[0], None, reason))], reason=reason)
     else:
         offers = _lone_alternates(after, freed) if board.by_committee else offers_due(after)
-    left = FundBoard(after.after(offers))
     if not freed:
         return Plan((step, *offers), None if offers else "no_award")
+    left = FundBoard(after.after(offers))
     unfilled = (fund for fund in freed if left.holders[fund] == board.holders[fund])
     if any(map(left.is_open, unfilled)):
         return Plan((step, *offers), "committee_chooses" if board.by_committee else "nobody_has_room")
@@ -168,7 +164,7 @@ def _chosen_award(board: FundBoard, chosen: Applicant, fund: str, amount: Decima
     if refusal := _refusal_of(board, chosen, award):
         raise refusal
     if fund not in board.standings.of(chosen).waiting_for and not reason and (waiting := _alternates(board, fund)):
-        raise board.standings.round.refusal("alternates_wait", named(chosen.id, chosen.name), choices=waiting)
+        raise board.standings.round.refusal("alternates_wait", chosen.who, choices=waiting)
     return award
 
 
@@ -182,17 +178,16 @@ def _refusal_of(board: FundBoard, chosen: Applicant, award: FundAward) -> InputE
     """Why a committee cannot make an offer: it would break a budget, a condition or a cap."""
     standings = board.standings
     now = standings.of(chosen)
-    who = named(chosen.id, chosen.name)
     if board.places_left(award.fund) <= 0:
         return standings.round.refusal("fund_full", award.fund)
     if award.amount > board.money_left(award.fund):
         return standings.round.refusal("too_little_free", money=max(board.money_left(award.fund), Decimal(0)))
     if standings.is_unranked(chosen) and now.status == "refused":
-        return standings.round.refusal("stages_not_passed", who)
-    if now.score is None or now.has_left or award.fund in closed_to(now):
-        return standings.round.refusal("not_in_line_for", who, fund=award.fund)
+        return standings.round.refusal("stages_not_passed", chosen.who)
+    if not is_in_line(now, award.fund):
+        return standings.round.refusal("not_in_line_for", chosen.who, fund=award.fund)
     return condition_refusal(board, chosen, now, award.fund) or cap_refusal(board, chosen, now, award)
 
 
 def _alternates(board: FundBoard, fund: str) -> list[str]:
-    return [named(who, board.standings.name_of(who)) for who in board.waiting(fund)][:_NAMED]
+    return [board.standings.person(who).who for who in board.waiting(fund)][:_NAMED]

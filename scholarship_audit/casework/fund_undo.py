@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from scholarship_audit.casework.events import Kept, Moved, Step, Undone, Why
 from scholarship_audit.casework.explanation import FundAward
-from scholarship_audit.casework.fund_board import FundBoard, closed_to
+from scholarship_audit.casework.fund_board import FundBoard, is_in_line
 from scholarship_audit.casework.fund_offers import cap_refusal, condition_refusal, offers_due, offers_of
 from scholarship_audit.casework.letters import Post
 from scholarship_audit.casework.plan import Plan
@@ -16,14 +16,15 @@ from scholarship_audit.casework.state import Move
 
 
 def undoing_funds(standings: Standings, slip: Move, reason: str, keeps: Mapping[str, bool]) -> Plan:
-    """Of those who would lose an award by this, `keeps` says who does not."""
-    void = _with_later(standings, slip)
-    without = standings.after([(None, Undone(tuple(move.number for move in void), None))])
+    """Take a slip out. Of those who would lose an award by that, `keeps` says who does not."""
+    without = standings.without(move.number for move in standings.with_later_offers(slip))
     person = standings.person(slip.applicant)
     returned = [fund for fund in without.of(person).held if fund not in slip.standing.held]
     board = FundBoard(without)
     lapsed = [move for fund in returned for move in _crowded_out(board, fund, slip)]
-    void = list({later.number: later for move in (slip, *lapsed) for later in _with_later(standings, move)}.values())
+    void = list(
+        {later.number: later for move in (slip, *lapsed) for later in standings.with_later_offers(move)}.values()
+    )
     steps: list[Step] = [(slip.applicant, Undone(tuple(move.number for move in void), Why(reason)))]
     # Each move holds the applicant's whole standing, so their later offers go too, and are made again.
     for move in sorted((move for move in void if move is not slip and move not in lapsed), key=attrgetter("number")):
@@ -37,20 +38,12 @@ def undoing_funds(standings: Standings, slip: Move, reason: str, keeps: Mapping[
     if stranger := next((who for who in keeps if who not in losses), None):
         raise standings.round.refusal("loses_nothing", stranger)
     bare = _losses(standings, standings.after(steps), touched)
-    steps += [_keeping(FundBoard(standings.after(steps)), who, bare[who]) for who in losses if keeps.get(who)]
+    steps += [_awards_kept(FundBoard(standings.after(steps)), who, bare[who]) for who in losses if keeps.get(who)]
     steps += settled()
     post = Post(standings)
     losses = _losses(standings, standings.after(steps), touched)
     told = (who for who, own in losses.items() if post.told_of_award(standings.person(who), (one.fund for one in own)))
     return Plan(tuple(steps), undecided=tuple(who for who in told if who not in keeps))
-
-
-def _with_later(standings: Standings, move: Move) -> list[Move]:
-    """A move, and the offers to the same applicant since. Anything else that builds on it must be undone first."""
-    found = [one for one in standings.state.moves if one.applicant == move.applicant and one.number >= move.number]
-    if any(one.kind != "offer" for one in found[1:]):
-        raise standings.undo_first(move.applicant)
-    return found
 
 
 def _crowded_out(board: FundBoard, fund: str, slip: Move) -> Iterator[Move]:
@@ -84,11 +77,11 @@ def _follows(board: FundBoard, offer: Move, slip: Move) -> bool:
 
 
 def _made_again(board: FundBoard, offer: Move) -> list[Step]:
-    """Nothing, if it no longer fits the applicant."""
+    """The same offer on top of the applicant's new standing; nothing, if it no longer fits them."""
     person = board.standings.person(offer.applicant)
     now = board.standings.of(person)
     award = offer.standing.funds[-1]
-    if now.score is None or now.has_left or award.fund in closed_to(now):
+    if not is_in_line(now, award.fund):
         return []
     if condition_refusal(board, person, now, award.fund) or cap_refusal(board, person, now, award):
         return []
@@ -101,7 +94,7 @@ def _is_outranked(board: FundBoard, offer: Move) -> bool:
     """Whether the offer rested on a score that the undo takes back. The rule then offers the place afresh."""
     person = board.standings.person(offer.applicant)
     fund = offer.standing.funds[-1].fund
-    then = board.standings.judge(person, offer.standing.corrected).values
+    then = person.values_with(offer.standing.corrected)
     return board.position(fund, person.id) > board.position(fund, person.id, then)
 
 
@@ -110,7 +103,7 @@ def _losses(before: Standings, after: Standings, people: list[Applicant]) -> dic
     return {who: awards for who, awards in found.items() if awards}
 
 
-def _keeping(board: FundBoard, who: str, awards: list[FundAward]) -> Step:
+def _awards_kept(board: FundBoard, who: str, awards: list[FundAward]) -> Step:
     """The awards stay. All else about the applicant, such as a mistyped value, is undone."""
     person = board.standings.person(who)
     before = standing = board.standings.of(person)

@@ -170,6 +170,11 @@ class Post:
         is_needless = told.sending.number > last.batch and not reprints
         return None if told.date == last.date or is_needless else last
 
+    def ready(self, person: Applicant | None) -> Letter | None:
+        """The letter that waits to be sent, if it is still true."""
+        letter = self.unsent(person)
+        return letter if letter and self.holds(letter, person) else None
+
     def holds(self, letter: Letter, person: Applicant | None) -> bool:
         """Whether all that a letter says is still true."""
         return (
@@ -191,6 +196,7 @@ class Post:
         return tuple(appeal for appeal in decided if appeal.resolution not in sent)
 
     def owed(self, person: Applicant | None) -> Owed | None:
+        """Why they need a letter, if they do."""
         if self.news(person).status in NOTIFIED and not self.knows(person):
             return "change" if self.told(person) else "notice"
         return "answer" if self.unanswered(person) else None

@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from scholarship_audit.award.allocator import Purse, money_for, winners
 from scholarship_audit.casework.events import Declined, Moved, Offered, Revoked, Standing, Step
-from scholarship_audit.casework.explanation import Decision, named
+from scholarship_audit.casework.explanation import Decision
 from scholarship_audit.casework.plan import NoOffer, Plan
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Standings
@@ -28,6 +28,7 @@ class Unfilled:
 
 
 def unfilled_in(standings: Standings) -> Unfilled:
+    """What a round of one fund has left to offer."""
     purse = free(standings)
     if standings.policy.decided_by == "rule":
         first = islice(in_line(standings, purse, _going_on(standings, purse, standings.pools)), 1)
@@ -75,8 +76,9 @@ def offering(standings: Standings, chosen: Applicant | None, amount: Decimal | N
     else:
         if amount is not None:
             raise round_.refusal("amount_by_rule")
-        is_apart = chosen and purse.money is None and purse.has_place(standings.of(chosen).pool)
-        pools = [standings.of(chosen).pool] if chosen and is_apart else list(standings.pools)
+        pools = list(standings.pools)
+        if chosen and purse.money is None and purse.has_place(standings.of(chosen).pool):
+            pools = [standings.of(chosen).pool]
         line = _checked_line(standings, in_line(standings, purse, _going_on(standings, purse, pools) or pools), chosen)
     first = next(line)
     offers = offers_to(standings, purse, chain([first], line), amount=amount)
@@ -100,8 +102,8 @@ def free(standings: Standings, *, exceptions_from: float = math.inf) -> Purse:
     for move in state.moves:
         taken[move.standing.pool] += move.awards
     holders = [move.standing for move in state.moved.values() if move.standing.status == "awarded"]
-    since = (move.standing for move in state.moved.values() if move.number >= exceptions_from)
-    exceptions = [holder for holder in since if holder.status == "awarded" and holder.budgeted]
+    recent = (move.standing for move in state.moved.values() if move.number >= exceptions_from)
+    exceptions = [holder for holder in recent if holder.status == "awarded" and holder.budgeted]
     taken.subtract(holder.pool for holder in exceptions)
 
     def left(places: int | None, awarded: int, since: int) -> int:
@@ -164,7 +166,7 @@ def competing_with(standings: Standings, purse: Purse, pool: str) -> list[str]:
 
 
 def _going_on(standings: Standings, purse: Purse, pools: Iterable[str]) -> list[str]:
-    """Without those whose own money stops them. They hold up no other pool."""
+    """The pools that their own money does not stop. One that it stops holds up no other."""
     if not purse.pool_money:
         return list(pools)
     heads = ((pool, next(in_line(standings, purse, [pool]), None)) for pool in pools)
@@ -189,7 +191,7 @@ def offers_to(
     return offers
 
 
-def follow_on(standings: Standings, pool: str, freed_awards: int) -> dict[str, Offered] | NoOffer:
+def follow_on(standings: Standings, pool: str, *, freed_awards: int) -> dict[str, Offered] | NoOffer:
     """What the rule offers by itself after a change in a pool, which is never past the waiting list; or why nothing."""
     purse = free(standings)
     if standings.policy.budget.tiers:
@@ -221,7 +223,7 @@ def _passed_on(standings: Standings, step: Step, freed: Standing, chosen: str | 
     if freed.status == "awarded" and not is_freed:
         found = "beyond_budget"
     elif not by_committee:
-        found = follow_on(after, freed.pool, is_freed)
+        found = follow_on(after, freed.pool, freed_awards=int(is_freed))
     else:
         found = _replacement(after, freed, chosen, reason) if is_freed else "no_award"
     if isinstance(found, dict):
@@ -248,37 +250,38 @@ def _replacement(
 
 def _check_choice(standings: Standings, chosen: Applicant, reason: str, pool: str | None = None) -> None:
     now = standings.of(chosen)
-    _require_ranked(standings, chosen)
-    if now.status not in ("alternate", "refused") or pool not in (None, now.pool):
-        raise standings.round.refusal("cannot_be_offered", named(chosen.id, chosen.name))
+    _require_offerable(standings, chosen)
+    if pool not in (None, now.pool):
+        raise standings.round.refusal("cannot_be_offered", chosen.who)
     if now.status == "refused" and not reason and (waiting := _alternates(standings, [now.pool])):
-        raise standings.round.refusal("alternates_wait", named(chosen.id, chosen.name), choices=waiting)
+        raise standings.round.refusal("alternates_wait", chosen.who, choices=waiting)
 
 
-def _require_ranked(standings: Standings, chosen: Applicant) -> None:
-    if standings.is_unranked(chosen) and standings.of(chosen).status == "refused":
-        raise standings.round.refusal("stages_not_passed", named(chosen.id, chosen.name))
+def _require_offerable(standings: Standings, chosen: Applicant) -> None:
+    status = standings.of(chosen).status
+    if status not in ("alternate", "refused"):
+        raise standings.round.refusal("cannot_be_offered", chosen.who)
+    if status == "refused" and standings.is_unranked(chosen):
+        raise standings.round.refusal("stages_not_passed", chosen.who)
 
 
 def _checked_line(standings: Standings, line: Iterator[Applicant], chosen: Applicant | None) -> Iterator[Applicant]:
     """Under a rule, the only one who may be named is the next in line."""
-    if chosen and standings.of(chosen).status not in ("alternate", "refused"):
-        raise standings.round.refusal("cannot_be_offered", named(chosen.id, chosen.name))
     if chosen:
-        _require_ranked(standings, chosen)
+        _require_offerable(standings, chosen)
     if (first := next(line, None)) is None:
         raise standings.round.refusal("nobody_listed" if _has_cutoff(standings) else "nobody_in_line")
     if chosen is None:
         return chain([first], line)
     if chosen.id != first.id:
-        raise standings.round.refusal("not_next", named(chosen.id, chosen.name), first=named(first.id, first.name))
+        raise standings.round.refusal("not_next", chosen.who, first=first.who)
     return iter([first])
 
 
 def _alternates(standings: Standings, pools: Iterable[str]) -> list[str]:
     """Some of them, in no order of merit."""
     waiting = chain.from_iterable(map(standings.waiting, pools))
-    return sorted(named(one.id, one.name) for one in islice(waiting, _NAMED))
+    return sorted(one.who for one in islice(waiting, _NAMED))
 
 
 def _explained(offer: Offered, reason: str, *, on_request: bool) -> Offered:

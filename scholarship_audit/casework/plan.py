@@ -26,8 +26,8 @@ NoOffer = Literal[
 class Plan:
     """The `steps`, in order. They cannot be recorded while it is `undecided` whether somebody keeps an award.
 
-    A winner `would_not_win` with the values that these steps accept. With many funds, those that they hold and
-    would not have won are `in_doubt`.
+    With one fund, a winner `would_not_win` with the values that these steps accept. With many, the funds that they hold
+    and would not have won are `in_doubt`.
     """
 
     steps: tuple[Step, ...]

@@ -24,7 +24,7 @@ def new_request(state: RoundState, applicant: str, received: datetime.date, due:
 
 
 def answering(standings: Standings, applicant: str, sent: datetime.date) -> RequestAnswered:
-    """There must have been an export to send, unless the round was run again without the applicant."""
+    """The event that closes a request. There must have been an export, unless the round no longer has the applicant."""
     state = standings.state
     today = state.now.date()
     if not (request := open_request_of(state, applicant)):

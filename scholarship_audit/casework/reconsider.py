@@ -5,7 +5,7 @@ from functools import cached_property
 from operator import attrgetter
 
 from scholarship_audit.award.allocator import Purse
-from scholarship_audit.casework.events import Offered, Undone
+from scholarship_audit.casework.events import Offered
 from scholarship_audit.casework.offers import free, in_line, is_waiting, offers_to
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Standings
@@ -28,7 +28,7 @@ class Reconsidered:
 
 def reconsider(standings: Standings, slip: Move) -> Reconsidered:
     """Take a slip out, and make the offers since then again."""
-    without = standings.after([(None, Undone((slip.number,), None))])
+    without = standings.without([slip.number])
     heirs = _heirs(standings, slip)
     period = _Period(without, slip.number)
     # After an earlier undo, an older offer may have come to rest on this slip.
@@ -70,7 +70,7 @@ class _Period:
     @cached_property
     def bare(self) -> Standings:
         """The standings without those."""
-        return self.standings.after([(None, Undone(tuple(move.number for move in self.open.values()), None))])
+        return self.standings.without(move.number for move in self.open.values())
 
     @property
     def blocked(self) -> str | None:
@@ -155,4 +155,4 @@ def _fills(standings: Standings, offer: Move, causes: set[int]) -> bool:
         return free(then, exceptions_from=min(causes)).has_room(offer.standing.pool, offer.standing.amount)
 
     then = standings.as_of(offer.number - 1, with_later_undos=True)
-    return has_room(then) and not has_room(then.after([(None, Undone(tuple(causes), None))]))
+    return has_room(then) and not has_room(then.without(causes))

@@ -9,6 +9,7 @@ from scholarship_audit.award.allocator import Candidacy
 from scholarship_audit.award.corrections import Corrections
 from scholarship_audit.award.explain import Value
 from scholarship_audit.award.reviews import ReviewKey, ReviewScore, amended, mean_of, review_corrections, sealed_reviews
+from scholarship_audit.casework.explanation import named
 from scholarship_audit.errors import InputError
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.problems import Code
@@ -23,7 +24,8 @@ class Applicant:
     """As the round left them; see `award.allocate.Awards`. `asked` is the amount in their row, where there is one.
 
     `reviews` has the readers' scores behind each mean, and `severities` what was taken out of each, if anything was.
-    `stopped_at` names the stage that they did not pass.
+    `stopped_at` names the stage that they did not pass. Bit i of `picks` says that the i-th configuration compared
+    would award them, and `leaning` is what the past committee's context and group terms would add to their score.
     """
 
     id: str
@@ -53,6 +55,15 @@ class Applicant:
     @property
     def awarded(self) -> bool:
         return self.status == "awarded"
+
+    @property
+    def who(self) -> str:
+        return named(self.id, self.name)
+
+    def values_with(self, corrected: Corrections) -> dict[str, Value]:
+        """Their values, as some corrections leave them."""
+        changed = self.columns_changed(corrected)
+        return self.values | {name: value for name, value in changed.items() if name in self.values}
 
     def reviews_with(self, corrected: Corrections) -> dict[str, tuple[ReviewScore, ...]]:
         """Each criterion's reviews, as some corrections leave them."""
@@ -120,9 +131,7 @@ class Roll(Protocol):
     def ranked(self, pool: str) -> Iterator[Candidacy[tuple[str, str]]]: ...
     def alternates(self, pool: str) -> Iterator[Applicant]: ...
     def refused(self, pool: str, below: int) -> Iterator[Applicant]: ...
-
     def largest_amount(self) -> Amount | None: ...
-
     def alternates_before(self, pool: str, rank: int) -> int: ...
     def last_alternate(self, pool: str) -> int | None: ...
 

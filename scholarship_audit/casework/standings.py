@@ -12,10 +12,10 @@ from scholarship_audit.award.corrections import Corrections, pool_of
 from scholarship_audit.award.explain import ANY_SCORE, NO_SCORE, Assessment, Line, Value, assess, place
 from scholarship_audit.award.rule import ticket
 from scholarship_audit.casework.events import Entry, Event, NoticesSent, Standing, Step, Undone
-from scholarship_audit.casework.explanation import Decision, FundAward, Status, named
+from scholarship_audit.casework.explanation import Decision, FundAward, Status
 from scholarship_audit.casework.fold import fold
 from scholarship_audit.casework.sealed import Applicant, Roll
-from scholarship_audit.casework.state import RoundState
+from scholarship_audit.casework.state import Move, RoundState
 from scholarship_audit.errors import InputError
 from scholarship_audit.policy.automation import score_sets_amounts
 from scholarship_audit.policy.rule import exact
@@ -57,6 +57,10 @@ class Standings:
         ]
         return Standings(fold(self.round, [*state.entries, *planned], state.now), self.roll)
 
+    def without(self, events: Iterable[int]) -> "Standings":
+        """As they would stand if these events were undone."""
+        return self.after([(None, Undone(tuple(events), None))])
+
     def as_of(self, number: int, *, with_later_undos: bool = False) -> "Standings":
         """As they stood once an event was recorded. Sendings are recorded after the fact, so those are today's."""
 
@@ -78,10 +82,18 @@ class Standings:
         found = applicant and self.roll.find(applicant)
         return found.name if found else ""
 
+    def with_later_offers(self, move: Move) -> list[Move]:
+        """A move, and the offers to its applicant since. Refuses where anything else builds on it."""
+        found = [one for one in self.state.moves if one.applicant == move.applicant and one.number >= move.number]
+        if any(one.kind != "offer" for one in found[1:]):
+            raise self.undo_first(move.applicant)
+        return found
+
     def undo_first(self, applicant: str) -> InputError:
         """The refusal of an undo on which this applicant's last move builds."""
-        who = named(applicant, self.name_of(applicant))
-        return self.round.refusal("undo_later_first", who, number=self.state.moved[applicant].number)
+        return self.round.refusal(
+            "undo_later_first", self.person(applicant).who, number=self.state.moved[applicant].number
+        )
 
     def of(self, applicant: Applicant) -> Standing:
         """As sealed, or as the last appeal, decline or offer left them."""
@@ -90,6 +102,7 @@ class Standings:
         return self.sealed(applicant)
 
     def sealed(self, applicant: Applicant) -> Standing:
+        """As the round left them."""
         offers = self.roll.offers.get(applicant.id, ())
         return Standing(
             status=applicant.status,
@@ -156,11 +169,12 @@ class Standings:
         """A corrected file wins if the allocator would have awarded it, the other files being as sealed."""
         policy = self.policy
         budget = policy.budget
-        changed = applicant.columns_changed(corrected)
-        values = applicant.values | {name: value for name, value in changed.items() if name in applicant.values}
-        pool = pool_of(str(corrected[budget.pool]), policy) or "" if budget.pool in corrected else applicant.pool
+        values = applicant.values_with(corrected)
+        pool = applicant.pool
+        if budget.pool in corrected:
+            pool = pool_of(str(corrected[budget.pool]), policy) or ""
         amount = self.usual_amount(applicant, corrected)
-        assessed = assess(self.allocation.rule, policy, values)
+        assessed = assess(self.allocation.rule, policy.eligibility, values)
         if budget.pool and pool not in self.pools:
             assessed = replace(assessed, missing=(*assessed.missing, budget.pool))
         if budget.amount_column and amount is None:
@@ -184,7 +198,7 @@ class Standings:
         if line.admits(score, mine):
             holder = self.roll.at_rank(pool, rank) if budget.tiers else None
             return replace(ranked, line=line, status="awarded", amount=(holder and holder.amount) or amount)
-        listed = self._listed(pool)
+        listed = self._last_listed(pool)
         waits = listed > self.pools[pool].awarded and self._line_at(pool, listed).admits(score, mine)
         return replace(ranked, line=line, status="alternate" if waits else "refused")
 
@@ -224,7 +238,7 @@ class Standings:
         return heapq.merge(unmoved, sorted(map(self.person, moved), key=self.position), key=self.position)
 
     def place_in_waiting(self, applicant: Applicant, pool: str, score: Decimal) -> int:
-        """Where a score puts an applicant on it, from 1."""
+        """Where a score puts an applicant on today's waiting list, from 1."""
         mine = self._position(applicant.id, score)
         ahead = self.roll.alternates_before(pool, self._ahead(pool, mine) + 1)
         for other in {applicant.id, *self.state.moved}:
@@ -286,7 +300,7 @@ class Standings:
         holder = self.roll.at_rank(pool, rank)
         return Line(holder.score, self.ticket(holder.id)) if holder and holder.score is not None else NO_SCORE
 
-    def _listed(self, pool: str) -> int:
+    def _last_listed(self, pool: str) -> int:
         """The rank of the last sealed alternate, or of the last winner."""
         return self.roll.last_alternate(pool) or self.pools[pool].awarded
 

@@ -41,7 +41,7 @@ MoveKind = Literal["appeal", "decline", "revocation", "offer", "kept"]
 
 @dataclass(frozen=True, kw_only=True)
 class Appeal:
-    """`late` came after the deadline in the notices; `added` gave an award. A purge blanks `applicant` and on.
+    """`late` came after the deadline in the notices; `added` gave an award. A purge blanks what is personal.
 
     The texts of an appeal that was ever upheld as an accommodation are `restricted`: blank unless they were asked for.
     `days_left` is negative once an open one is overdue.
@@ -155,6 +155,10 @@ class RoundState:
         """In the order of their numbers, which start at 1, and without the texts that are restricted."""
         found = self.appeals_in_full.values()
         return [replace(one, grounds="", observations="", reason="") if one.restricted else one for one in found]
+
+    @property
+    def open_appeals(self) -> list[Appeal]:
+        return [appeal for appeal in self.appeals if not appeal.outcome]
 
     @property
     def budget(self) -> BudgetTotals:

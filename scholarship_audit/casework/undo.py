@@ -5,10 +5,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from scholarship_audit.casework.events import (
+    MOVES,
     AppealOpened,
     AppealResolved,
     ContactSet,
-    Declined,
     Entry,
     Event,
     Kept,
@@ -18,7 +18,6 @@ from scholarship_audit.casework.events import (
     Redated,
     RequestAnswered,
     Requested,
-    Revoked,
     Standing,
     StationerySet,
     Step,
@@ -33,10 +32,7 @@ from scholarship_audit.casework.reconsider import reconsider
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.casework.state import RoundState
 
-_UNDOABLE = (
-    *(Declined, Revoked, Offered, Kept, AppealOpened, AppealResolved),
-    *(NoticesSent, ContactSet, StationerySet, Redated, Requested, RequestAnswered),
-)
+_UNDOABLE = (*MOVES, AppealOpened, NoticesSent, ContactSet, StationerySet, Redated, Requested, RequestAnswered)
 
 
 def can_be_undone(state: RoundState, entry: Entry[Event]) -> bool:
@@ -64,9 +60,8 @@ def undoing(standings: Standings, slip: Entry[Event], reason: str, keeps: Mappin
     if move := next((move for move in state.moves if move.number == slip.number), None):
         if standings.policy.funds:
             return undoing_funds(standings, move, reason, keeps)
-        # Each move builds on the applicant's last, so only an offer that followed can go with it.
-        if any(x.applicant == move.applicant and x.number > move.number and x.kind != "offer" for x in state.moves):
-            raise standings.undo_first(move.applicant)
+        # Only for its refusal: which of the later offers go is worked out below.
+        standings.with_later_offers(move)
         if move.kind not in ("offer", "kept"):
             found = reconsider(standings, move)
             if found.blocked:
@@ -82,7 +77,7 @@ def undoing(standings: Standings, slip: Entry[Event], reason: str, keeps: Mappin
     if stranger := next((who for who in keeps if who not in losers), None):
         raise round_.refusal("loses_nothing", stranger)
     kept: list[Step] = [
-        (who, _keeping(standings.of(one), bare.of(one))) for who, one in losers.items() if keeps.get(who)
+        (who, _award_kept(standings.of(one), bare.of(one))) for who, one in losers.items() if keeps.get(who)
     ]
     # Nobody gains by an undo what somebody else is to keep.
     settled = standings.after([undo, *kept])
@@ -97,11 +92,8 @@ def _parts_of(state: RoundState, slip: Entry[Event]) -> Iterator[int]:
     for appeal in state.appeals:
         if appeal.opening == slip.number and appeal.resolution:
             raise state.round.refusal("undo_later_first", appeal.applicant, number=appeal.resolution)
-        if (
-            isinstance(slip.event, AppealResolved)
-            and appeal.applicant == slip.applicant
-            and appeal.opening > slip.number
-        ):
+        is_a_later_one = appeal.applicant == slip.applicant and appeal.opening > slip.number
+        if is_a_later_one and isinstance(slip.event, AppealResolved):
             raise state.round.refusal("undo_later_first", appeal.applicant, number=appeal.resolution or appeal.opening)
     for request in state.requests.values() if isinstance(slip.event, RequestAnswered) else ():
         if request.applicant == slip.applicant and request.opening > slip.number:
@@ -116,7 +108,7 @@ def _loses(now: Standing, after: Standing) -> bool:
     return now.status == "awarded" and (after.status != "awarded" or after.paid < now.paid)
 
 
-def _keeping(now: Standing, after: Standing) -> Kept:
+def _award_kept(now: Standing, after: Standing) -> Kept:
     """The award stays as it is. All else about the applicant, such as a mistyped value, is undone."""
     money = now.paid - after.paid
     if after.status == "awarded":

@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
-from scholarship_audit.casework.consequence import Consent, Consequence, consequence
-from scholarship_audit.casework.plan import Plan
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.errors import InputError
 from scholarship_audit.record import store
 from scholarship_audit.record.applicants import StoredRoll, search
-from scholarship_audit.record.events import actor, append
 from scholarship_audit.record.rounds import Round, all_rounds, get_round, last_sealed
 from scholarship_audit.record.store import Record
 from scholarship_audit.results.current import CurrentRound
@@ -30,23 +26,8 @@ def reread(record: Record, round_: Round) -> Round:
     return get_round(record, round_.name)
 
 
-def enact(record: Record, round_: Round, plan: Plan, *, by: str | None, consent: Consent) -> Consequence:
-    """Record a plan, unless it is only to be shown, and say what it does."""
-    found = consequence(standings_in(record, round_), plan)
-    by = actor(by)
-    if consent.preview:
-        return found
-    if found.undecided:
-        raise round_.refusal("told_of_award", found.undecided[0].id, choices=[one.who for one in found.undecided])
-    if consent.digest not in (None, found.digest):
-        raise round_.refusal("changed_meanwhile")
-    entries = [append(record, event, by=by, round_name=round_.name, applicant=who) for who, event in plan.steps]
-    added = (replace(line, number=entry.number, by=entry.by) for line, entry in zip(found.added, entries, strict=True))
-    return replace(found, added=tuple(added))
-
-
 def current_of(record: Record, round_: Round) -> CurrentRound:
-    """The same for its totals and checks."""
+    """A round's totals and checks as they stand today."""
     from scholarship_audit.monitoring.current import current_round
 
     return current_round(standings_in(record, round_), round_.document)
@@ -56,7 +37,7 @@ def current_of(record: Record, round_: Round) -> CurrentRound:
 def at_round(
     home: Path, round_name: str | None, *, write: bool = False, sealed: bool = False
 ) -> Iterator[tuple[Record, Round]]:
-    """Without a name, the newest draft, or else the last round sealed; the latter, if it has to be `sealed`."""
+    """Open the record at a round: by default the newest draft, unless there is none or it has to be `sealed`."""
     language = None
     try:
         with (store.writing if write else store.reading)(home) as record:
@@ -76,7 +57,7 @@ def at_round(
 def at_applicant(
     home: Path, applicant: str, round_name: str | None, *, write: bool = False
 ) -> Iterator[tuple[Record, Round, Applicant]]:
-    """Ids restart with each round, so one that several rounds hold needs the round's name."""
+    """Open the record at an applicant. Ids restart, so one that several rounds hold needs the round's name."""
     with at_round(home, round_name, write=write) as (record, named):
         rounds = [named] if round_name is not None else all_rounds(record)
         if all(one.purged for one in rounds):
@@ -90,7 +71,7 @@ def at_applicant(
             return
         like = [person for one in reversed(rounds) for person in search(record, one, applicant, _SUGGESTED)]
         if like:
-            choices = dict.fromkeys(f"{one.id} ({one.name})" if one.name else one.id for one in like[:_SUGGESTED])
+            choices = dict.fromkeys(one.who for one in like[:_SUGGESTED])
             raise named.refusal("applicant_like", applicant, choices=list(choices))
         raise named.refusal("unknown_applicant", applicant)
 

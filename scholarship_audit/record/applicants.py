@@ -106,10 +106,10 @@ def table(record: Record, round_: Round, *names: str) -> dict[str, Any]:
     """Whole columns in the order of the ids, many times faster than `all_applicants`.
 
     A name among COLUMNS gives a list as stored; "values", "groups" and "points" give {column: list}. With "values",
-    "behind" gives each applicant's `reviews`, `severities` and `stopped_at`, if the round has any.
+    "particulars" gives each applicant's `reviews`, `severities` and `stopped_at`, if the round has any.
     """
-    with_behind = "behind" in names
-    names = tuple(name for name in names if name != "behind")
+    with_particulars = "particulars" in names
+    names = tuple(name for name in names if name != "particulars")
     stored = [_LISTS.get(name, name) for name in names]
     if unknown := set(stored) - set(COLUMNS):
         raise KeyError(unknown)
@@ -121,9 +121,9 @@ def table(record: Record, round_: Round, *names: str) -> dict[str, Any]:
         found[name] = {
             column: [row[place] for row in lists] for place, column in enumerate(getattr(round_.layout, name))
         }
-        if name == "values" and with_behind:
+        if name == "values" and with_particulars:
             start = len(round_.layout.values)
-            found["behind"] = [_after_values(iter(row[start:]), round_) for row in lists if len(row) > start]
+            found["particulars"] = [_particulars(iter(row[start:]), round_) for row in lists if len(row) > start]
     return found
 
 
@@ -162,17 +162,17 @@ def directory_is_whole(record: Record, round_: Round) -> bool:
     return bool(stored and _in_ascii(stored[0]) == _directory(*table(record, round_, "id", "name").values()))
 
 
-def _after_values(cells: Iterator[Any], round_: Round) -> dict[str, Any]:
+def _particulars(cells: Iterator[Any], round_: Round) -> dict[str, Any]:
     """An applicant's `reviews`, `severities` and `stopped_at`, from what follows their values: see `Layout`."""
     reviews = {
         column: [score for score in islice(cells, readers) if score is not None]
         for column, readers in round_.layout.readers.items()
     }
-    particulars: dict[str, Any] = next(cells, {})
-    stage = particulars.get("stopped_at")
+    last: dict[str, Any] = next(cells, {})
+    stage = last.get("stopped_at")
     return {
         "reviews": reviews,
-        "severities": particulars.get("severities", {}),
+        "severities": last.get("severities", {}),
         "stopped_at": list(round_.policy.stages)[stage - 1] if stage else "",
     }
 
@@ -214,7 +214,7 @@ def _matches(lines: bytes, parts: list[bytes]) -> Iterator[int]:
         if all(part in lines[line:end] for part in parts):
             yield position
         start = end
-        position = position + 1
+        position += 1
 
 
 def _select(record: Record, round_: Round, index: str | None, condition: str, *parameters: Any) -> Iterator[Applicant]:
@@ -224,7 +224,7 @@ def _select(record: Record, round_: Round, index: str | None, condition: str, *p
         cells = dict(zip(COLUMNS, row, strict=True))
         lists = {name: iter(json.loads(cells.pop(stored))) for name, stored in _LISTS.items()}
         cells |= {name: {key: next(own) for key in getattr(round_.layout, name)} for name, own in lists.items()}
-        cells |= _after_values(lists["values"], round_)
+        cells |= _particulars(lists["values"], round_)
         cells["points"] = {column: Decimal(text) for column, text in cells["points"].items() if text}
         cells |= {name: Decimal(cells[name]) if cells[name] else None for name in ("asked", "score", "amount")}
         cells |= {name: bool(cells[name]) for name in ("advised", "lottery")}

@@ -132,7 +132,7 @@ def append(
     data = dumped(event)
     personal = data.pop("personal", None)
     held = None
-    number = 1 + db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()[0]
+    number = _last_issued(record) + 1
     if applicant is not None or personal is not None:
         db.execute("INSERT INTO personal VALUES (?, ?, ?, ?)", (number, round_name, applicant, _text(personal or {})))
         if (held := held_digest(record, round_name or "")) is None:
@@ -173,14 +173,19 @@ def notes_are_whole(record: Record, round_name: str, *, since: int) -> bool:
 
 def first_break(record: Record) -> int | None:
     """The number of the first event that was changed or removed, if one was."""
-    previous, count = "", 0
+    previous = ""
+    count = 0
     for *entry, stored in record.db.execute("SELECT * FROM events ORDER BY number"):
         count += 1
         if entry[0] != count or stored != _link(previous, tuple(entry)):
             return count
         previous = stored
-    issued = record.db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()[0]
-    return count + 1 if issued > count else None
+    return count + 1 if _last_issued(record) > count else None
+
+
+def _last_issued(record: Record) -> int:
+    """The highest number that any event has had, even one that was removed."""
+    return int(record.db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()[0])
 
 
 def _link(previous: str, entry: tuple[Any, ...]) -> str:

@@ -11,7 +11,7 @@ from scholarship_audit.record.rounds import Round, digest, holds_people, stored_
 from scholarship_audit.record.store import Record
 
 # Opening a workbook and saving it changes its bytes, and is no fault.
-UNCHECKED = ".xlsx"
+_UNCHECKED = ".xlsx"
 # What reading a record raises when somebody has edited it into nonsense.
 NONSENSE = (ValueError, LookupError, TypeError, ArithmeticError, AttributeError)
 
@@ -42,7 +42,8 @@ def round_faults(record: Record, round_: Round) -> Iterator[Problem]:
         differing = replay(record, round_)
         whole = directory_is_whole(record, round_)
     except (InputError, *NONSENSE):
-        differing, whole = [], False
+        differing = []
+        whole = False
     if differing:
         yield fault("replay_differs", n=len(differing), first=differing[0])
     elif not whole or (round_.sealed and rows_digest(record, round_) != round_.sealed.event.applicants):
@@ -52,7 +53,7 @@ def round_faults(record: Record, round_: Round) -> Iterator[Problem]:
 def file_faults(record: Record, round_: Round) -> Iterator[Problem]:
     for name, expected in round_.files.items():
         path = record.home / round_.name / name
-        if name.endswith(UNCHECKED):
+        if name.endswith(_UNCHECKED):
             continue
         if not path.is_file():
             yield Problem("file_gone", str(path))

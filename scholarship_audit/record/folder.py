@@ -38,7 +38,10 @@ def is_unsettled(home: Path) -> bool:
 
 
 def stage(home: Path, head: str, changes: Changes) -> None:
-    """Do all that can fail. Files get the record's own permissions, so sharing the record shares them."""
+    """Write changes into a hidden folder, doing all that can fail.
+
+    Files get the record's own permissions, so sharing the record shares them.
+    """
     if not (changes.write or changes.remove):
         return
     for name in (*changes.write, *changes.remove):
@@ -58,7 +61,7 @@ def stage(home: Path, head: str, changes: Changes) -> None:
 
 
 def deliver(home: Path, top: Path) -> None:
-    """May be repeated from any point."""
+    """Make the changes that are staged in `top`. May be repeated from any point."""
     if (top / _REMOVALS).exists():
         for name in json.loads((top / _REMOVALS).read_bytes()):
             if (home / name).is_dir() and not (home / name).is_symlink():

@@ -43,9 +43,9 @@ def _people(record: store.Record, sealed: list[Round]) -> People | None:
 
 
 def _decided(record: store.Record, round_: Round) -> Decided:
-    stored = table(record, round_, "id", "status", "values", "behind")
-    behind = stored["behind"] if round_.policy.scores.adjust == "severity" else []
-    reviewed = {column for one in behind for column in one["reviews"]}
+    stored = table(record, round_, "id", "status", "values", "particulars")
+    particulars = stored["particulars"] if round_.policy.scores.adjust == "severity" else []
+    reviewed = {column for one in particulars for column in one["reviews"]}
     columns = (*round_.policy.merit, *round_.policy.context)
     return Decided(
         round=round_.name,
@@ -53,7 +53,7 @@ def _decided(record: store.Record, round_: Round) -> Decided:
         awarded=[status == "awarded" for status in stored["status"]],
         values={column: stored["values"][column] for column in columns if column in stored["values"]},
         corrected=tuple(_corrected(StoredRoll(record, round_))),
-        plain={column: [_plain_mean(one["reviews"].get(column, ())) for one in behind] for column in reviewed},
+        plain={column: [_plain_mean(one["reviews"].get(column, ())) for one in particulars] for column in reviewed},
     )
 
 

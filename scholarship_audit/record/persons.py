@@ -29,7 +29,8 @@ class Applications:
 
 def applications_of(record: Record, asked: Application) -> Applications:
     """Sort the applications that carry somebody's code into their own and the rest."""
-    own, unconfirmed = [asked], []
+    own = [asked]
+    unconfirmed = []
     for round_ in all_rounds(record) if asked.applicant.person else ():
         for applicant in of_person(record, round_, asked.applicant.person):
             if (round_.name, applicant.id) == (asked.round.name, asked.applicant.id):
@@ -73,7 +74,8 @@ def _code_column(application: Application) -> str:
 
 
 def _tells_apart(record: Record, application: Application, fact: str) -> bool:
-    applicant, round_ = application.applicant, application.round
+    applicant = application.applicant
+    round_ = application.round
     is_code = any(character.isdigit() or character == "@" for character in applicant.person)
     if not is_code or holders(record, round_, "person", applicant.person) > _MOST_HOLDERS:
         return False

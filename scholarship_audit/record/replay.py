@@ -22,7 +22,7 @@ from scholarship_audit.record.rounds import Round
 from scholarship_audit.record.rows import decision_columns, offers_in
 from scholarship_audit.record.store import Record
 
-_INPUTS = ("row", "asked", "values", "behind")
+_INPUTS = ("row", "asked", "values", "particulars")
 _DECIDED = ("id", "pool", "rank", "score", "status", "amount", "decided_by", "advised", "lottery", "points")
 
 
@@ -63,7 +63,7 @@ def _decided(stored: dict[str, Any], offers: list[Offer], round_: Round) -> tupl
 def _unlike_their_reviews(stored: dict[str, Any]) -> Iterator[int]:
     """The rows with a value that is not the mean of their reviews, each less its severity."""
     as_decimal = cache(exact)
-    for row, own in enumerate(stored["behind"]):
+    for row, own in enumerate(stored["particulars"]):
         for column, totals in own["reviews"].items():
             if (value := stored["values"][column][row]) is None:
                 continue
@@ -91,7 +91,7 @@ def _cohort(stored: dict[str, Any], fund: Fund) -> Cohort:
         "pool": pd.Categorical([pool or None for pool in stored["pool"]]),
         "amount": [float(asked or "nan") for asked in stored["asked"]],
     }
-    if stopped := [own["stopped_at"] != "" for own in stored["behind"]]:
+    if stopped := [own["stopped_at"] != "" for own in stored["particulars"]]:
         facts["stopped_at"] = np.array(stopped, dtype=np.int8)
     return Cohort(values, pd.DataFrame(index=index), pd.DataFrame(facts))
 

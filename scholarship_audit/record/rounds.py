@@ -156,7 +156,7 @@ def file_names(texts: Iterable[str]) -> dict[str, str]:
 
 
 def checked_name(name: str) -> str:
-    """A round's name is its folder's, on any system."""
+    """A round's name, refused unless every system takes it for a folder."""
     name = unicodedata.normalize("NFC", name.strip())
     if len(name) > LONGEST_NAME or not _NAME.fullmatch(name) or RESERVED.fullmatch(name):
         raise refusal("bad_round_name", value=name, longest=LONGEST_NAME)
@@ -176,7 +176,7 @@ def all_rounds(record: Record) -> list[Round]:
 
 
 def find_round(record: Record, name: str) -> Round | None:
-    """Case is ignored, as folders on Windows and macOS ignore it."""
+    """The round of this name, if any. Case is ignored, as folders on Windows and macOS ignore it."""
     key = unicodedata.normalize("NFC", name.strip()).casefold()
     return next((one for one in all_rounds(record) if one.name.casefold() == key), None)
 
@@ -217,7 +217,7 @@ def carried_stationery(record: Record, draft: Round) -> StationerySet | None:
 
 
 def rule_in_force(rounds: Sequence[Round]) -> Rule | None:
-    """Where the committee decides, a learned rule is a second opinion, and may be sealed without being adopted."""
+    """The last that was adopted. Where the committee decides, a learned rule may be sealed without being adopted."""
     return next((one.rule for one in reversed(rounds) if one.sealed and one.sealed.event.adopted), None)
 
 
@@ -276,6 +276,7 @@ def stored_file(record: Record, round_: Round, name: str) -> bytes | None:
 
 
 def destroy_personal(record: Record, round_: Round) -> None:
+    """Delete a round's applicants, their files and notes, and the salt of their digests."""
     _forget(record, round_, [name for name in round_.drafted.event.files if name not in IMPERSONAL])
     record.db.execute("DELETE FROM personal WHERE round = ?", (round_.name,))
     record.db.execute("UPDATE rounds SET salt = NULL WHERE number = ?", (round_.number,))

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from scholarship_audit.errors import InputError, UnfinishedError, refusal
+from scholarship_audit.errors import UnfinishedError, refusal
 from scholarship_audit.problems import Code, Problem
 from scholarship_audit.record import folder
 
@@ -178,7 +178,7 @@ def has_offers_table(record: Record) -> bool:
 
 def check_format(db: sqlite3.Connection, path: Path) -> None:
     if _is_empty(db):
-        raise _no_record(path.parent)
+        raise refusal("no_record", file=str(path.parent))
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise refusal("record_damaged", file=str(path))
     if (found := _format_of(db)) > FORMAT:
@@ -195,12 +195,8 @@ def _format_of(db: sqlite3.Connection) -> int:
 
 def _found(home: Path) -> Path:
     if not (home / folder.RECORD).is_file():
-        raise _no_record(home)
+        raise refusal("no_record", file=str(home))
     return home / folder.RECORD
-
-
-def _no_record(home: Path) -> InputError:
-    return refusal("no_record", file=str(home))
 
 
 def _is_empty(db: sqlite3.Connection) -> bool:

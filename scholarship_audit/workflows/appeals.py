@@ -14,8 +14,9 @@ from scholarship_audit.casework.explanation import Explanation
 from scholarship_audit.casework.state import Appeal
 from scholarship_audit.law.jurisdiction import jurisdiction_of
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.record.access import at_applicant, at_round, enact, reread, standings_in
+from scholarship_audit.record.access import at_applicant, at_round, reread, standings_in
 from scholarship_audit.record.events import append
+from scholarship_audit.record.plans import enact
 from scholarship_audit.record.rounds import all_rounds
 from scholarship_audit.record.typed_values import checked_corrections
 
@@ -32,7 +33,6 @@ class Docket:
 class Resolution(Consequence):
     """An answered appeal, and where it leaves the applicant."""
 
-    appeal: Appeal
     explanation: Explanation
 
 
@@ -84,10 +84,9 @@ def resolve_appeal(
         given = Reasons(reason=reason.strip(), observations=observations.strip(), accepted=values)
         standings = standings_in(record, round_)
         plan = resolving(standings, person, ruling, given, amount, allow_larger=allow_larger, fund=fund)
-        done = enact(record, round_, plan, by=by, consent=consent)
+        done = enact(record, standings, plan, by=by, consent=consent)
         after = standings.after(plan.steps) if consent.preview else standings_in(record, reread(record, round_))
-        (answered,) = (one for one in after.state.appeals if one.number == appeal.number)
-        return Resolution(**vars(done), appeal=answered, explanation=explanation(after, person, {}))
+        return Resolution(**vars(done), explanation=explanation(after, person, {}))
 
 
 def list_appeals(*, home: Path, round_name: str | None = None) -> Docket:

@@ -51,7 +51,7 @@ class TodaysList:
 
 
 def todays_list(*, home: Path, round_name: str | None = None) -> TodaysList:
-    """By default, of the last round that was sealed."""
+    """Today's list of a round: by default, the last that was sealed."""
     with at_round(home, round_name, sealed=True) as (record, round_):
         return _listed(record, round_)
 

@@ -38,7 +38,7 @@ class Restoration:
 
 
 def backup(to: Path, *, home: Path, by: str | None = None) -> Path:
-    """`to` is a new file, or a folder to make one in. The record notes where it went, for the purge."""
+    """Copy the record `to` a new file, or into a folder. The record notes where it went, for the purge."""
     with _noting(home) as record:
         target = to / f"record-{clock.now():%Y-%m-%d-%H%M%S}.sqlite" if to.is_dir() else to
         if target.exists():
@@ -114,7 +114,8 @@ def _was_interrupted(home: Path, source: Path) -> bool:
 
 
 def _put_back(record: Record) -> tuple[list[str], list[str]]:
-    files, set_aside = [], []
+    files = []
+    set_aside = []
     for round_ in all_rounds(record):
         altered = {Path(fault.file or "").name for fault in file_faults(record, round_)}
         expected = round_.files

@@ -71,8 +71,7 @@ def programme(home: Path) -> Programme:
         return Programme()
     with store.reading(home) as record:
         rounds = all_rounds(record)
-        waiting = sum(not appeal.outcome for round_ in rounds for appeal in round_.state.appeals)
-        waiting += sum(request_totals(round_.state).open for round_ in rounds)
+        waiting = sum(len(one.state.open_appeals) + request_totals(one.state).open for one in rounds)
         return Programme(rounds[-1].policy if rounds else None, waiting)
 
 
@@ -90,7 +89,7 @@ def view_round(home: Path, round_name: str | None) -> RoundView:
 
 
 def round_file(home: Path, round_name: str, name: str, *, by: str | None = None) -> bytes | None:
-    """The record notes a copy of a list of applicants, for the purge."""
+    """One of a round's files, if it has it. The record notes a copy of a list of applicants, for the purge."""
     personal = name not in KEPT
     with at_round(home, round_name, write=personal) as (record, round_):
         content = stored_file(record, round_, name)
@@ -100,7 +99,7 @@ def round_file(home: Path, round_name: str, name: str, *, by: str | None = None)
 
 
 def ranking(home: Path, round_name: str, pool: str | None = None, page: int = 1) -> Stretch:
-    """An unknown pool gives the first, and a page out of bounds the nearest."""
+    """A page of a pool's ranking. An unknown pool gives the first, and a page out of bounds the nearest."""
     with at_round(home, round_name) as (record, round_):
         round_.require_people()
         standings = standings_in(record, round_)

@@ -26,7 +26,7 @@ class NamedBreach:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Listed:
+class OnList:
     """A holder, with their `amount`, or an alternate. `score` is under the fund's rule, if they are eligible for it."""
 
     id: str
@@ -48,14 +48,14 @@ class FundView:
     """One fund, best first. A recipient's name would tell its donor something of the `private` columns."""
 
     today: FundToday
-    holders: list[Listed]
-    waiting: list[Listed]
+    holders: list[OnList]
+    waiting: list[OnList]
     breaches: list[NamedBreach]
     private: list[str]
 
 
 def view_funds(home: Path, round_name: str) -> FundsView | None:
-    """None once the round has been purged."""
+    """A round's funds; None once it has been purged."""
     with at_round(home, round_name) as (record, round_):
         if round_.purged:
             return None
@@ -69,9 +69,9 @@ def view_fund(home: Path, round_name: str, fund: str) -> FundView:
         name = board.named(fund)
         today = next(one for one in board.today() if one.terms.name == name)
 
-        def listed(who: str, amount: Decimal | None = None) -> Listed:
+        def listed(who: str, amount: Decimal | None = None) -> OnList:
             score = board.assess(name, board.values(who)).score
-            return Listed(id=who, name=board.standings.name_of(who), score=score, amount=amount)
+            return OnList(id=who, name=board.standings.name_of(who), score=score, amount=amount)
 
         best_first = sorted(today.holders, key=lambda who: board.position(name, who))
         return FundView(
@@ -89,12 +89,14 @@ def _breaches(record: Record, round_: Round, fund: str | None = None) -> list[Na
         return []
     counts = next((one.breaches or {} for one in funds.funds if one.terms.name == fund), funds.broken)
     wanted = sum(min(n, MOST_PASSED_OVER) if kind == "passed_over" else n for kind, n in counts.items())
-    if not wanted or not (funded := (awards := decided_again(record, round_)).funded):
+    if not wanted:
         return []
+    awards = decided_again(record, round_)
+    found = breaches_in(awards.funded) if awards.funded else ()
     ids = awards.eligible.facts["id"].tolist()
     standings = standings_in(record, round_)
-    found = []
-    for breach in islice((one for one in breaches_in(funded) if fund is None or fund in one.funds), wanted):
+    named = []
+    for breach in islice((one for one in found if fund is None or fund in one.funds), wanted):
         who = "" if breach.who is None else ids[breach.who]
-        found.append(NamedBreach(breach=breach, id=who, name=standings.name_of(who)))
-    return found
+        named.append(NamedBreach(breach=breach, id=who, name=standings.name_of(who)))
+    return named

@@ -16,7 +16,7 @@ from scholarship_audit.law.duties import (
     checklist,
     is_automated,
 )
-from scholarship_audit.policy.labels import Labels
+from scholarship_audit.policy.labels import Labels, labels_of
 from scholarship_audit.policy.load import PolicySource, load_policy
 from scholarship_audit.policy.names import nearest
 from scholarship_audit.problems import Code, Problem
@@ -25,7 +25,6 @@ from scholarship_audit.record.access import current_of
 from scholarship_audit.record.events import actor, append, programme_state
 from scholarship_audit.record.mentions import applicant_named
 from scholarship_audit.record.rounds import all_rounds, get_round
-from scholarship_audit.wording.words import Words
 from scholarship_audit.workflows.browse import language_of
 
 LONGEST_NOTE = 500
@@ -45,11 +44,13 @@ class Compliance:
 def compliance(
     home: Path, round_name: str | None = None, *, policy: PolicySource | None = None, language: str | None = None
 ) -> Compliance:
-    """For a round, under the policy that it was decided by; or, given a `policy`, for the round to come."""
+    """The checklist of a round, under the policy that decided it; or, given a `policy`, of the round to come."""
     if policy is not None and round_name is not None:
         raise refusal("policy_and_round")
     rules = None if policy is None else load_policy(policy)
-    facts, attested, held = None, {}, []
+    facts = None
+    attested = {}
+    held = []
     if store.exists(home):
         with store.reading(home) as record:
             attested = _attested(record)
@@ -65,7 +66,7 @@ def compliance(
     if rules is None:
         raise refusal("policy_needed", file=str(home))
     duties = checklist(rules, facts, attested, [one.purge_due for one in held if one.kept_too_long])
-    labels = Labels(rules, Words(language or rules.language))
+    labels = labels_of(rules, language)
     return Compliance(labels, clock.today().isoformat(), facts, duties, tuple(held))
 
 

@@ -146,6 +146,7 @@ def decide_round(
 
 
 def require_competition(new: Cohort, policy: Policy) -> None:
+    """Refuse a round in which somebody's decision is one to be ignored, or nobody competes."""
     file = new.sources[0].file
     ignored = np.flatnonzero(new.facts["standing"] == "ignored").tolist()
     undecided = sorted((new.file_of(place), int(new.facts["row"].iloc[place])) for place in ignored)

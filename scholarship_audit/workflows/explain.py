@@ -7,13 +7,12 @@ from pathlib import Path
 from scholarship_audit import clock
 from scholarship_audit.casework.explain import explanation
 from scholarship_audit.casework.explanation import Decision, Explanation
-from scholarship_audit.policy.labels import Labels
+from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.record.access import at_applicant, at_round, standings_in
 from scholarship_audit.record.applicants import search
 from scholarship_audit.record.copies import hand_out
 from scholarship_audit.record.rounds import all_rounds
 from scholarship_audit.record.typed_values import checked_corrections
-from scholarship_audit.wording.words import Words
 
 
 @dataclass(frozen=True)
@@ -26,14 +25,14 @@ class SearchHit:
 def explain(
     applicant: str, *, home: Path, round_name: str | None = None, tried: Mapping[str, str] | None = None
 ) -> Explanation:
-    """`tried` holds values as typed, by column or by review. Trying them changes nothing in the record."""
+    """Explain an applicant's standing. Values may be `tried`, as typed, by column or review: that records nothing."""
     with at_applicant(home, applicant, round_name) as (record, round_, person):
         values = checked_corrections(record, round_, person, tried)
         return explanation(standings_in(record, round_), person, values)
 
 
 def find_applicants(text: str, *, home: Path, round_name: str | None = None, limit: int = 20) -> list[SearchHit]:
-    """By an id, or by any parts of a name or id: in one round, or in all from the newest."""
+    """Find applicants by any parts of a name or id: in one round, or in all from the newest."""
     with at_round(home, round_name) as (record, named):
         found: list[SearchHit] = []
         for round_ in [named] if round_name is not None else reversed(all_rounds(record)):
@@ -57,7 +56,7 @@ def explanation_letter(
 
     with at_applicant(home, applicant, round_name, write=True) as (record, round_, person):
         found = explanation(standings_in(record, round_), person, {}).for_applicant()
-        labels = Labels(round_.policy, Words(language or found.decision.language))
+        labels = labels_of(round_.policy, language or found.decision.language)
         letter = render_explanation(found, labels, clock.today(), round_.state.stationery())
         hand_out(record, round_, "letter", letter, to, by=by, applicant=person.id)
     return letter

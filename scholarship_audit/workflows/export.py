@@ -14,7 +14,7 @@ from scholarship_audit.casework.receipts import open_request_of
 from scholarship_audit.casework.sealed import Applicant
 from scholarship_audit.casework.standings import Standings
 from scholarship_audit.casework.state import Request, RoundState
-from scholarship_audit.policy.labels import Labels
+from scholarship_audit.policy.labels import Labels, labels_of
 from scholarship_audit.record.access import at_applicant, standings_in
 from scholarship_audit.record.copies import hand_out
 from scholarship_audit.record.events import KIND_NAMES
@@ -58,7 +58,7 @@ def export_applicant(
     with at_applicant(home, applicant, round_name, write=True) as (record, round_, person):
         found = applications_of(record, Application(round_, person))
         scope = _scope(found)
-        labels = Labels(round_.policy, Words(person.language or round_.policy.language))
+        labels = labels_of(round_.policy, person.language)
         document = {
             "programme": labels.programme,
             "date": clock.today().isoformat(),

@@ -28,7 +28,7 @@ from scholarship_audit.casework.explanation import Decision
 from scholarship_audit.casework.letters import Post
 from scholarship_audit.casework.mailing import mailing_for
 from scholarship_audit.casework.sealed import Applicant
-from scholarship_audit.policy.labels import Labels
+from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.progress import Progress, silent
 from scholarship_audit.record.access import at_applicant, at_round, standings_in
@@ -189,7 +189,7 @@ def _worded(letters: list[tuple[Decision, Contents]], round_: Round, contact: st
         dates = (contents.date, contents.withdraws, contents.accept_by, contents.original)
         key = (one.language, *dates, contents.answers and one.id, *news, *stages, *funds)
         if key not in made:
-            labels = Labels(round_.policy, Words(one.language))
+            labels = labels_of(round_.policy, one.language)
             stationery = round_.state.stationery(before=contents.original or math.inf)
             made[key] = notice(one, round_.name, contents, labels, contact, stationery)
         worded.append((one, made[key]))

@@ -6,7 +6,8 @@ from scholarship_audit.casework.amounts import typed_amount
 from scholarship_audit.casework.consequence import GIVEN, Consent, Consequence
 from scholarship_audit.casework.fund_offers import declining_funds, offering_funds, revoking_funds
 from scholarship_audit.casework.offers import declining, offering, revoking
-from scholarship_audit.record.access import at_applicant, at_either, enact, standings_in
+from scholarship_audit.record.access import at_applicant, at_either, standings_in
+from scholarship_audit.record.plans import enact
 
 
 def decline(
@@ -31,7 +32,7 @@ def decline(
             plan = declining_funds(standings, person, fund, offer_to, reason.strip())
         else:
             plan = declining(standings, person, offer_to, reason.strip())
-        return enact(record, round_, plan, by=by, consent=consent)
+        return enact(record, standings, plan, by=by, consent=consent)
 
 
 def revoke(
@@ -52,7 +53,7 @@ def revoke(
             plan = revoking_funds(standings, person, fund, reason.strip())
         else:
             plan = revoking(standings, person, reason.strip())
-        return enact(record, round_, plan, by=by, consent=consent)
+        return enact(record, standings, plan, by=by, consent=consent)
 
 
 def offer(
@@ -76,4 +77,4 @@ def offer(
             plan = offering_funds(standings, person, fund, worth, reason.strip())
         else:
             plan = offering(standings, person, worth, reason.strip())
-        return enact(record, round_, plan, by=by, consent=consent)
+        return enact(record, standings, plan, by=by, consent=consent)

@@ -48,7 +48,7 @@ def preview_round(
     home: Path | None,
     otherwise: Cohort | None = None,
 ) -> Preview:
-    """Nothing is written. Raises InputError where a run would, and where nobody would win.
+    """Decide a round for a look, and write nothing. Raises InputError where a run would, and where nobody would win.
 
     `otherwise` is the same file, read with the opposite choice about readers' severity.
     """
@@ -168,7 +168,8 @@ def _rule(history: Cohort | None, policy: Policy, past: Past) -> Rule | None:
 
 
 def _people(awards: Awards, rows: list[int]) -> tuple[Example, ...]:
-    facts, values = awards.eligible.facts, awards.eligible.values
+    facts = awards.eligible.facts
+    values = awards.eligible.values
     decisions = awards.decisions[awards.decisions["id"].isin(facts["id"])]
     return tuple(
         Example(

@@ -47,9 +47,10 @@ def purge(round_name: str, *, home: Path, by: str) -> Certified:
         listing = clear_lists_of(record, round_, by=by)
         places = elsewhere(record, round_, listing)
         shown = discreet(places, Paths(record))
+        standings = standings_in(record, round_)
         purged = Purged(
             applicants=round_.allocation.applicants,
-            groups=appeal_counts(standings_in(record, round_)),
+            groups=appeal_counts(standings),
             retained_until=round_.state.purge_date if round_.sealed else None,
             files=sum((home / place).is_file() for place in ours),
             unknown=unknown,
@@ -57,8 +58,8 @@ def purge(round_name: str, *, home: Path, by: str) -> Certified:
             lists=tuple(one.name for one in listing),
             inputs=shown.inputs,
             backups=shown.backups,
-            untold=notice_totals(standings_in(record, round_)).untold,
-            funds=fund_counts(standings_in(record, round_)),
+            untold=notice_totals(standings).untold,
+            funds=fund_counts(standings),
         )
         destroy_personal(record, round_)
         entry = append(record, purged, by=by, round_name=round_.name)
@@ -85,7 +86,7 @@ def purge(round_name: str, *, home: Path, by: str) -> Certified:
 
 def _require_due(round_: Round) -> None:
     round_.require_people()
-    if waiting := sum(not appeal.outcome for appeal in round_.state.appeals):
+    if waiting := len(round_.state.open_appeals):
         raise round_.refusal("appeals_open", n=waiting)
     if waiting := request_totals(round_.state).open:
         raise round_.refusal("requests_open", n=waiting)

@@ -11,7 +11,8 @@ from scholarship_audit.casework.receipts import redating
 from scholarship_audit.casework.undo import latest_entry, undoing
 from scholarship_audit.errors import refusal
 from scholarship_audit.law.jurisdiction import jurisdiction_of
-from scholarship_audit.record.access import at_applicant, at_either, at_round, enact, standings_in
+from scholarship_audit.record.access import at_applicant, at_either, at_round, standings_in
+from scholarship_audit.record.plans import enact
 from scholarship_audit.record.rounds import Round, all_rounds
 from scholarship_audit.record.store import Record
 
@@ -44,7 +45,7 @@ def undo(
         if applicant is not None and standings.person(applicant).id != slip.applicant:
             raise round_.refusal("not_their_event", applicant, number=slip.number)
         choices = {standings.person(who).id: kept for who, kept in (keeps or {}).items()}
-        return enact(record, round_, undoing(standings, slip, reason.strip(), choices), by=by, consent=consent)
+        return enact(record, standings, undoing(standings, slip, reason.strip(), choices), by=by, consent=consent)
 
 
 def redate(
@@ -61,8 +62,9 @@ def redate(
     """Correct the day on which an appeal or an access request came: the one that an `event` opened, or the latest."""
     with at_applicant(home, applicant, round_name, write=not consent.preview) as (record, round_, person):
         due = jurisdiction_of(round_.policy).due_date(received)
-        corrected = redating(standings_in(record, round_), person, event, received, due, reason.strip())
-        return enact(record, round_, Plan(((person.id, corrected),)), by=by, consent=consent)
+        standings = standings_in(record, round_)
+        corrected = redating(standings, person, event, received, due, reason.strip())
+        return enact(record, standings, Plan(((person.id, corrected),)), by=by, consent=consent)
 
 
 def set_contact(
@@ -81,7 +83,7 @@ def set_contact(
             raise round_.refusal("same_contact")
         if not given.reason:
             raise round_.refusal("reason_needed")
-        return enact(record, round_, Plan(((None, ContactSet(given)),)), by=by, consent=consent)
+        return enact(record, standings_in(record, round_), Plan(((None, ContactSet(given)),)), by=by, consent=consent)
 
 
 def _holding(record: Record, named: Round, event: int) -> tuple[Round, Entry[Event]]:

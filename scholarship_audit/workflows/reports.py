@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Literal
 
 from scholarship_audit.errors import in_language, refusal
-from scholarship_audit.policy.labels import Labels
+from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.load import PolicySource
 from scholarship_audit.record import store
 from scholarship_audit.record.access import at_round, current_of
 from scholarship_audit.record.copies import place_of, write_whole
 from scholarship_audit.record.rounds import IMPERSONAL, last_sealed
-from scholarship_audit.wording.words import Words
 from scholarship_audit.workflows.compliance import compliance
 
 Kind = Literal["full", "brief", "compliance", "public"]
@@ -56,7 +55,7 @@ def make_report(
         if not round_.sealed:
             # Two drafts that differ by one applicant would, once both were published, give that applicant away.
             raise round_.refusal("public_needs_seal")
-        pdf = render_public(round_.document, current, Labels(round_.policy, Words(language)))
+        pdf = render_public(round_.document, current, labels_of(round_.policy, language))
         return Report(f"{round_.name}/public-summary-{language}.pdf", language, pdf)
     if kind == "brief":
         from scholarship_audit.report.documents.brief import render_brief

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 
 import pandas as pd
@@ -32,7 +33,6 @@ from scholarship_audit.results.checks import with_checks
 from scholarship_audit.results.review import ImportedReview
 from scholarship_audit.serial import as_stored
 from scholarship_audit.tables.table import TableSource
-from scholarship_audit.wording.words import Words
 
 
 @dataclass(frozen=True)
@@ -67,19 +67,19 @@ def sample_review(
     by: str | None = None,
     language: str | None = None,
 ) -> Drawn:
-    """The same round and size always give the same files. The workbook goes to `out`, or into the round's folder."""
+    """Draw a sample, which is the same for the same round and size, and write it to `out` or the round's folder."""
     with store.writing(home) as record:
         round_ = get_round(record, round_name)
         round_.require_people()
         if round_.policy.funds:
             raise round_.refusal("review_many_funds")
-        policy, language = round_.policy, language or round_.policy.language
+        language = language or round_.policy.language
         if not FEWEST_FILES <= size <= MOST_FILES:
             raise round_.refusal("review_size", str(size), fewest=FEWEST_FILES, most=MOST_FILES)
-        entrants = _entrants(record, round_)
+        entrants = _competing_in(record, round_)
         sample, shown = draw_sample(entrants, round_.document, size)
         codes = list(map(str, sample.files["code"]))
-        labels = Labels(policy, Words(language))
+        labels = labels_of(round_.policy, language)
         rate = round_.allocation.awarded / len(entrants.decisions)
         content = review_workbook(codes, shown, entrants.merit, rate, labels)
         path = out or (_free_path(home / round_.name) if write else None)
@@ -109,7 +109,7 @@ def import_review(
     by: str | None = None,
     language: str | None = None,
 ) -> Imported:
-    """Each workbook is a reader's. Together they replace any earlier import. The codes tell the round."""
+    """Record readers' answers, a workbook each, in place of any earlier import. The codes tell the round."""
     with store.writing(home) as record:
         named = get_round(record, round_name)
         with in_language(language or named.policy.language):
@@ -119,7 +119,7 @@ def import_review(
             if round_name is not None:
                 named.require_people()
             round_, sample = _sample_answered([named] if round_name else all_rounds(record), answers)
-            entrants = _entrants(record, round_)
+            entrants = _competing_in(record, round_)
             review = judge_sample(entrants, round_.document, sample, answers)
             disputes = disputes_in(entrants, round_.document, sample, answers)
             table = answers.table.fillna(-1).astype(int).to_dict("split")
@@ -137,7 +137,7 @@ def disputed_files(home: Path, round_name: str) -> list[Dispute]:
         if answers is None:
             return []
         _, sample = _sample_answered([round_], answers)
-        return disputes_in(_entrants(record, round_), round_.document, sample, answers)
+        return disputes_in(_competing_in(record, round_), round_.document, sample, answers)
 
 
 def _last_answers(round_: Round) -> Answers | None:
@@ -184,7 +184,7 @@ def _judged_again(draft: Round, results: RoundResults) -> ImportedReview | None:
     return as_imported(review, len(sample.files["code"]), draft.state)
 
 
-def _entrants(record: store.Record, round_: Round) -> Competing:
+def _competing_in(record: store.Record, round_: Round) -> Competing:
     found = applicants.table(record, round_, *DECISIONS, "values", "groups")
     values = found.pop("values")
     groups = found.pop("groups")
@@ -194,7 +194,7 @@ def _entrants(record: store.Record, round_: Round) -> Competing:
 
 
 def _free_path(folder: Path) -> Path:
-    names = (f"blind-review{f'-{number}' * (number > 1)}.xlsx" for number in range(1, 10_000))
+    names = chain(["blind-review.xlsx"], (f"blind-review-{number}.xlsx" for number in count(2)))
     return next(folder / name for name in names if not (folder / name).exists())
 
 

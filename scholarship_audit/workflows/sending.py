@@ -63,9 +63,8 @@ def outbox(*, home: Path, round_name: str | None = None) -> Outbox:
             if others and owed == "notice":
                 others += 1
             elif owed:
-                letter = post.unsent(person)
-                written = letter.date if letter and post.holds(letter, person) else None
-                waiting.append(Waiting(post.standings.decision(person), owed, written))
+                letter = post.ready(person)
+                waiting.append(Waiting(post.standings.decision(person), owed, letter.date if letter else None))
         return Outbox(
             policy=round_.policy,
             round=round_.name,

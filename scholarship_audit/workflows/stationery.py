@@ -14,9 +14,10 @@ from scholarship_audit.casework.state import Appeal
 from scholarship_audit.casework.stationery import OCCASIONS, Occasion, Stationery, fields_in
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.record.access import at_either, enact, standings_in
+from scholarship_audit.record.access import at_either, standings_in
 from scholarship_audit.record.applicants import all_applicants
 from scholarship_audit.record.mentions import applicant_named
+from scholarship_audit.record.plans import enact
 from scholarship_audit.record.rounds import Round, carried_stationery
 from scholarship_audit.record.store import Record
 from scholarship_audit.report.documents.notices import render_specimens
@@ -59,7 +60,9 @@ def set_stationery(
         stationery = _fit_for(record, round_, typed, present.stationery)
         if stationery == present.stationery and not present.carried_from:
             raise round_.refusal("same_stationery")
-        return enact(record, round_, Plan(((None, StationerySet.to(stationery)),)), by=by, consent=consent)
+        return enact(
+            record, standings_in(record, round_), Plan(((None, StationerySet.to(stationery)),)), by=by, consent=consent
+        )
 
 
 def specimens(

@@ -25,7 +25,8 @@ from scholarship_audit.simulate.planted import plant_truth
 from scholarship_audit.simulate.subject import prepare
 from scholarship_audit.wording.words import message
 
-REPORT, RESULTS = "stress.pdf", "stress.json"
+REPORT = "stress.pdf"
+RESULTS = "stress.json"
 
 
 def stress(
@@ -48,7 +49,8 @@ def stress(
 
     bundled = history is None and policy is None and scores is None and conflicts is None
     if bundled:
-        history, policy = HISTORY, POLICY
+        history = HISTORY
+        policy = POLICY
     if history is None or policy is None:
         raise refusal("stress_needs_both")
     settings = load_policy(policy)

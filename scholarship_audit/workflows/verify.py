@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from scholarship_audit.errors import InputError
+from scholarship_audit.errors import InputError, refusal
 from scholarship_audit.problems import Problem
 from scholarship_audit.progress import Progress, silent
 from scholarship_audit.record import store
@@ -16,8 +16,7 @@ from scholarship_audit.wording.words import message
 
 
 def verify(*, home: Path, seal: str | None = None, progress: Progress = silent) -> Verification:
-    """`seal` is a hash from a filed report, or its first 12 characters or more: the chain must hold it."""
-    damaged = Problem("record_damaged", str(home / RECORD))
+    """Find a record's faults. Its chain must hold any `seal`: a filed report's hash, or 12 characters or more of it."""
     # The write lock keeps another command from changing the files while they are compared.
     opened = store.writing if store.is_writable(home) else store.reading
     try:
@@ -28,13 +27,13 @@ def verify(*, home: Path, seal: str | None = None, progress: Progress = silent) 
             raise
     except NONSENSE:
         pass
-    return Verification((damaged,))
+    return Verification((Problem("record_damaged", str(home / RECORD)),))
 
 
 def _verify(record: Record, seal: str | None, progress: Progress) -> Verification:
     path = str(record.home / RECORD)
     if record.db.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
-        return Verification((Problem("record_damaged", path),))
+        raise refusal("record_damaged", file=path)
     faults = list(chain_faults(record))
     chain = stored_events(record)
     rounds = all_rounds(record)

@@ -34,7 +34,7 @@ def test_an_upheld_appeal_adds_an_award_and_changes_nothing_sealed(home, pdf_tex
     sealed(home, budget={"awards": 4, "amount": 1000, "money": 4000})
     files = contents(home / "r1")
     done = appeal(home, "ID-10", grade="85")
-    assert (done.appeal.outcome, done.explanation.amount, done.explanation.rank) == ("upheld", 1000, 4)
+    assert (done.added[0].event.outcome, done.explanation.amount, done.explanation.rank) == ("upheld", 1000, 4)
     assert (done.budget.awarded, done.budget.spent, done.budget.money) == (5, 5000, 4000)
     assert [n for n in range(1, 13) if explain(f"ID-{n:02}", home=home).awarded] == [1, 2, 3, 4, 10]
     assert contents(home / "r1") == files and not verify(home=home).faults
@@ -47,7 +47,7 @@ def test_a_correction_is_judged_against_the_lowest_score_offered(home):
     assert not explain("ID-12", home=home, tried={"grade": "83"}).awarded
     assert offered(home, "ID-01") == ["ID-05"]
     assert explain("ID-12", home=home).cutoff == 82
-    assert appeal(home, "ID-12", grade="83").appeal.outcome == "upheld"
+    assert appeal(home, "ID-12", grade="83").added[0].event.outcome == "upheld"
     appeal(home, "ID-11", "accommodation", reason="Cannot work")
     assert explain("ID-10", home=home).cutoff == 82
 
@@ -59,7 +59,11 @@ def test_a_correction_that_falls_short_moves_up_the_waiting_list(home, refused):
     with refused("correction_falls_short"):
         resolve_appeal("ID-12", home=home, ruling="upheld", by="Reviewer")
     done = resolve_appeal("ID-12", home=home, ruling="corrected", by="Reviewer")
-    assert (done.appeal.outcome, done.explanation.status, done.explanation.waiting) == ("corrected", "alternate", 2)
+    assert (done.added[0].event.outcome, done.explanation.status, done.explanation.waiting) == (
+        "corrected",
+        "alternate",
+        2,
+    )
     assert explain("ID-06", home=home).waiting == 3
     assert [offered(home, f"ID-0{n}") for n in (1, 2, 3)] == [["ID-05"], ["ID-12"], ["ID-06"]]
 
@@ -67,13 +71,17 @@ def test_a_correction_that_falls_short_moves_up_the_waiting_list(home, refused):
 def test_a_correction_downwards_takes_no_award_away(home):
     sealed(home, budget=TIERS)
     done = appeal(home, "ID-01", grade="10")
-    assert (done.appeal.outcome, done.explanation.status, done.explanation.amount) == ("corrected", "awarded", 4000)
+    assert (done.added[0].event.outcome, done.explanation.status, done.explanation.amount) == (
+        "corrected",
+        "awarded",
+        4000,
+    )
 
 
 def test_a_correction_can_raise_a_tier(home):
     sealed(home, budget=TIERS)
     done = appeal(home, "ID-03", grade="99")
-    assert (done.appeal.outcome, done.appeal.added, done.explanation.amount) == ("upheld", False, 4000)
+    assert (done.added[0].event.outcome, done.added[0].event.added, done.explanation.amount) == ("upheld", False, 4000)
     assert (done.budget.awarded, done.budget.spent) == (4, 10_000)
     assert [(offer.id, offer.amount) for offer in decline("ID-02", home=home).offers] == [("ID-05", 1000)]
 
@@ -269,8 +277,9 @@ def test_an_offer_to_an_alternate_corrected_below_the_refused_does_not_lower_the
     assert appeal(home, "ID-11", grade="79").explanation.awarded
 
 
-def test_a_committees_alternate_without_an_amount_takes_over_the_declined_one(home):
-    frame = ladder(won=["yes", "yes", "wait", *["no"] * 9], paid=[3000, 1000, 0, *[None] * 9])
+@pytest.mark.parametrize("nothing", [0, None])
+def test_a_committees_alternate_without_an_amount_takes_over_the_declined_one(home, nothing):
+    frame = ladder(won=["yes", "yes", "wait", *["no"] * 9], paid=[3000, 1000, *[nothing] * 10])
     who = {"id": "id", "decision": "won", "alternate": ["wait"]}
     sealed(home, frame, decided_by="committee", applicants=who, budget={"money": 4000, "amount_column": "paid"})
     (offer,) = decline("ID-01", home=home).offers

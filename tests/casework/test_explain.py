@@ -71,7 +71,8 @@ def again(results, row, column, value):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_smallest_change_wins_and_a_smaller_one_does_not(home, kind):
-    results, tried = sealed(home, crowd(30, seed=3), **KINDS[kind]), 0
+    results = sealed(home, crowd(30, seed=3), **KINDS[kind])
+    tried = 0
     for row, decision in results.decisions.iterrows():
         found = explain(decision["id"], home=home)
         assert (found.status, found.score) == (decision["status"], Decimal(decision["score"]) if found.rank else None)
@@ -114,27 +115,15 @@ def test_a_trial_agrees_with_the_round_decided_again_for_winners_too(home, kind,
     results = sealed(home, crowd(30, seed=seed), budget=BUDGETS[kind])
     for row, decision in results.decisions.iterrows():
         grade = 62 + row % 9
-        found, truth = (
-            explain(decision["id"], home=home, tried={"grade": str(grade)}),
-            again(results, row, "grade", grade),
-        )
-        assert (found.awarded, found.rank, str(found.amount or "")) == (
-            truth["awarded"],
-            truth["rank"],
-            truth["amount"],
-        )
+        found = explain(decision["id"], home=home, tried={"grade": str(grade)})
+        truth = again(results, row, "grade", grade)
+        assert [found.awarded, found.rank, str(found.amount or "")] == list(truth[["awarded", "rank", "amount"]])
 
 
 def test_the_figures_of_a_plain_refusal(home):
     sealed(home)
     found = explain(" id-09 ", home=home).to_dict()
-    assert (found["id"], found["awarded"], found["rank"], found["score"], found["cutoff"]) == (
-        "ID-09",
-        False,
-        9,
-        74,
-        84,
-    )
+    assert [found[key] for key in ("id", "awarded", "rank", "score", "cutoff")] == ["ID-09", False, 9, 74, 84]
     assert found["points"] == {"grade": 74, "hours": 0}
     assert found["to_reach_cutoff"]["grade"] in (10, 11)
     assert found["not_used"] == ["region", "income"]

@@ -87,7 +87,7 @@ def test_a_corrected_score_exchanges_a_small_award_for_a_larger_and_takes_none_f
     seal(home, small(FUNDS, max_awards=1))
     done = appeal(home, "D", values={"score": "95"})
     assert held(home) == {"A": "Big", "B": "Lake", "C": "North", "D": "Big", "E": "Open", "F": "Open"}
-    assert (done.appeal.outcome, done.budget.awarded, done.budget.money_over) == ("upheld", 6, 3000)
+    assert (done.added[0].event.outcome, done.budget.awarded, done.budget.money_over) == ("upheld", 6, 3000)
     # The fund has given one award too many, and a decline makes up for it.
     assert decline("A", home=home).no_offer == "fund_overdrawn"
     undo("D", home=home, reason="Wrong file")

@@ -87,7 +87,7 @@ def test_appeals_build_on_each_other_and_an_undo_takes_back_the_last(home, held,
     _, second, third = held[who]
     appeal(home, who, {FIRST: "struck"})
     done = appeal(home, who, {SECOND: "30", ADDED: "29"})
-    assert done.appeal.accepted == {SECOND: 30, "Reading, added review 4": 29}
+    assert done.added[0].event.personal.accepted == {SECOND: 30, "Reading, added review 4": 29}
     done = appeal(home, who, {"Reading, review 4": "30", THIRD: "30"})
     assert Fraction(done.explanation.score) == 70 + 2 * mean([(30, second[1]), (30, third[1]), (30, 0)])
     assert who in [row["id"] for row in todays_list(home=home).winners]

@@ -59,7 +59,7 @@ def test_each_letter_gives_its_own_stage_and_says_who_decided(home, pdf_text):
 
 def test_no_corrected_value_passes_a_stage(staged, refused):
     assert not explain("ID-02", home=staged, tried={"grade": "100"}).awarded
-    assert appeal(staged, "ID-01", {"grade": "100"}).appeal.outcome == "corrected"
+    assert appeal(staged, "ID-01", {"grade": "100"}).added[0].event.outcome == "corrected"
     assert appeal(staged, "ID-01", {"age": "35"}).explanation.status == "ineligible"
     with refused("stages_to_decide"):
         appeal(staged, "ID-03", {"age": "20"})

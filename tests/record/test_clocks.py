@@ -7,7 +7,7 @@ import pytest
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences.record_words import appeal_sentences
 from scholarship_audit.wording.words import Words
-from scholarship_audit.workflows.appeals import open_appeal, resolve_appeal
+from scholarship_audit.workflows.appeals import list_appeals, open_appeal, resolve_appeal
 from scholarship_audit.workflows.finalize import finalize
 from scholarship_audit.workflows.notices import write_notices
 from scholarship_audit.workflows.offers import decline
@@ -31,7 +31,8 @@ def test_a_decision_made_with_a_slow_clock_does_not_shorten_retention(home, cloc
     if slow == "seal":
         finalize("r1", home=home, by="Chair")
     elif slow == "appeal":
-        assert dismiss(home).appeal.misdated
+        dismiss(home)
+        assert list_appeals(home=home).appeals[0].misdated
     else:
         decline("ID-01", home=home)
     clock("2031-01-30")
@@ -60,7 +61,7 @@ def test_a_seal_made_with_a_fast_clock_stops_no_appeal(home, clock, refused):
     (appeal,) = open_appeal("ID-12", home=home, grounds="Misread", received=datetime.date(2028, 1, 28)).appeals
     assert str(appeal.due) == "2028-02-27"
     assert "clock was wrong" in " ".join(appeal_sentences(appeal, Labels(policy(), Words("en"))))
-    assert dismiss(home).appeal.outcome == "dismissed"
+    assert dismiss(home).added[0].event.outcome == "dismissed"
     for impossible in (datetime.date(2028, 2, 1), datetime.date(2018, 1, 28)):
         with refused("date_out_of_time"):
             open_appeal("ID-11", home=home, grounds="Misread", received=impossible)

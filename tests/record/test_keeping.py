@@ -255,14 +255,12 @@ def test_a_purge_leaves_no_byte_of_anybody_and_keeps_the_totals(home, clock, ref
 
     left = contents(home)
     assert [name for name in sorted(left) if not name.startswith("r2")] == [
-        *(
-            "r1/brief.pdf",
-            "r1/minutes.txt",
-            "r1/purge-certificate.pdf",
-            "r1/report.pdf",
-            "r1/results.json",
-            "record.sqlite",
-        )
+        "r1/brief.pdf",
+        "r1/minutes.txt",
+        "r1/purge-certificate.pdf",
+        "r1/report.pdf",
+        "r1/results.json",
+        "record.sqlite",
     ]
     for trace in (b"ID-0", b"id-0", b"Candidate", b"candidate", b"SECRET", b"Replaced", b"731007"):
         assert [name for name in left if trace in left[name]] == []

@@ -15,13 +15,14 @@ from scholarship_audit.workflows.notices import one_notice, write_notices
 from scholarship_audit.workflows.offers import decline, revoke
 from scholarship_audit.workflows.purge import purge
 from scholarship_audit.workflows.put_right import undo
-from scholarship_audit.workflows.sending import outbox, record_sending
+from scholarship_audit.workflows.sending import record_sending
 from scholarship_audit.workflows.stationery import set_stationery, specimens, stationery_of
 from scholarship_audit.workflows.verify import verify
 from tests.casework.funded import seal, varied
 from tests.record.programmes import contents, draft, ladder, picture, sealed
 from tests.report.tagging import faults
 from tests.workflows.test_notices import WHO, sheet_rows
+from tests.workflows.test_sending import day, messages, states
 
 BUDGET = {"awards": 4, "amount": 1500, "alternates": 2}
 WORDING = {
@@ -41,18 +42,6 @@ def office(**changes):
         "wording": WORDING,
     }
     return TypedStationery(**(usual | changes))
-
-
-def day(text):
-    return datetime.date.fromisoformat(f"2030-{text}")
-
-
-def states(home):
-    return [batch.state for batch in outbox(home=home).batches]
-
-
-def messages(done):
-    return {row["Id"].value: row["Message"].value for row in sheet_rows(done.sheet)}
 
 
 def dates_to_accept(home, **asked):
