@@ -25,7 +25,7 @@ from scholarship_audit.law.duties import Duty
 from scholarship_audit.policy.rule import Rule
 from scholarship_audit.problems import Problem
 from scholarship_audit.record.events import KIND_NAMES
-from scholarship_audit.report.workbooks.lists import CSV_COLUMNS, OFFER_COLUMNS
+from scholarship_audit.report.workbooks.csv_lists import CSV_COLUMNS, OFFER_COLUMNS
 from scholarship_audit.report.workbooks.scores import COLUMNS as SCORE_COLUMNS
 from scholarship_audit.results.current import MonitoredRound
 from scholarship_audit.results.document import Document
