@@ -182,7 +182,8 @@ def look_ups(browser, given):
     trials = []
     for applicant in chosen["id"]:
         by_id.append(browser.look_up(applicant))
-        trials.append(browser.ask(browser.path, action="trial", **{f"try:{column}": value}))
+        trials.append(browser.ask(browser.path, live=True, action="trial", **{f"try:{column}": value}))
+        assert "With these values" in browser.page, browser.page
     yield "Look-up: id to explanation", by_id
     yield "Look-up: a corrected value", trials
     yield "Look-up: matches as one types", [browser.ask("applicants", True, text=name[:-2]) for name in chosen["name"]]

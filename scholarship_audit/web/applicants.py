@@ -25,6 +25,7 @@ from scholarship_audit.web.pages import (
     attempted,
     download,
     go,
+    is_live,
     labels_for,
     last_signer,
     page,
@@ -33,7 +34,7 @@ from scholarship_audit.web.pages import (
     words,
 )
 from scholarship_audit.web.review_fields import review_fields
-from scholarship_audit.workflows.appeals import list_appeals, show_appeals
+from scholarship_audit.workflows.appeals import Docket, list_appeals, show_appeals
 from scholarship_audit.workflows.browse import funds_today, programme, unfilled
 from scholarship_audit.workflows.explain import explain, explanation_letter, find_applicants
 from scholarship_audit.workflows.export import export_applicant, export_scope
@@ -53,7 +54,7 @@ def search() -> Response:
     text = here.held(request.args["q"], 1)[0] if "q" in request.args else typed("text")
     has_rounds = programme(here.home).policy is not None
     matches = find_applicants(text, home=here.home, limit=MOST_MATCHES + 1) if text and has_rounds else []
-    if request.method == "POST" and "X-Live" not in request.headers:
+    if request.method == "POST" and not is_live():
         if len(matches) == 1:
             return go(applicant_url(matches[0].round, matches[0].decision.id))
         return go(url_for(".search", q=here.handle(text) if text else None))
@@ -62,52 +63,48 @@ def search() -> Response:
 
 @pages.route("/applicants/<handle>", methods=BOTH)
 def applicant(handle: str) -> Response:
+    """An applicant's page. While a value is being typed, only its explanation is made again."""
     round_name, who = desk().held(handle, 2)
     at: dict[str, Any] = {"home": desk().home, "round_name": round_name}
-    actual = explain(who, **at)
-    # What the page explains, which a trial replaces.
-    found = actual
-    appeals = show_appeals(who, **at).appeals
-    labels = labels_for(found.policy)
+    tried: Explanation | None = None
+    revealed: Docket | None = None
 
     def trial() -> None:
-        nonlocal found
-        found = explain(who, tried=typed_values("try"), **at)
+        nonlocal tried
+        tried = explain(who, tried=typed_values("try"), **at)
 
     def reveal() -> None:
-        nonlocal appeals
-        appeals = show_appeals(who, restricted=True, by=signer(), **at).appeals
+        nonlocal revealed
+        revealed = show_appeals(who, restricted=True, by=signer(), **at)
 
-    # A downloaded file's name stays in the browser's history, so it does not say whom the file is about.
-    downloads: dict[str, Callable[[], Response]] = {
-        "letter": lambda: download(f"{round_name} explanation.pdf", explanation_letter(who, by=last_signer(), **at)),
-        "notice": lambda: download(f"{round_name} notice.pdf", one_notice(who, by=last_signer(), **at)),
-        "export": lambda: download(f"{round_name} export.json", export_applicant(who, by=last_signer(), **at).content),
-        "readable": lambda: download(
-            f"{round_name} export.pdf", export_applicant(who, readable=True, by=last_signer(), **at).pdf or b""
-        ),
-    }
-    done = attempted(trial=trial, reveal=reveal, **actions_for(who, round_name), **downloads)
-    return done or page(
+    if done := attempted(trial=trial, reveal=reveal, **actions_for(who, round_name), **_downloads(who, round_name)):
+        return done
+    if is_live():
+        found = tried or explain(who, **at)
+        return page("trial", found.policy, **_explained(found))
+    actual = explain(who, **at)
+    policy = actual.policy
+    labels = labels_for(policy)
+    appeals = (revealed or show_appeals(who, **at)).appeals
+    committee_offers = actual.sealed and policy.decided_by == "committee"
+    return page(
         "applicant",
-        found.policy,
-        found=found,
+        policy,
+        **_explained(tried or actual),
         actual=actual,
-        said=account(found, labels, every_fund="funds" in request.args),
-        picture=picture(found, labels),
         appeals=[(appeal, list(record_words.appeal_sentences(appeal, labels))) for appeal in appeals],
-        columns=correctable(found.policy),
+        columns=correctable(policy),
         shown=shown,
-        exported=_exported(who, at) if found.policy.applicants.person else [],
-        as_typed=partial(_as_typed, found.policy),
+        exported=_exported(who, at) if policy.applicants.person else [],
+        as_typed=partial(_as_typed, policy),
         review_fields=partial(review_fields, actual, labels),
-        percentiles=[column for column in found.policy.merit if is_percentile(column, found.policy)],
+        percentiles=[column for column in policy.merit if is_percentile(column, policy)],
         notified=NOTIFIED,
         requests=[one for one in list_requests(**at).requests if one.applicant == who],
         log=read_log(who, **at).lines,
         asked_for=partial(_asked_for, actual),
-        unfilled=unfilled(**at) if actual.sealed and not actual.sheet else None,
-        funds_today=funds_today(**at) if actual.sealed and actual.sheet else (),
+        unfilled=unfilled(**at) if actual.sealed and not policy.funds else None,
+        funds_today=funds_today(**at) if committee_offers and policy.funds else (),
     )
 
 
@@ -126,6 +123,24 @@ def appeals() -> Response:
     found = list_requests(home=home)
     appeals = list_appeals(home=home).appeals
     return page("appeals", appeals=appeals, requests=found.requests, dropped=found.dropped)
+
+
+def _explained(found: Explanation) -> dict[str, Any]:
+    """What explanation.html shows."""
+    labels = labels_for(found.policy)
+    said = account(found, labels, every_fund="funds" in request.args)
+    return {"found": found, "said": said, "picture": picture(found, labels)}
+
+
+def _downloads(who: str, round_name: str) -> dict[str, Callable[[], Response]]:
+    """An applicant's files. Their names stay in the browser's history, so they do not say whom they are about."""
+    at: dict[str, Any] = {"home": desk().home, "round_name": round_name, "by": last_signer()}
+    return {
+        "letter": lambda: download(f"{round_name} explanation.pdf", explanation_letter(who, **at)),
+        "notice": lambda: download(f"{round_name} notice.pdf", one_notice(who, **at)),
+        "export": lambda: download(f"{round_name} export.json", export_applicant(who, **at).content),
+        "readable": lambda: download(f"{round_name} export.pdf", export_applicant(who, readable=True, **at).pdf or b""),
+    }
 
 
 def _exported(applicant: str, at: dict[str, Any]) -> list[str]:

@@ -123,6 +123,11 @@ def applicant_url(round_name: str, applicant: str) -> str:
     return url_for("applicants.applicant", handle=desk().handle(round_name, applicant))
 
 
+def is_live() -> bool:
+    """Whether desk.js asks, to refresh a part of a page that is already shown."""
+    return "X-Live" in request.headers
+
+
 def typed(name: str) -> str:
     """What a field of the posted form holds; blank if it has none."""
     return request.form.get(name, "").replace("\r\n", "\n").strip()

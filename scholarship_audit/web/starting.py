@@ -28,6 +28,7 @@ from scholarship_audit.web.pages import (
     attempted,
     download,
     go,
+    is_live,
     labels_for,
     last_signer,
     page,
@@ -163,9 +164,9 @@ def running() -> Response:
     if here.run is None:
         return go(url_for("rounds.home"))
     if here.run.round is None:
-        here.run.reported = bool(here.run.problems) and "X-Live" not in request.headers
+        here.run.reported = bool(here.run.problems) and not is_live()
         return page("run", run=here.run)
-    if "X-Live" not in request.headers:
+    if not is_live():
         here.cautions.extend(here.run.cautions)
         here.run.cautions = []
     return go(url_for("rounds.summary" if here.run.purpose == "round" else "sealing.notices", name=here.run.round))

@@ -24,6 +24,21 @@ def test_a_struck_and_a_new_review_go_from_the_claim_to_the_score(tmp_path, home
     assert explain("ID-05", home=tmp_path / "home").values["Reading"] == round(float(sum(kept) + 26) / 3, 4)
 
 
+def test_a_value_being_typed_gets_its_explanation_or_its_problem_and_nothing_else(tmp_path, home, desk):
+    seal_reviewed(tmp_path / "home")
+    visit = desk().look_up("ID-05")
+    actual = visit.page.select_one("#explanation h2").text
+
+    def typed(value):
+        data = {"action": "trial", "try:Reading, review 1": value}
+        return visit.open(visit.path, method="POST", data=data, headers={"Origin": visit.server.origin, "X-Live": "1"})
+
+    assert typed("20").page.select_one("#explanation h2").text.startswith("With these values")
+    assert not visit.page.form and not visit.page.select_one("#trial-problems").text.strip()
+    assert "is not a number" in typed("twenty").page.select_one("#trial-problems").text
+    assert visit.page.select_one("#explanation h2").text == actual
+
+
 def test_a_claimed_place_comes_back_as_a_percentile(tmp_path, home, desk):
     people = ladder(8, panel="A", rank=range(1, 9))
     seal(tmp_path / "home", people, merit={"rank": {"within": "panel"}}, rule={"weights": {"rank": 1}})
