@@ -1,6 +1,6 @@
 """Time the product beside the plain pipeline, as whole processes, on an otherwise idle machine.
 
-python -m benchmarks.speed [rounds] [refits] [scale] [million] [commands] [awkward]     (all by default)
+python -m benchmarks.speed [rounds] [refits] [scale] [million] [awkward]     (all by default)
 """
 
 import compileall
@@ -108,39 +108,6 @@ def million():
         print(f"  {name}: {timed(arguments, 15)[0]:.3f} s")
 
 
-def commands():
-    for past, new in ((400, 150), (10_000, 4000)):
-        history, applicants = files(past, new)
-        once(run(history, applicants))
-        first, home = f"A{past + 1:05}", f"--home home-{history.stem}"
-        print(f"{past} + {new}")
-        print(f"  {timed([sys.executable, '-c', 'import pandas'], 15)[0]:6.2f} s  python -c 'import pandas'")
-        for line, runs in (
-            ("--help", 15),
-            (f"init {history} --no-ask --policy draft-{past}.toml", 1),
-            (f"check {applicants} --policy {POLICY}", 3),
-            (f"audit {history} --policy {POLICY}", 3),
-            (f"review sample {home}", 1),
-            (f"finalize --round r --by Chair --adopt-weights --reason Timing {home}", 1),
-            (f"explain {first} {home}", 15),
-            (f"explain {first} --pdf letter-{past}.pdf {home}", 3),
-            (f"appeal list {home}", 3),
-            (f"export {first} --out answer-{past}.json {home}", 1),
-            (f"notices {home}", 1),
-            (f"monitor {home}", 3),
-            (f"report {home}", 3),
-            (f"report compliance {home}", 3),
-            (f"report public {home}", 3),
-            (f"verify {home}", 3),
-            (f"backup backup-{past}.sqlite {home}", 1),
-            (f"stress {history} --policy {POLICY}", 1),
-        ):
-            print(f"  {timed([COMMAND, *line.split()], runs)[0]:6.2f} s  {' '.join(line.split()[:3])}")
-        for call in (f"audit('{history}', p)", f"run('{applicants}', history='{history}', policy=p)"):
-            code = f"import scholarship_audit as s; p = r'{POLICY}'; s.{call}"
-            print(f"  {timed([sys.executable, '-c', code])[0]:6.2f} s  Python: {call.partition('(')[0]}")
-
-
 def awkward():
     """Shapes that nothing was tuned to."""
     rng, text = np.random.default_rng(0), POLICY.read_text("utf-8")
@@ -174,6 +141,6 @@ def awkward():
 if __name__ == "__main__":
     compileall.compile_dir(ROOT / "scholarship_audit", quiet=1)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for part in (rounds, refits, scale, million, commands, awkward):
+        for part in (rounds, refits, scale, million, awkward):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 part()
