@@ -16,7 +16,7 @@ from scholarship_audit.policy.model import Funds, Policy
 from scholarship_audit.tables.numbers import NO, YES
 
 # Read even where the policy names none, so that a refusal cannot be taken for an award.
-DECISION_HEADINGS = ("decision", "status", "result", "statut", "résultat")
+DECISION_HEADINGS = ("decision", "status", "result", "outcome", "statut", "résultat")
 _AWARDED = (
     *("awarded", "offered", "accepted", "selected", "winner", "paid"),
     *("accordée", "offerte", "acceptée", "retenue"),

@@ -213,7 +213,7 @@ class Reviewing:
         if not self.current and not self.columns.has(who):
             problems.append(Problem("column_missing", self.columns.table.file, column=who or "id"))
         self._unusable += problems
-        if problems or not self.columns.has(who):
+        if problems or not self.columns.has(who) or not len(self.columns.table):
             return None
         self._others.append(Columns(table, self.policy.file.decimal))
         return self._others[-1]

@@ -240,3 +240,9 @@ def test_a_committees_awards():
     assert "choice_out_of_play" in stops(read, funds, strict, PEOPLE, awards)
     assert stops(read, funds, policy) == ["choices_needed"]
     assert stops(read, funds, rules(), PEOPLE, awards) == ["choices_unused"]
+
+
+@pytest.mark.parametrize("heading", ["Decision", "Outcome", "Résultat"])
+def test_a_refusal_is_no_award_though_the_policy_names_no_column_for_it(heading):
+    awards = pd.DataFrame({"id": ["A", "B"], "Fund": "One", heading: ["Not selected", "Selected"]})
+    assert read(sheet(), rules(top='decided_by = "committee"'), PEOPLE, awards).choices["file"].tolist() == [1]

@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scholarship_audit.intake.read import read_applicants, read_history, read_round
+from scholarship_audit.intake.read import Attached, read_applicants, read_history, read_round
 from scholarship_audit.intake.reviews import Reviews
+from scholarship_audit.policy.load import load_policy
 from scholarship_audit.policy.model import Policy
 from scholarship_audit.policy.names import NOT_STATED
 from tests.tables.saving import (
@@ -25,6 +26,7 @@ from tests.tables.saving import (
     save_csv,
     with_column,
 )
+from tests.web.visiting import ROOT, SAMPLES
 
 MEMBERS = 'members.city = ["Montreal"]\nmembers.remote = ["Cote-Nord"]'
 STATUS = 'status = "status"\nactive = ["Sent"]\nwithdrawn = ["Withdrawn"]\nineligible = ["Late"]'
@@ -269,3 +271,18 @@ def test_a_placeholder_for_a_person_links_nobody():
     settings = Policy.model_validate({"name": "Test", "applicants": {"decision": "won", "person": "who"}})
     history = read_history(pd.DataFrame({"who": ["N/A", "000", "-", "100"], "won": [1, 0, 1, 0]}), settings)
     assert sorted(history.facts["person"]) == ["", "", "", "100"]
+
+
+@pytest.mark.parametrize(
+    ("name", "attached"),
+    [
+        ("fellowship", {"scores": "reviews.csv", "conflicts": "conflicts.csv"}),
+        ("community", {"scores": "reviews.csv", "funds": "funds.csv"}),
+        ("foundation", {}),
+    ],
+)
+def test_an_export_with_no_applicant_is_one_problem_whatever_comes_with_it(name, attached):
+    headings = pd.read_csv(SAMPLES / name / "applicants.csv", nrows=0)
+    files = Attached(**{role: SAMPLES / name / file for role, file in attached.items()})
+    under = load_policy(ROOT / "policies" / f"{name}.toml")
+    assert places(read_applicants, headings, under, files) == [("no_rows", None, None)]
