@@ -57,22 +57,19 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Show how a file is read, every problem in it, and who would win."""
+    from scholarship_audit.intake.read import Attached
     from scholarship_audit.workflows.check import check_file
 
-    found = check_file(
-        file,
-        policy,
-        kind=kind,
-        language=language,
-        history=history,
+    attached = Attached(
         scores=scores,
         conflicts=conflicts,
         history_scores=history_scores,
         history_conflicts=history_conflicts,
         funds=funds,
         awards=awards,
-        home=home,
-        round_name=round_name,
+    )
+    found = check_file(
+        file, policy, kind=kind, language=language, history=history, attached=attached, home=home, round_name=round_name
     )
     if as_json:
         print_json(found.to_dict())

@@ -31,11 +31,12 @@ def monitor(
     as_json: JsonOption = False,
 ) -> None:
     """Show the rounds' checks side by side. Exits with 3 if one on the latest round says act."""
-    from scholarship_audit.workflows.monitor import monitor_programme, save_monitor_report
+    from scholarship_audit.workflows.monitor import monitor_programme, monitor_report
+    from scholarship_audit.workflows.reports import deliver
 
     with refusing(language):
         overview = monitor_programme(home, language=language)
-        written = pdf and save_monitor_report(home, overview, pdf)
+        written = pdf and deliver(home, monitor_report(overview), pdf)
     if as_json:
         print_json(overview.to_dict())
     else:

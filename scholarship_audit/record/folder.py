@@ -72,10 +72,6 @@ def deliver(home: Path, top: Path) -> None:
     _move(top, home)
 
 
-def discard(top: Path) -> None:
-    shutil.rmtree(top)
-
-
 def write_private(path: Path, content: bytes) -> None:
     with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(content)

@@ -1,6 +1,7 @@
 """One programme's record: a SQLite file, opened for one transaction at a time."""
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -221,4 +222,4 @@ def _deliver(home: Path, db: sqlite3.Connection) -> None:
     for head, staged in folder.staged(home).items():
         if not _is_empty(db) and db.execute("SELECT 1 FROM events WHERE instr(hash, ?) = 1", (head,)).fetchone():
             folder.deliver(home, staged)
-        folder.discard(staged)
+        shutil.rmtree(staged)

@@ -14,6 +14,7 @@ from scholarship_audit.intake.doubles import likely_doubles
 from scholarship_audit.intake.fields import FileKind
 from scholarship_audit.intake.levels import harmonise
 from scholarship_audit.intake.read import (
+    NOTHING_ATTACHED,
     Attached,
     HistorySource,
     accepted,
@@ -114,32 +115,19 @@ def check_file(
     kind: FileKind | None = None,
     language: str | None = None,
     history: HistorySource | None = None,
-    scores: TableSource | None = None,
-    conflicts: TableSource | None = None,
-    history_scores: HistorySource | None = None,
-    history_conflicts: HistorySource | None = None,
-    funds: TableSource | None = None,
-    awards: TableSource | None = None,
+    attached: Attached = NOTHING_ATTACHED,
     home: Path | None = None,
     round_name: str | None = None,
 ) -> FileCheck:
-    """Reads the file as `audit` or `run` would. Unless `kind` says so, its decisions tell which of them."""
-    attached = Attached(
-        scores=scores,
-        conflicts=conflicts,
-        history_scores=history_scores,
-        history_conflicts=history_conflicts,
-        funds=funds,
-        awards=awards,
-    )
+    """Read a file as `audit` or `run` would. Unless `kind` says so, its decisions tell which of them."""
     try:
         policy = load_policy(policy, draft=True)
         language = language or policy.language
         kind, tables, problems = _open(source, policy, kind)
-        if kind == "history" and scores is not None:
-            attached = replace(attached, history_scores=scores)
-        if kind == "history" and conflicts is not None:
-            attached = replace(attached, history_conflicts=conflicts)
+        if kind == "history" and attached.scores is not None:
+            attached = replace(attached, history_scores=attached.scores)
+        if kind == "history" and attached.conflicts is not None:
+            attached = replace(attached, history_conflicts=attached.conflicts)
         files = open_attached(tables, policy, kind, attached)
     except InputError as error:
         return FileCheck(language or error.language or "en", error.problems)

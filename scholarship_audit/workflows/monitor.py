@@ -13,7 +13,7 @@ from scholarship_audit.record.store import Record
 from scholarship_audit.results.checks import worst
 from scholarship_audit.results.current import MonitoredRound
 from scholarship_audit.serial import dumped
-from scholarship_audit.workflows.reports import Report, deliver
+from scholarship_audit.workflows.reports import Report
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,3 @@ def monitor_report(overview: Overview) -> Report:
     return Report(
         f"monitoring-{language}.pdf", language, render_trends(overview.rounds, overview.labels, overview.today)
     )
-
-
-def save_monitor_report(home: Path, overview: Overview, out: Path) -> Path:
-    return deliver(home, monitor_report(overview), out)

@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 from scholarship_audit.cli.main import app
 from scholarship_audit.errors import InputError
+from scholarship_audit.intake.read import Attached
 from scholarship_audit.policy.load import load_policy
 from scholarship_audit.report.sentences.preview_words import outlook
 from scholarship_audit.setup.answers import answer, shown
@@ -113,7 +114,9 @@ def test_the_samples_policy_comes_through_set_up_unchanged(tmp_path):
 
 
 def test_check_counts_the_eligible_as_the_raw_files_do():
-    found = check_file(FILES / "applicants.csv", POLICY, scores=FILES / "reviews.csv", funds=FILES / "funds.csv")
+    found = check_file(
+        FILES / "applicants.csv", POLICY, attached=Attached(scores=FILES / "reviews.csv", funds=FILES / "funds.csv")
+    )
     with (FILES / "applicants.csv").open(encoding="utf-8") as file:
         people = [row for row in csv.DictReader(file) if row["Status"] == "Submitted"]
     incomes = [int(row["Family income"][1:].replace(",", "")) for row in people if row["Family income"]]
@@ -291,7 +294,9 @@ def test_the_committees_own_words_are_asked_about(begin, tmp_path):
 
 def test_awards_without_a_row_stop_the_round(begin):
     policy = policy_of(begin("Fund|Amount\nOak|500\nElm|400", answers=USUAL | {"Who decides?": "committee"}))
-    found = check_file(APPLICANTS, policy, funds=sheet("Fund|Amount\nOak|500"), awards=sheet("ID|Fund\n"))
+    found = check_file(
+        APPLICANTS, policy, attached=Attached(funds=sheet("Fund|Amount\nOak|500"), awards=sheet("ID|Fund\n"))
+    )
     assert [problem.code for problem in found.problems] == ["no_choices"]
 
 

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from scholarship_audit.cli.main import app
 from scholarship_audit.errors import InputError
+from scholarship_audit.intake.read import Attached
 from scholarship_audit.policy.load import load_policy, parse_policy
 from scholarship_audit.report.sentences.preview_words import outlook
 from scholarship_audit.setup.answers import answer, shown
@@ -169,7 +170,7 @@ def test_a_total_that_is_counted_with_its_marks_is_pointed_out(begin, tmp_path):
     setup = reply(begin(scores=REVIEWS), USUAL | {"Total": f"part:{SCORE}", "Weight of “Total”": "1"})
     warning = "“Total” looks like a total of other marks, which then count twice."
     assert look_before_running(setup, tmp_path, WORDS)[0].notes(WORDS) == [[warning]]
-    assert check_file(APPLICANTS, policy_of(setup), scores=REVIEWS).notes == (warning,)
+    assert check_file(APPLICANTS, policy_of(setup), attached=Attached(scores=REVIEWS)).notes == (warning,)
 
 
 def test_statuses_words_zeros_and_short_files_are_settled_by_answers(begin, tmp_path):
@@ -378,7 +379,7 @@ def test_the_digest_follows_the_reviews_and_not_their_order():
     swapped = REVIEWS.copy()
     swapped.loc[[0, 1], "Reviewer"] = swapped.loc[[1, 0], "Reviewer"].to_numpy()
     files = (REVIEWS, REVIEWS[::-1].assign(Reviewer=REVIEWS["Reviewer"].str.upper()), swapped)
-    first, shuffled, other = (check_file(APPLICANTS, policy, scores=one).digest for one in files)
+    first, shuffled, other = (check_file(APPLICANTS, policy, attached=Attached(scores=one)).digest for one in files)
     assert first == shuffled != other
 
 
@@ -399,9 +400,9 @@ def test_check_reads_the_applicants_once_with_a_history(monkeypatch):
     monkeypatch.setattr(check, "examine", lambda *given: kinds.append(given[2]) or examine(*given))
     history = APPLICANTS.assign(Decision=["Yes", "No"] * 100)
     policy = parse_policy(POLICY.read_text().replace('id = "Application"', 'id = "Application"\ndecision = "Decision"'))
-    found = check_file(APPLICANTS, policy, history=history, scores=REVIEWS, history_scores=REVIEWS)
+    found = check_file(APPLICANTS, policy, history=history, attached=Attached(scores=REVIEWS, history_scores=REVIEWS))
     assert (found.problems, kinds) == ((), ["applicants", "history"])
-    assert check_file(history, policy, scores=REVIEWS).scores.criteria[0].reviews == 606
+    assert check_file(history, policy, attached=Attached(scores=REVIEWS)).scores.criteria[0].reviews == 606
 
 
 def test_init_from_past_decisions_keeps_the_historys_sheets(tmp_path):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import scholarship_audit
+from scholarship_audit.intake.read import Attached
 from scholarship_audit.simulate.samples import sample_files
 from scholarship_audit.workflows.check import check_file
 
@@ -35,7 +36,7 @@ def test_the_files_are_the_generators_and_have_no_problem(name, content):
     if Path(name).stem in ("reviews", "conflicts", "funds"):
         return
     attached = {"fellowship": REVIEWED, "community": COMMUNITY}.get(Path(name).parent.name, {})
-    found = check_file(SAMPLES / name, ROOT / "policies" / f"{Path(name).parent}.toml", **attached)
+    found = check_file(SAMPLES / name, ROOT / "policies" / f"{Path(name).parent}.toml", attached=Attached(**attached))
     assert (found.problems, found.to_decide, found.kind) == ((), (), Path(name).stem)
 
 
