@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PANGO := from scholarship_audit.report.documents.pdf import engine; engine()
 
-.PHONY: demo test lint pango
+.PHONY: demo test lint pictures pango
 
 demo: .venv/installed pango
 	$(BIN)/scholarship-audit demo --home demo
@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+pictures: .venv/installed-dev pango
+	$(BIN)/python docs/pictures.py
 
 pango: .venv/installed
 	@$(BIN)/python -c "$(PANGO)" >/dev/null 2>&1 \
