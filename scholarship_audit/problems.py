@@ -28,9 +28,9 @@ Code = Literal[
     "conflicts_not_past", "group_not_in_scores",
     # Many funds
     "answer_misspelt", "answer_unclear", "award_twice", "choice_out_of_play", "choices_needed", "choices_unused",
-    "condition_misspelt", "condition_or_anyone", "condition_unmatched", "conditions_clash", "fund_amount",
-    "fund_awards", "fund_overdrawn", "fund_twice", "fund_unnamed", "funds_needed", "funds_per_year", "funds_unused",
-    "limit_off_scale", "no_choices", "no_funds", "not_a_count",
+    "condition_misspelt", "condition_or_anyone", "condition_unmatched", "conditions_clash", "decision_unnamed",
+    "fund_amount", "fund_awards", "fund_overdrawn", "fund_twice", "fund_unnamed", "funds_needed", "funds_per_year",
+    "funds_unused", "limit_off_scale", "no_choices", "no_funds", "not_a_count",
     "limit_on_text", "limit_unclear", "not_a_sum", "rule_needed", "unknown_fund", "unknown_rule",
     "funds_need_weights", "review_many_funds", "stress_many_funds", "what_if_many_funds",
     # The policy

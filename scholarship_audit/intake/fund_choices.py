@@ -7,13 +7,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from scholarship_audit.errors import refusal
+from scholarship_audit.intake.attached import named_frame
 from scholarship_audit.intake.columns import UNKNOWN, Columns
 from scholarship_audit.intake.fund_sheet import read_sums
 from scholarship_audit.intake.score_sheet import files_of, flag_strangers
 from scholarship_audit.intake.standing import ACTIVE, Decisions
 from scholarship_audit.policy.funds import FundTerms
 from scholarship_audit.policy.model import Funds, Policy
+from scholarship_audit.policy.names import level_key
 from scholarship_audit.tables.numbers import NO, YES
+from scholarship_audit.tables.table import Table, TableSource, read_table
 
 # Read even where the policy names none, so that a refusal cannot be taken for an award.
 DECISION_HEADINGS = ("decision", "status", "result", "outcome", "statut", "résultat")
@@ -35,6 +39,25 @@ def _key_headings(policy: Policy, settings: Funds) -> list[str]:
 def needed_headings(policy: Policy, settings: Funds) -> list[str]:
     """Those, and any other that the policy names for this file."""
     return [*_key_headings(policy, settings), *filter(None, [settings.chosen.amount, settings.chosen.decision])]
+
+
+def open_choices(awards: TableSource, policy: Policy, settings: Funds) -> Table:
+    """Without a column of decisions every row is an award, so no refusal may stand in a column that is not read."""
+    needed = needed_headings(policy, settings)
+    deciding = _decision_headings(policy, settings)
+    wanted = [*needed, *deciding, *filter(None, [settings.amount])]
+    table = named_frame(read_table(awards, wanted, None, needed, policy.headings), "awards")
+    if all(table.column(heading) is None for heading in deciding):
+        whole = read_table(awards, sheet=table.sheet)
+        no_award = set(map(level_key, (*_ALTERNATE, *_REFUSED)))
+        for place, cells in whole.columns.items():
+            if found := [text for text in cells.texts if level_key(text) in no_award]:
+                raise refusal("decision_unnamed", file=table.file, column=whole.header[place], value=found[0])
+    return table
+
+
+def _decision_headings(policy: Policy, settings: Funds) -> list[str]:
+    return [*filter(None, [settings.chosen.decision, policy.applicants.decision]), *DECISION_HEADINGS]
 
 
 def read_choices(
@@ -86,7 +109,7 @@ def money_given(choices: pd.DataFrame, files: int) -> NDArray[np.float64]:
 def _statuses(columns: Columns, policy: Policy, settings: Funds) -> NDArray[np.object_]:
     """Without a column for it, every row is an award."""
     who = policy.applicants
-    heading = next(filter(columns.has, (settings.chosen.decision, who.decision, *DECISION_HEADINGS)), None)
+    heading = next(filter(columns.has, _decision_headings(policy, settings)), None)
     if heading is None:
         return np.full(len(columns.table), "awarded", dtype=object)
     found = columns.meanings(heading, [who.awarded, who.alternate, (*who.refused, *who.withdrawn), *USUAL_DECISIONS])

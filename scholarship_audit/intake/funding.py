@@ -8,7 +8,7 @@ import pandas as pd
 from scholarship_audit.errors import refusal
 from scholarship_audit.intake.attached import AttachedTables, missing_columns, named_frame
 from scholarship_audit.intake.columns import Columns
-from scholarship_audit.intake.fund_choices import DECISION_HEADINGS, needed_headings, read_choices
+from scholarship_audit.intake.fund_choices import needed_headings, open_choices, read_choices
 from scholarship_audit.intake.fund_corrections import as_meant
 from scholarship_audit.intake.fund_sheet import read_funds
 from scholarship_audit.policy.funds import FundTerms
@@ -39,9 +39,7 @@ def open_fund_files(funds: TableSource | None, awards: TableSource | None, polic
         table = read_table(funds, settings.headings, settings.sheet, other_names=policy.headings)
         files = replace(files, funds=as_meant(named_frame(table, "funds"), settings))
     if awards is not None:
-        needed = needed_headings(policy, settings)
-        wanted = [*needed, *DECISION_HEADINGS, *filter(None, [settings.amount, policy.applicants.decision])]
-        files = replace(files, choices=named_frame(read_table(awards, wanted, None, needed, policy.headings), "awards"))
+        files = replace(files, choices=open_choices(awards, policy, settings))
     return files
 
 

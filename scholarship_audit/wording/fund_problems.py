@@ -51,6 +51,10 @@ MESSAGES: dict[Code, str] = {
     "rule_needed": message("This fund names no rule, and the policy has no general one. Give it {choices:or}."),
     "unknown_fund": message("No fund in the funds sheet is named “{value}”. Correct the name."),
     "award_twice": message("Row {first} has the same applicant and fund. Delete one of the two."),
+    "decision_unnamed": message(
+        "This column is not read, so every row would count as an award. If it holds the committee’s decisions, head "
+        "it “Decision”. If not, delete it."
+    ),
     "choice_out_of_play": message(
         "The committee gives this applicant a fund, but they withdrew, are ineligible or stopped at a stage. Correct "
         "their row, or the committee’s awards."

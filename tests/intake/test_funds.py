@@ -242,6 +242,11 @@ def test_a_committees_awards():
     assert stops(read, funds, rules(), PEOPLE, awards) == ["choices_unused"]
 
 
+def test_a_refusal_in_a_column_that_is_not_read_stops_the_round():
+    awards = pd.DataFrame({"id": ["A", "B"], "Fund": "One", "Verdict": ["Not selected", "Selected"]})
+    assert stops(read, sheet(), rules(top='decided_by = "committee"'), PEOPLE, awards) == ["decision_unnamed"]
+
+
 @pytest.mark.parametrize("heading", ["Decision", "Outcome", "Résultat"])
 def test_a_refusal_is_no_award_though_the_policy_names_no_column_for_it(heading):
     awards = pd.DataFrame({"id": ["A", "B"], "Fund": "One", heading: ["Not selected", "Selected"]})
