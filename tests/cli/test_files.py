@@ -121,10 +121,8 @@ def test_init_never_overwrites(tmp_path):
 
 def test_the_command_that_init_suggests_names_the_file_as_it_is(tmp_path):
     shutil.copy(tmp_path / "fr.xlsx", tmp_path / "l'export 2027.xlsx")
-    assert (
-        """check "l'export 2027.xlsx" --policy new.toml"""
-        in call("init", "l'export 2027.xlsx", "--out", "new.toml").stdout
-    )
+    done = call("init", "l'export 2027.xlsx", "--out", "new.toml")
+    assert """check "l'export 2027.xlsx" --policy new.toml""" in done.stdout
 
 
 ON = ("continuer", "")

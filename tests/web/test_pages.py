@@ -4,7 +4,6 @@ import json
 import zipfile
 
 import openpyxl
-import pypdf
 import pytest
 
 from scholarship_audit import clock
@@ -27,11 +26,10 @@ def status(visit, applicant):
     return explain(applicant, home=visit.server.desk.home).status
 
 
-def pdf_text(visit):
-    assert visit.response.mimetype == "application/pdf"
-    return " ".join(
-        " ".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(visit.response.data)).pages).split()
-    )
+@pytest.fixture
+def downloaded(pdf_text):
+    """The text of the PDF that a visit has just been given."""
+    return lambda visit: pdf_text(visit.response.data)
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -93,10 +91,10 @@ def test_the_picture_lays_the_points_end_to_end(desk, tmp_path):
     assert f"{(found.cutoff - found.score).normalize()} short of the cut-off" in visit.text
 
 
-def test_an_applicants_letters_and_data_are_downloads(desk):
+def test_an_applicants_letters_and_data_are_downloads(desk, downloaded):
     visit = desk("bursary").look_up("00042")
-    assert "Candidat 0042" in pdf_text(visit.press("letter"))
-    assert "Candidat 0042" in pdf_text(visit.press("notice"))
+    assert "Candidat 0042" in downloaded(visit.press("letter"))
+    assert "Candidat 0042" in downloaded(visit.press("notice"))
     assert json.loads(visit.press("export").response.data)["applications"][0]["held"]["id"] == "00042"
     archive = zipfile.ZipFile(io.BytesIO(visit.open("rounds/2026/notices").press("fetch").response.data))
     assert archive.namelist() == ["00042.pdf", "mail-merge.xlsx"]
@@ -170,10 +168,10 @@ def test_a_second_round_brings_trends_and_a_choice_of_applicant(desk):
     assert visit.look_up("00042").page.h1.text.startswith("Candidat 0042")
 
 
-def test_an_attestation_can_be_made_and_withdrawn(desk):
+def test_an_attestation_can_be_made_and_withdrawn(desk, downloaded):
     visit = desk("bursary").open("compliance").press("attest", {"note": "Filed in the minutes", "by": "Officer"})
     assert "“Filed in the minutes”" in visit.text
-    assert "Filed in the minutes" in pdf_text(visit.follow("Compliance report (PDF)"))
+    assert "Filed in the minutes" in downloaded(visit.follow("Compliance report (PDF)"))
     assert "Filed in the minutes" not in visit.press("withdraw").text
 
 
@@ -185,7 +183,7 @@ def test_the_record_is_verified_mended_and_backed_up(desk):
     assert visit.press("backup").response.data.startswith(b"SQLite format 3")
 
 
-def test_after_a_purge_nobody_can_be_found_and_the_totals_remain(desk, monkeypatch):
+def test_after_a_purge_nobody_can_be_found_and_the_totals_remain(desk, downloaded, monkeypatch):
     visit, sealed = desk("bursary"), clock.now()
     address = visit.look_up("00042").path
     assert not visit.open("record").page.find("button", value="purge")
@@ -199,4 +197,4 @@ def test_after_a_purge_nobody_can_be_found_and_the_totals_remain(desk, monkeypat
     for path in ("", "appeals", "monitoring", "compliance", "rounds/2026/findings", "rounds/2026/"):
         assert visit.open(path).response.status_code == 200
     assert "awards.xlsx" not in [link["href"].rpartition("/")[2] for link in visit.page.select(".files a")]
-    assert "2026" in pdf_text(visit.follow("Certificate of destruction"))
+    assert "2026" in downloaded(visit.follow("Certificate of destruction"))
