@@ -61,11 +61,15 @@ class Labels:
     def who(self, column: str, group: str) -> str:
         """A group's name, with its column's where the name alone ("Yes", "1") would not tell."""
         name = self.group(column, group)
-        if len(self.policy.groups) == 1 and len(name) > 3:
-            return name
-        if fold(name).replace("-", " ") == fold(self.column(column)).replace("-", " "):
+        if len(name) > 3 and (len(self.policy.groups) == 1 or self._is_named_after_a_group(column)):
             return name
         return self.words.say("{column}: {group}", column=self.column(column), group=name)
+
+    def _is_named_after_a_group(self, column: str) -> bool:
+        """As "First generation" is, whose name would only be said twice."""
+        declared = self.policy.groups[column].labels if column in self.policy.groups else ()
+        names = {fold(self.group(column, group)).replace("-", " ") for group in declared}
+        return fold(self.column(column)).replace("-", " ") in names
 
     def money(self, amount: float | Decimal | str | None) -> str:
         return self.words.money(amount, self.policy.budget.currency)

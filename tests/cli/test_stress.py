@@ -74,7 +74,7 @@ def test_a_programmes_own_history_as_json(tmp_path, monkeypatch):
     text = summary_of(results)
     assert "the audit could miss it even at" in text
     assert "This test could not be run. It needs at least 20 applicants" in text
-    assert "Do not read “No gap shown” as “no bias”" in text
+    assert "Do not read “Cannot tell” as “no bias”" in text
 
 
 def test_bad_news_is_told(bundled):

@@ -145,7 +145,6 @@ def _basis(results: Document, readings: Sequence[Reading], labels: Labels) -> It
             "The verdicts are on {rows:count} past decisions, and not on this round, which a rule decides.",
             rows=audit.rows,
         )
-        yield say("That rule gives no points for any group, though groups can still win at different rates under it.")
     else:
         yield say(
             "The audit is of {rows:count} past decisions, of which {awarded:count} were awards.",
@@ -165,8 +164,12 @@ def _basis(results: Document, readings: Sequence[Reading], labels: Labels) -> It
                 "“Similar” means having the same {columns:list}: no measure of merit was compared.", columns=columns
             )
         yield say("The tables give plain counts, which do not allow for that.")
+    if any(column in labels.policy.groups for gap in readings[0].adjusted for column in gap.held):
+        yield say("Each comparison below also allows for the applicants’ other groups.")
     if OPEN_FUNDS in held:
         yield say("The comparison allows for which funds were open to each applicant.")
+    if results.allocation and not results.provisional:
+        yield say("This round’s rule gives no points for any group, though groups can still win at different rates.")
 
 
 def _column(column: str, situation: Situation, periods: Sequence[Sequence[Counts]], room: Room) -> GroupColumn:

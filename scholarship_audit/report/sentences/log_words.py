@@ -40,7 +40,7 @@ from scholarship_audit.wording.words import Words, message
 
 _PLAIN: dict[type, str] = {
     Drafted: message("Round run as a draft"),
-    Filed: message("Files added to the record"),
+    Filed: message("Report or lists filed in the record"),
     Sealed: message("Round sealed"),
     Purged: message("Personal data destroyed"),
     AppealRead: message("Restricted grounds read"),

@@ -194,7 +194,7 @@ def hanging(luck: Luck, scored: Scored) -> Iterator[str]:
     if scored.labels.policy.funds:
         yield scored.say(
             "Had other readers been drawn, the number of winners left without any fund would average {hang:1} out of "
-            "{awards:count}, and lie between {low:count} and {high:count} in 19 draws out of 20. Those who would only "
+            "{awards:count}. It would very probably be from {low:count} to {high:count}. Those who would only "
             "get another fund or amount are not counted.",
             **vars(luck),
         )
@@ -203,7 +203,7 @@ def hanging(luck: Luck, scored: Scored) -> Iterator[str]:
     else:
         yield scored.say(
             "Had other readers been drawn, the number of awards going to someone else would average {hang:1} out of "
-            "{awards:count}, and lie between {low:count} and {high:count} in 19 draws out of 20.",
+            "{awards:count}. It would very probably be from {low:count} to {high:count}.",
             **vars(luck),
         )
     if luck.hang - luck.with_one_more >= NEGLIGIBLE:

@@ -13,7 +13,7 @@ from scholarship_audit.results.stress import Loop, NotRun, Relabelling, Sensitiv
 from scholarship_audit.stats.arrays import ALPHA
 from scholarship_audit.wording.words import message
 
-VERDICTS = {"gap": message("Gap shown"), "none": message("No material gap"), "inconclusive": message("No gap shown")}
+VERDICTS = {"gap": message("Gap shown"), "none": message("No material gap"), "inconclusive": message("Cannot tell")}
 # Misrecording matters where it changes the verdict, or the size of a gap that is shown, by more than this share.
 _MATTERS = 0.2
 _SMALL_GROUP = 30
@@ -266,7 +266,7 @@ class StressText:
             yield self.say("Treat a gap that is only just shown with caution: false alarms were too frequent here.")
         if gap.verdict == "inconclusive":
             yield self.say(
-                "Do not read “No gap shown” as “no bias”. More rounds audited together can show a smaller gap."
+                "Do not read “Cannot tell” as “no bias”. More rounds audited together can show a smaller gap."
             )
         if self.furthest is not None:
             kept, trials = self.verdicts_kept

@@ -240,7 +240,9 @@ def _steps(
     if not sealed and allocation.rule.origin == "learned":
         yield words.say("Adopt the proposed weights, or set others in the policy.")
     if not sealed and not labels.policy.contact.can_be_reached:
-        yield words.say("Check the programme’s name in the policy, and add a contact: letters to applicants use both.")
+        yield words.say(
+            "Give an e-mail, a telephone number or an address in the policy, so that applicants know where to appeal."
+        )
     if current and sealed:
         yield from _after_the_seal(current, labels)
     elif labels.policy.funds or (current.review if current else results.review):
