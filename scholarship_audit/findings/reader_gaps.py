@@ -73,8 +73,8 @@ def _measured(
     read = cohort.active & (counts > 0)
     if not read.any() or cohort.groups.columns.empty:
         return
-    # The shift in scores that would change an award rate of a half by the policy's margin.
-    margin = policy.fairness.margin * math.sqrt(2 * math.pi) * float(scores[read].std())
+    # The shift in scores that would change an award rate of a half by the policy's margin, which is a share of it.
+    margin = 0.5 * policy.fairness.margin * math.sqrt(2 * math.pi) * float(scores[read].std())
     panels = np.zeros(len(cohort), dtype=np.intp)
     weights = np.ones(len(cohort))
     if fit := reviews.fit:

@@ -4,6 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
+from typing import Literal
+
+import pandas as pd
 
 from scholarship_audit.award.allocate import Awards, allocate
 from scholarship_audit.award.fund import TERMS, Fund
@@ -35,6 +38,7 @@ from scholarship_audit.workflows.decide import require_competition, rule_for
 
 # At each end of the list of winners, and after it.
 _SHOWN = 3
+_MOST_POOLS = 10
 # To learn from a longer history takes too long for a look before the run.
 _MOST_PAST_ROWS = 20_000
 
@@ -83,9 +87,11 @@ def preview_round(
     if awards.funded:
         # No one ranking says who wins, so there are no first and last winners to show.
         return replace(preview, funds=_funds_ahead(awards.funded, applicants, policy))
+    preview = replace(preview, first=_people(awards, winners[:_SHOWN]))
+    if policy.budget.pool:
+        return replace(preview, final=_one_a_pool(awards, winners, "last"), next=_one_a_pool(awards, others, "first"))
     return replace(
         preview,
-        first=_people(awards, winners[:_SHOWN]),
         final=_people(awards, winners[_SHOWN:][-_SHOWN:]),
         next=_people(awards, others[:_SHOWN]),
     )
@@ -165,6 +171,12 @@ def _rule(history: Cohort | None, policy: Policy, past: Past) -> Rule | None:
 
     human, _ = guard_history(history, policy, past)
     return rule_for(policy, past, None if human is None else audit_history(human, policy, proxies=False).audit)
+
+
+def _one_a_pool(awards: Awards, rows: list[int], keep: Literal["first", "last"]) -> tuple[Example, ...]:
+    """Each pool has its own line, so scores can be compared only within one."""
+    pools = pd.Series(awards.competition.pools[rows], index=rows)
+    return _people(awards, pools.drop_duplicates(keep=keep).sort_values().index[:_MOST_POOLS].tolist())
 
 
 def _people(awards: Awards, rows: list[int]) -> tuple[Example, ...]:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import norm
 
 from benchmarks.readers import DESIGNS, errors
 from benchmarks.readers_calibration import coverage, luck
@@ -94,6 +95,12 @@ def test_numbered_columns_name_nobody_for_a_lean():
         settings = {"name": "Awards", "applicants": {"id": "id"}, "groups": {"group": {}}}
         policy = Policy.model_validate(settings | {"merit": {"mark": {"readers": headings}}})
         assert len(study_readers(*read_scores(table, None, None, policy)).results[0].leans) == leans
+
+
+def test_a_gap_in_scores_is_material_from_the_shift_that_costs_a_tenth_of_the_awards():
+    (scoring,) = Panel(World(files=4000), 0).study().results
+    spread = np.sqrt(scoring.sd_file**2 + scoring.sd_noise**2 * scoring.files / scoring.reviews)
+    assert norm.sf(scoring.gaps[0].margin / spread) == pytest.approx(0.45, abs=0.005)
 
 
 def test_gaps_are_shown_cleared_or_left_open():
