@@ -1,6 +1,6 @@
 """The feedback loop: each round's automatic awards join the history that the next round learns from."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
@@ -30,7 +30,7 @@ TREES = 30
 LOOPS: tuple[tuple[Decider, bool], ...] = (("rule", True), ("rule", False), ("forest", False))
 
 
-def feed_back(subject: Subject, done: Callable[[float], None] = lambda _: None) -> Feedback | NotRun:
+def feed_back(subject: Subject) -> Feedback | NotRun:
     """Every loop meets the same applicants, drawn with replacement from the history, and awards at its rate."""
     history, rule = subject.history, subject.rule
     if rule is None:
@@ -42,13 +42,10 @@ def feed_back(subject: Subject, done: Callable[[float], None] = lambda _: None) 
     places = int(np.clip(round(size * float(history.awarded.mean())), 1, size - 1))
     rounds = [_applicants(subject, number, size) for number in range(1, ROUNDS + 1)]
     unit = _unit(relearn(history, subject.policy))
-    loops = []
-    for at, (decider, guarded) in enumerate(LOOPS):
-        steps = []
-        for step in _loop(subject, rule, rounds, places, unit, decider, guarded):
-            steps.append(step)
-            done((at + step.round / ROUNDS) / len(LOOPS))
-        loops.append(Loop(decider, guarded, tuple(steps)))
+    loops = [
+        Loop(decider, guarded, tuple(_loop(subject, rule, rounds, places, unit, decider, guarded)))
+        for decider, guarded in LOOPS
+    ]
     by: Literal["name", "values"] = "name" if "round" in history.facts else "values"
     return Feedback(
         rounds=ROUNDS,

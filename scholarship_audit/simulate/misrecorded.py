@@ -1,7 +1,6 @@
 """Misrecorded groups: some of one group are recorded as its reference. Only totals leave this module."""
 
 import warnings
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -23,7 +22,7 @@ MOST_CLASSES = 6
 GROUP, REFERENCE = 0, 1
 
 
-def misrecord(subject: Subject, done: Callable[[float], None] = lambda _: None) -> Misrecorded | NotRun:
+def misrecord(subject: Subject) -> Misrecorded | NotRun:
     """The decisions and every other column stay as they are. With no such column, picks can only be random."""
     model, gap, policy = subject.model, subject.followed, subject.policy
     rows = model.rows
@@ -54,14 +53,13 @@ def misrecord(subject: Subject, done: Callable[[float], None] = lambda _: None) 
         gaps = []
         shares = []
         confusions = []
-        for repeat in range(repeats):
+        for _ in range(repeats):
             picked = pick(group, LEANS[kind] * distances, moved, rng)
             gaps.append(measure(_relabelled(rows, gap.column, picked, gap.reference), subject))
             recorded = np.where(picked, REFERENCE, truth)
             guesses = [classify(view, recorded) for view in views]
             shares.append([(guess[among] == GROUP).mean() for guess in guesses for among in (picked, reference)])
             confusions += [_confusion(recorded, guess, len(classes)) for guess in guesses[:1]]
-            done((at + (repeat + 1) / repeats) / len(kinds))
         estimates = [own.estimate for own in gaps if own and own.estimate is not None]
         mean = float(np.mean(estimates)) if estimates else None
         shift = None if mean is None or gap.estimate is None else mean - gap.estimate

@@ -1,14 +1,14 @@
 """Stress tests of the audit, on the bundled cohort or on a programme's own history."""
 
+from functools import partial
 from pathlib import Path
-
-from threadpoolctl import threadpool_limits
 
 from scholarship_audit import clock
 from scholarship_audit.errors import in_language, refusal
 from scholarship_audit.intake.read import Attached, HistorySource, read_history
 from scholarship_audit.monitoring.guard import by_people
 from scholarship_audit.monitoring.past import Past
+from scholarship_audit.parallel import workers
 from scholarship_audit.policy.load import PolicySource, load_policy
 from scholarship_audit.policy.reviews import without_reader_names
 from scholarship_audit.progress import STEPS, Progress, silent, stage
@@ -55,13 +55,17 @@ def stress(
         raise refusal("stress_needs_both")
     settings = load_policy(policy)
     settings = settings.model_copy(update={"language": language}) if language else settings
-    with in_language(settings.language), threadpool_limits(1):
+    with in_language(settings.language), workers() as pool:
         if settings.funds:
             raise refusal("stress_many_funds")
         progress(message("Reading the files"), 0, STEPS)
         read = read_history(history, settings, Attached(history_scores=scores, history_conflicts=conflicts))
         human, guard = by_people(read, settings, past)
         subject = prepare(human, settings, group)
+        feedback, misrecorded = pool.start([partial(feed_back, subject), partial(misrecord, subject)])
+        planted = plant_truth(subject, stage(progress, message("Planting known biases"), 3, 80))
+        progress(message("Feeding awards back into the history"), 80, STEPS)
+        pool.finish()
         document = StressDocument(
             date=clock.today().isoformat(),
             policy=without_reader_names(settings),
@@ -75,10 +79,10 @@ def stress(
             compared=len(subject.gaps),
             followed=subject.followed,
             guard=guard,
-            planted=plant_truth(subject, stage(progress, message("Planting known biases"), 3, 52)),
+            planted=planted,
             ceiling=noise_ceiling(subject),
-            misrecorded=misrecord(subject, stage(progress, message("Misrecording groups"), 55, 68)),
-            feedback=feed_back(subject, stage(progress, message("Feeding awards back into the history"), 68, 92)),
+            misrecorded=misrecorded.result(),
+            feedback=feedback.result(),
         )
     return as_stored(document)
 
