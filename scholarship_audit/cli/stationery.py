@@ -8,7 +8,7 @@ import typer
 
 from scholarship_audit.cli.consent import with_consent
 from scholarship_audit.cli.console import ACT, refusing, words_for
-from scholarship_audit.cli.options import DEFAULT_HOME, ByOption, HomeOption, LanguageOption, LastSealed, YesOption
+from scholarship_audit.cli.options import DEFAULT_HOME, ByOption, HomeOption, LanguageOption, LatestRound, YesOption
 from scholarship_audit.cli.printing import paragraph
 from scholarship_audit.errors import refusal
 
@@ -25,7 +25,7 @@ def stationery(
         Path | None, typer.Option(metavar="FILE", help="Write the present texts to a file to edit.")
     ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Go back to the plain letters.")] = False,
-    round_name: LastSealed = None,
+    round_name: LatestRound = None,
     home: HomeOption = DEFAULT_HOME,
     by: ByOption = None,
     language: LanguageOption = None,

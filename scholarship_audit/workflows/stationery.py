@@ -14,7 +14,7 @@ from scholarship_audit.casework.state import Appeal
 from scholarship_audit.casework.stationery import OCCASIONS, Occasion, Stationery, fields_in
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.policy.model import Policy
-from scholarship_audit.record.access import at_either, standings_in
+from scholarship_audit.record.access import at_round, standings_in
 from scholarship_audit.record.applicants import all_applicants
 from scholarship_audit.record.mentions import applicant_named
 from scholarship_audit.record.plans import enact
@@ -41,8 +41,8 @@ class RoundStationery:
 
 
 def stationery_of(*, home: Path, round_name: str | None = None) -> RoundStationery:
-    """Here and below, the round is by default the last that was sealed, or else the draft."""
-    with at_either(home, None, round_name) as (record, round_, _):
+    """Here and below, the round is by default the latest, even if it is a draft."""
+    with at_round(home, round_name) as (record, round_):
         return _present(record, round_)
 
 
@@ -55,7 +55,7 @@ def set_stationery(
     consent: Consent = GIVEN,
 ) -> Consequence:
     """Have a round's letters use this from now on. To record what was carried over, unchanged, is to confirm it."""
-    with at_either(home, None, round_name, write=not consent.preview) as (record, round_, _):
+    with at_round(home, round_name, write=not consent.preview) as (record, round_):
         present = _present(record, round_)
         stationery = _fit_for(record, round_, typed, present.stationery)
         if stationery == present.stationery and not present.carried_from:
@@ -69,7 +69,7 @@ def specimens(
     typed: TypedStationery | None = None, *, home: Path, round_name: str | None = None, language: str | None = None
 ) -> Report:
     """A letter to nobody for each occasion, with what was `typed` or else what is recorded. Nothing is recorded."""
-    with at_either(home, None, round_name) as (record, round_, _):
+    with at_round(home, round_name) as (record, round_):
         state = round_.state
         present = _present(record, round_).stationery
         stationery = _fit_for(record, round_, typed, present) if typed else present

@@ -236,7 +236,8 @@ def test_stationery_prepared_for_a_draft_outlasts_another_run_and_the_seal(home,
     draft(home, name="r2", budget=BUDGET)
     carried = stationery_of(home=home, round_name="r2")
     assert (carried.carried_from, carried.stationery.signature.picture) == ("r1", "")
-    set_stationery(office(picture=True, signer="The Dean"), home=home, round_name="r2")
+    set_stationery(office(picture=True, signer="The Dean"), home=home)
+    assert stationery_of(home=home, round_name="r1").stationery.signature.name == "The Registrar"
     finalize("r2", home=home, by="Chair", reason="For the test")
     own = stationery_of(home=home)
     assert (own.round, own.carried_from, own.stationery.signature.name) == ("r2", "", "The Dean")
