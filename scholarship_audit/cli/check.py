@@ -170,7 +170,7 @@ def _print_outlook(outlook: "Outlook", words: Words) -> None:
         print()
         head = (words.say("Fund"), words.say("Awards"), words.say("Conditions, as they were read"))
         print_table(
-            (*head, words.say("Eligible applicants"), words.say("Out on a blank")),
+            (*head, words.say("Eligible applicants"), words.say("Shut out by a blank")),
             [
                 (one.name, one.awards, one.terms, f"{one.eligible} {one.warning.upper()}", str(one.blank or ""))
                 for one in outlook.funds

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scholarship_audit.setup.changes import place_of
-from scholarship_audit.setup.form import LONGEST_HINT, Ask, Block, Card, ask, yes_or_no
+from scholarship_audit.setup.form import Ask, Block, Card, ask, shortened, yes_or_no
 from scholarship_audit.setup.fund_uses import fund_columns
 from scholarship_audit.setup.panels import suggested_panel
 from scholarship_audit.setup.roles import ColumnUse, entries, named_columns
@@ -66,7 +66,7 @@ def column_cards(setup: Setup, words: Words) -> Iterator[Card]:
 def _role(setup: Setup, entry: ColumnUse, words: Words) -> Ask:
     hints = []
     if entry.seen and entry.role not in ("id", "name", "email"):
-        hints.append(entry.seen.in_words(words)[:LONGEST_HINT])
+        hints.append(shortened(entry.seen.in_words(words)))
     sheets = [*setup.current, *setup.past]
     lacking = [] if entry.is_reviewed else setup.lacking(entry.name, sheets)
     if lacking and (len(lacking) == len(sheets) or entry.role in (*SECTIONS, "group", "unused")):

@@ -119,7 +119,7 @@ def _weighing(setup: Setup, merit: list[ColumnUse], words: Words) -> Ask:
     if setup.adopted:
         choices["learn"] = say("As in the rule that was last sealed")
     elif (setup.decided and "funds" not in setup.settings) or shown(setup, WEIGHING, words.language) == "learn":
-        choices["learn"] = say("Learn it from the past decisions, as a proposal")
+        choices["learn"] = say("Learned from the past decisions, as a proposal")
     follow = {
         "shares": [one for entry in merit for one in _share(setup, entry.name, words)],
         "weights": [one for entry in merit for one in _weight(setup, entry.name, words)],

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from scholarship_audit.policy.names import level_key
-from scholarship_audit.setup.form import LONGEST_HINT, Ask, Block, Card, ask, bounds
+from scholarship_audit.setup.form import Ask, Block, Card, ask, bounds, shortened
 from scholarship_audit.setup.fund_doubts import ANYONE, KNOWN, LEFT_OUT, MEANT, TYPED, Doubt, fund_doubts
 from scholarship_audit.setup.fund_uses import condition_use, fund_uses
 from scholarship_audit.setup.funds import GENERAL, askable, fund_names, headings_of, rule_names, texts_under
@@ -48,8 +48,7 @@ def fund_column_cards(setup: Setup, words: Words) -> Iterator[Card]:
 
 def _cells_in_words(sheet: SeenSheet, names: list[str], words: Words) -> str:
     texts = texts_under(sheet, names)
-    text = words.say("In the file: {values}", values=" · ".join(texts)) if texts else ""
-    return text if len(text) <= LONGEST_HINT else text[:LONGEST_HINT] + "…"
+    return shortened(words.say("In the file: {values}", values=" · ".join(texts))) if texts else ""
 
 
 def rule_cards(setup: Setup, words: Words) -> Iterator[Card]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from scholarship_audit.policy.names import level_key
-from scholarship_audit.setup.form import LONGEST_HINT, Ask, Block, Card, ask
+from scholarship_audit.setup.form import Ask, Block, Card, ask, shortened
 from scholarship_audit.setup.scores import OWN, PART, columns_of, guessed_columns, status_of, statuses
 from scholarship_audit.setup.seen import FEW_LEVELS
 from scholarship_audit.setup.settings import Settings, criteria_with, get
@@ -34,7 +34,7 @@ def score_column_cards(setup: Setup, words: Words) -> Iterator[Card]:
     asks = []
     for name in columns_of(setup):
         seen = sheet.under(*setup.names(name))
-        hint = seen.in_words(words)[:LONGEST_HINT] if seen else ""
+        hint = shortened(seen.in_words(words)) if seen else ""
         if seen and seen.name in guess.totals:
             hint = say("This looks like a total of other marks. Count it or them, not both.")
         asks.append(ask("use", (name,), name, hint, choices=choices, required=True, look="row"))

@@ -7,7 +7,11 @@ from typing import Any, Literal
 from scholarship_audit.setup.state import Question
 from scholarship_audit.wording.words import Words
 
-LONGEST_HINT = 110
+_LONGEST_HINT = 110
+
+
+def shortened(hint: str) -> str:
+    return hint if len(hint) <= _LONGEST_HINT else hint[:_LONGEST_HINT].rstrip("…") + "…"
 
 
 @dataclass(frozen=True)

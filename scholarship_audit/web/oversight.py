@@ -7,7 +7,7 @@ from scholarship_audit import clock
 from scholarship_audit.errors import refusal
 from scholarship_audit.report.documents.trends import trends
 from scholarship_audit.report.sentences import duty_words, record_words
-from scholarship_audit.report.sentences.monitoring import MonitoringChapter, topics
+from scholarship_audit.report.sentences.monitoring import MonitoringChapter, with_topics
 from scholarship_audit.results.verification import Verification
 from scholarship_audit.web.desk import desk
 from scholarship_audit.web.pages import BOTH, again, attempted, download, last_signer, page, signer, typed, words
@@ -31,7 +31,7 @@ def monitoring() -> Response:
     labels = overview.labels
     return page(
         "monitoring",
-        rounds=[(one, {topic.check: topic for topic in topics(one.checks, labels)}) for one in rounds],
+        rounds=with_topics(rounds, labels),
         govern=MonitoringChapter.of(rounds[-1], labels),
         trends=list(trends(rounds, labels)) if len(rounds) > 1 else [],
     )

@@ -84,6 +84,7 @@ def questions(step: str) -> Response:
             return go(url_for(".files"))
         # An answer about the files may raise another question, and everything else depends on it.
         if step == "reading" and _reading_is_open(answered):
+            caution(Problem("unanswered"), words().language)
             return again()
         if (step, to) == ("criteria", "budget") and cards_of(answered, "funds", words()):
             to = "funds"

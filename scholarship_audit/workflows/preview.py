@@ -87,13 +87,15 @@ def preview_round(
     if awards.funded:
         # No one ranking says who wins, so there are no first and last winners to show.
         return replace(preview, funds=_funds_ahead(awards.funded, applicants, policy))
-    preview = replace(preview, first=_people(awards, winners[:_SHOWN]))
-    if policy.budget.pool:
-        return replace(preview, final=_one_a_pool(awards, winners, "last"), next=_one_a_pool(awards, others, "first"))
+    later = winners[_SHOWN:]
+    has_pools = policy.budget.pool is not None
+    final = _one_a_pool(awards, later, "last") if has_pools and len(later) > _SHOWN else later[-_SHOWN:]
+    following = _one_a_pool(awards, others, "first") if has_pools else others[:_SHOWN]
     return replace(
         preview,
-        final=_people(awards, winners[_SHOWN:][-_SHOWN:]),
-        next=_people(awards, others[:_SHOWN]),
+        first=_people(awards, winners[:_SHOWN]),
+        final=_people(awards, final),
+        next=_people(awards, following),
     )
 
 
@@ -173,10 +175,10 @@ def _rule(history: Cohort | None, policy: Policy, past: Past) -> Rule | None:
     return rule_for(policy, past, None if human is None else audit_history(human, policy, proxies=False).audit)
 
 
-def _one_a_pool(awards: Awards, rows: list[int], keep: Literal["first", "last"]) -> tuple[Example, ...]:
+def _one_a_pool(awards: Awards, rows: list[int], keep: Literal["first", "last"]) -> list[int]:
     """Each pool has its own line, so scores can be compared only within one."""
     pools = pd.Series(awards.competition.pools[rows], index=rows)
-    return _people(awards, pools.drop_duplicates(keep=keep).sort_values().index[:_MOST_POOLS].tolist())
+    return pools.drop_duplicates(keep=keep).sort_values().index[:_MOST_POOLS].tolist()
 
 
 def _people(awards: Awards, rows: list[int]) -> tuple[Example, ...]:

@@ -8,6 +8,7 @@ import pytest
 
 from scholarship_audit.policy.labels import labels_of
 from scholarship_audit.report.sentences.check_figures import Figures, budget_figures, figures
+from scholarship_audit.report.sentences.monitoring import topics
 from scholarship_audit.results.checks import Check
 from tests.monitoring.rounds import decide, people, policy_with, typed
 
@@ -44,7 +45,15 @@ def test_a_value_reads_as_outside_its_range_exactly_when_the_check_is_crossed(se
     for check in checks:
         shown = figures(check, labels_of(POLICY))
         assert is_inside(shown) != check.crossed, (check, shown)
-        assert all((unit in shown.value) == (unit in shown.accepted) for unit in ("%", "points", "times"))
+        assert all((unit in shown.value) == (unit in shown.accepted) for unit in ("%", "point", "times"))
+
+
+@pytest.mark.parametrize(("groups", "is_shared"), [(["town"], False), (["town", "coast"], True)])
+def test_a_drift_that_groups_share_is_not_told_of_one_alone(groups, is_shared):
+    drift = {"column": "place", "measure": "mean", "subject": "mark", "now": 74, "against": 70, "value": 0.5}
+    labels = labels_of(POLICY)
+    (topic,) = topics([Check("input_drift", "act", group=group, **drift) for group in groups], labels)
+    assert ("outside this group too" in " ".join(topic.lead(labels))) == is_shared
 
 
 def test_drift_is_given_in_the_columns_own_unit():

@@ -31,7 +31,7 @@ def test_from_an_upload_to_a_sealed_round_to_an_upheld_appeal(opened, tmp_path):
     for field in page.get_by_label("Is it a fact from the record").all():
         keys.reach(field)
         page.keyboard.type("A fact")
-    keys.tick("Learn it from the past decisions")
+    keys.tick("Learned from the past decisions")
     accessible(page)
     keys.go("Continue")
     keys.type("Name of the programme", "Excellence awards")

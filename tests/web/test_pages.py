@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from scholarship_audit import clock
+from scholarship_audit.intake.read import Attached
 from scholarship_audit.policy.load import load_policy, parse_policy
 from scholarship_audit.setup.policy_text import policy_text
 from scholarship_audit.setup.settings import settings_of
@@ -166,6 +167,18 @@ def test_a_second_round_brings_trends_and_a_choice_of_applicant(desk):
     assert "will be those of the draft" in visit.open("").follow("Été (2)").follow("Change it and run again").text
     assert "is destroyed" in visit.open("record").press("purge", {"name": "Été (2)", "by": "Officer"}).text
     assert visit.look_up("00042").page.h1.text.startswith("Candidat 0042")
+
+
+def test_monitoring_shows_a_check_that_an_earlier_round_did_not_have(desk):
+    visit, files = desk("bursary"), SAMPLES / "community"
+    attached = Attached(scores=files / "reviews.csv", funds=files / "funds.csv")
+    policy = ROOT / "policies" / "community.toml"
+    run_round(
+        files / "applicants.csv", attached=attached, policy=policy, round_name="2027", home=visit.server.desk.home
+    )
+    rows = [[cell.text.strip() for cell in row.select("td")] for row in visit.open("monitoring").page.select("tr")]
+    assert ["Unspent money", "Not measured", "Watch 3%"] in rows
+    assert ["Budget", "OK", "OK"] in rows
 
 
 def test_an_attestation_can_be_made_and_withdrawn(desk, downloaded):

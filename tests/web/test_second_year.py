@@ -151,6 +151,7 @@ def test_likely_sheets_are_asked_about_and_read_together(second_year, tmp_path):
     desk, autumn, winter = second_year, applicants(2), applicants(3, 32)
     desk.upload(saved(tmp_path / "all.xlsx", Old=applicants(1), Autumn=autumn, Winter=winter)).press("Continue")
     expect(desk.main).to_contain_text("Which sheets?")
+    expect(desk.press("Continue").main).to_contain_text("This question is still open.")
     accessible(desk.page)
     desk.give({"Old: 40 rows": True}).press("Check and run")
     expect(desk.main).to_contain_text("holds the applicants of round 2026, which is already sealed")

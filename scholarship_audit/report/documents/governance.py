@@ -46,7 +46,7 @@ def prepare(language: str) -> None:
         pages.get_template(name)
     pages.get_template("governance.html")
     pages.get_template("brief.html")
-    pdf.write(pdf.lay_out("<p>.<b>."))
+    pdf.write(pdf.lay_out(f"<html lang={language}><p>.<b>."))
 
 
 def render_report(document: Document, language: str | None = None, *, current: CurrentRound | None = None) -> bytes:

@@ -9,7 +9,7 @@ from scholarship_audit.report.charts.canvas import Chart
 from scholarship_audit.report.charts.shapes import MOST_SERIES, Series, lines_chart
 from scholarship_audit.report.documents import pdf
 from scholarship_audit.report.sentences import check_words
-from scholarship_audit.report.sentences.monitoring import MonitoringChapter, topics
+from scholarship_audit.report.sentences.monitoring import MonitoringChapter, with_topics
 from scholarship_audit.results.allocation import GroupAwards
 from scholarship_audit.results.current import MonitoredRound
 from scholarship_audit.stats.arrays import Z95
@@ -30,8 +30,7 @@ class Trend:
 
 def render_trends(rounds: Sequence[MonitoredRound], labels: Labels, today: str) -> bytes:
     """Make the PDF. The rounds are oldest first."""
-    statuses = [{topic.check: topic for topic in topics(one.checks, labels)} for one in rounds]
-    columns = list(zip(rounds, statuses, strict=True))
+    columns = with_topics(rounds, labels)
     return pdf.render(
         "monitor.html",
         labels,

@@ -38,7 +38,7 @@ def verdict(review: Review, labels: Labels) -> Iterator[str]:
     if check.status == "act":
         yield say("That is poor, and too low for chance to explain.")
     elif check.excuse == "pools":
-        yield say("That falls short, but readers are not shown the pools, which would explain it.")
+        yield say("That falls short. Readers are not shown the pools, which may explain some or all of it.")
     elif check.crossed:
         yield say("That falls short, though with so few files it could be chance.")
     elif check.status == "too_few" or review.agreement.low < (check.threshold or 0):

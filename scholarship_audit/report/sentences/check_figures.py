@@ -11,6 +11,7 @@ from scholarship_audit.results.checks import Check
 from scholarship_audit.wording.words import UNDEFINED, Words, message
 
 _MOST_DECIMALS = 6
+_POINT = message("{value} point")
 _POINTS = message("{value} points")
 _TIMES = message("{value} times")
 
@@ -78,8 +79,10 @@ def figures(check: Check, labels: Labels) -> Figures:
         check.crossed and decimals < _MOST_DECIMALS and _looks_equal(check.value, (low, high), scale, words, decimals)
     ):
         decimals += 1
+    value = scale.number(check.value, words, decimals)
+    is_one_point = scale.unit == _POINTS and value.lstrip("+−") == "1"
     return Figures(
-        value=words.say(scale.unit, value=scale.number(check.value, words, decimals)),
+        value=words.say(_POINT if is_one_point else scale.unit, value=value),
         interval="" if check.low is None or check.high is None else scale.between(check.low, check.high, words),
         accepted=_range(low, high, scale, words, decimals),
     )

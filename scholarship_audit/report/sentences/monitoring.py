@@ -36,6 +36,17 @@ class Topic:
     owner: str
     action: str
 
+    def lead(self, labels: Labels) -> Iterator[str]:
+        """Why the check is at act. A drift that several groups share must not read as the doing of one."""
+        first, *others = [check for check in self.shown if check.status == "act"]
+        yield check_words.describe(first, labels)
+        if self.check == "fund_breaches":
+            yield from (check_words.describe(check, labels) for check in others)
+        if self.check == "input_drift" and any(
+            one.subject == first.subject and one.column == first.column and one.group != first.group for one in others
+        ):
+            yield labels.words.say("That column has changed outside this group too.")
+
     def rest_words(self, words: Words) -> Iterator[str]:
         """What a reader should know of the comparisons that are not shown. Those that are fine need no word."""
         if flagged := self.rest.get("act", 0) + self.rest.get("watch", 0):
@@ -77,6 +88,11 @@ def topics(checks: Iterable[Check], labels: Labels) -> list[Topic]:
     return found
 
 
+def with_topics(rounds: Iterable[MonitoredRound], labels: Labels) -> list[tuple[MonitoredRound, dict[str, Topic]]]:
+    """Each round with its topics by check. A check that came with a later policy is missing from earlier rounds."""
+    return [(one, {topic.check: topic for topic in topics(one.checks, labels)}) for one in rounds]
+
+
 def _urgency(check: Check) -> tuple[int, bool, float, float]:
     """The worst status first; then what can move an award, the surest, and the largest."""
     value = check.value or 0
@@ -114,8 +130,8 @@ class MonitoringChapter:
         return [figures(check, self.labels)]
 
     def value(self, check: Check) -> str:
-        """The value alone, for a table of several rounds; nothing, where it has none."""
-        return figures(check, self.labels).value.replace(UNDEFINED, "")
+        """The value alone, for a table of several rounds. That table gives the budget's in a row of its own."""
+        return "" if check.check == "budget" else figures(check, self.labels).value.replace(UNDEFINED, "")
 
     @property
     def seal(self) -> SealNote | None:

@@ -127,7 +127,7 @@ def _of_checks(monitoring: MonitoringChapter) -> Iterator[str]:
     else:
         yield monitoring.headline + "."
     for topic in [topic for topic in acts if topic.check not in ("budget", "fund_breaches")][:1]:
-        yield check_words.describe(topic.shown[0], monitoring.labels)
+        yield from topic.lead(monitoring.labels)
 
 
 def _names(topics: Sequence[Topic], labels: Labels) -> list[str]:
