@@ -33,7 +33,7 @@ from scholarship_audit.setup.settings import settings_of
 from scholarship_audit.simulate.cohort import generate
 
 HISTORY = 10_000
-LOOK_UPS = 40
+LOOK_UPS = 100
 VIEWS = 3
 LIMIT_MS = 100
 SIGNED = {"by": "Officer", "reason": "A timing"}

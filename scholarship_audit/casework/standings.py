@@ -227,7 +227,7 @@ class Standings:
     def refused(self, pool: str) -> Iterator[Applicant]:
         """The ranked who have neither an award nor a place on the list, best first, where the rule decides."""
         moved = [one for one in self._moved_to("refused", pool) if self.state.moved[one].standing.score is not None]
-        return self._best_first(self.roll.refused(pool, self.pools[pool].awarded), moved)
+        return self._best_first(self.roll.refused(pool, self._last_listed(pool)), moved)
 
     def position(self, applicant: Applicant) -> Position:
         """A key that sorts the best first."""
