@@ -152,7 +152,7 @@ def check_the_findings(audit):
         ("against {rates[No]:percent0}", "contre {rates[No]:percent0}"),
         ("about {gap} fewer", "environ {gap} bourses de moins"),
         ("between {least} and {most}", "entre {least} et {most}"),
-        ("from {fewer} fewer to {more} more", "de {fewer} de moins à {more} de plus"),
+        ("from {fewer} fewer to {more} more", "entre {fewer} bourses de moins et {more} de plus"),
         ("about {margin:points0} awards in 100", "environ {margin:points0} bourses sur 100"),
         ("{refused} refused applicants", "{refused} personnes refusées"),
         rows=audit.rows,

@@ -257,7 +257,7 @@ def _awards(allocation: Allocation, situation: Situation) -> Iterator[str]:
             criteria=criteria,
         )
         if score_sets_amounts(labels.policy):
-            yield words.say("That rule’s points set each winner’s amount.")
+            yield words.say("The points were used all the same, to set each winner’s amount.")
     elif allocation.funds:
         yield words.say(
             "A rule chose, among those who meet each fund’s conditions, by points for {criteria:list}.",

@@ -122,7 +122,7 @@ def _approval(situation: Situation, allocation: Allocation) -> Question:
         because.append(
             say(
                 "The rule weighs the measures of merit as past decisions did, and leaves out everything else. "
-                "Whatever was wrong with those weights stays."
+                "If those weights had a fault, it stays."
             )
         )
     if situation.acts:

@@ -216,7 +216,7 @@ def _open(reading: Reading, gap: Gap) -> Iterator[str]:
                 size=gap_words.in_100(reading, gap.margin),
             )
         if reading.counts_disagree(gap) and not any(_overall(reading, gap.column)):
-            yield say("The table below leans the other way, because it compares all applicants and not similar ones.")
+            yield say("That range and the table below lean different ways, because the table compares all applicants.")
     elif reading.later_merit:
         yield say("What was only recorded later may explain that.")
     else:

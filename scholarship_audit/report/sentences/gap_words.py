@@ -147,12 +147,16 @@ def at_most(fraction: float) -> int:
 def plain_range(reading: Reading, gap: Gap) -> str:
     """An interval without signs, widened to whole awards."""
     _, low, high = measured(gap)
-    sizes = {"least": math.floor(100 * measured(gap).least), "most": at_most(measured(gap).most)}
-    say = reading.labels.words.say
+    least = math.floor(100 * measured(gap).least)
+    most = at_most(measured(gap).most)
+    words = reading.labels.words
+    # French puts the noun after `n`, and agrees it.
     if low * high <= 0:
-        size = say("{fewer} fewer to {more} more", fewer=at_most(low), more=at_most(high))
+        size = words.count("{n} fewer to {more} more", "{n} fewer to {more} more", at_most(low), more=at_most(high))
+    elif high < 0:
+        size = words.count("{least} to {n} fewer", "{least} to {n} fewer", most, least=least)
     else:
-        size = say("{least} to {most} fewer", **sizes) if high < 0 else say("{least} to {most} more", **sizes)
+        size = words.count("{least} to {n} more", "{least} to {n} more", most, least=least)
     if gap.controls == "none":
         text = message(
             "In every 100 applicants, the “{group}” group may have won anywhere from {size} awards than “{reference}”."
@@ -162,7 +166,7 @@ def plain_range(reading: Reading, gap: Gap) -> str:
             "In every 100 similar applicants, the “{group}” group may have won anywhere from {size} awards than "
             "“{reference}”."
         )
-    return say(text, size=size, **names(reading, gap))
+    return words.say(text, size=size, **names(reading, gap))
 
 
 def certainty(reading: Reading) -> Iterator[str]:
