@@ -42,11 +42,12 @@ def stationery(
         if sum(map(bool, (file or preview, save, remove))) != 1:
             raise refusal("stationery_alone")
         typed = read_stationery(file) if file else None
+        present = stationery_of(home=home, round_name=round_name)
+        paragraph(words.say("Round {name}", name=present.round))
         if save:
             if save.exists():
                 raise refusal("file_exists", file=str(save))
-            present = stationery_of(home=home, round_name=round_name).stationery
-            save.write_text(stationery_text(present, words), "utf-8")
+            save.write_text(stationery_text(present.stationery, words), "utf-8")
             command = f'scholarship-audit stationery "{save}" --preview specimens.pdf'
             typer.echo(words.say("Edit {path}, then see the letters: {command}", path=save, command=command))
         elif preview:

@@ -87,10 +87,13 @@ def preview_round(
     if awards.funded:
         # No one ranking says who wins, so there are no first and last winners to show.
         return replace(preview, funds=_funds_ahead(awards.funded, applicants, policy))
-    later = winners[_SHOWN:]
-    has_pools = policy.budget.pool is not None
-    final = _one_a_pool(awards, later, "last") if has_pools and len(later) > _SHOWN else later[-_SHOWN:]
-    following = _one_a_pool(awards, others, "first") if has_pools else others[:_SHOWN]
+    final = winners[_SHOWN:][-_SHOWN:]
+    following = others[:_SHOWN]
+    if policy.budget.pool:
+        lasts = _one_a_pool(awards, winners, "last")
+        # A short list of winners is still shown whole.
+        final = lasts if len(winners) > 2 * _SHOWN else sorted({*final, *lasts}, key=winners.index)
+        following = _one_a_pool(awards, others, "first")
     return replace(
         preview,
         first=_people(awards, winners[:_SHOWN]),

@@ -278,6 +278,7 @@ def test_the_command_saves_previews_records_and_removes(home, tmp_path, pdf_text
     assert run(file).exit_code == 0 and stationery_of(home=home).stationery.picture
     run("--save", again)
     assert "already have" in run(again).output
+    assert run(again).output.startswith("Round r1")
     again.write_text('[wording]\nwinner.en = "Hello"', "utf-8")
     assert "“wording.winner”" in run(again).output
     assert run("--remove").exit_code == 0 and not stationery_of(home=home).stationery.picture
