@@ -61,14 +61,14 @@ class Labels:
     def who(self, column: str, group: str) -> str:
         """A group's name, with its column's where the name alone ("Yes", "1") would not tell."""
         name = self.group(column, group)
-        if len(name) > 3 and (len(self.policy.groups) == 1 or self._is_named_after_a_group(column)):
+        if len(name) > 3 and (len(self.policy.groups) == 1 or self._is_named_after_a_group(column, group)):
             return name
         return self.words.say("{column}: {group}", column=self.column(column), group=name)
 
-    def _is_named_after_a_group(self, column: str) -> bool:
+    def _is_named_after_a_group(self, column: str, group: str) -> bool:
         """As "First generation" is, whose name would only be said twice."""
         declared = self.policy.groups[column].labels if column in self.policy.groups else ()
-        names = {fold(self.group(column, group)).replace("-", " ") for group in declared}
+        names = {fold(self.group(column, one)).replace("-", " ") for one in (group, *declared)}
         return fold(self.column(column)).replace("-", " ") in names
 
     def money(self, amount: float | Decimal | str | None) -> str:
