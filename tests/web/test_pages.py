@@ -30,7 +30,12 @@ def status(visit, applicant):
 @pytest.fixture
 def downloaded(pdf_text):
     """The text of the PDF that a visit has just been given."""
-    return lambda visit: pdf_text(visit.response.data)
+
+    def text_of(visit):
+        assert visit.response.mimetype == "application/pdf"
+        return pdf_text(visit.response.data)
+
+    return text_of
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
