@@ -193,7 +193,7 @@ class Likeness:
         # A constant stands in for the outcome, which must not predict who has a value.
         recorded = Measured("", np.zeros(len(self.cohort)), self._recorded)
         members = list(self._members.values())
-        return stand_in_weights([*self.readings, recorded], self._strata, members, self.cohort.awarded)
+        return stand_in_weights([*self.readings, recorded], self._strata, members, self.cohort)
 
     @cached_property
     def _complete(self) -> Codes:

@@ -59,6 +59,8 @@ class Cohort:
     `choices`: where a committee gave them out, a row per award or alternate, with the applicant's row as `file`, the
     `fund`'s name, the `status` and a Decimal `amount`. `decision` and `amount` in `facts` then sum these up.
 
+    `set_aside`: by column, the rows whose value an audit has made blank although it may be true.
+
     The applicants came `from_workbook` if their file has sheets, whatever its name.
     """
 
@@ -73,6 +75,7 @@ class Cohort:
     conversions: tuple[Conversion, ...] = ()
     out_of: tuple[OutOf, ...] = ()
     from_workbook: bool = False
+    set_aside: dict[str, Flags] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.facts)
@@ -117,4 +120,7 @@ class Cohort:
         if choices is not None:
             places = pd.Index(np.arange(len(self))[rows]).get_indexer(pd.Index(choices["file"]))
             choices = choices.assign(file=places)[places >= 0].sort_values(["file", "fund"], ignore_index=True)
-        return replace(self, values=values, groups=groups, facts=facts, reviews=reviews, choices=choices)
+        set_aside = {name: own[rows] for name, own in self.set_aside.items()}
+        return replace(
+            self, values=values, groups=groups, facts=facts, reviews=reviews, choices=choices, set_aside=set_aside
+        )

@@ -407,7 +407,7 @@ class Strays:
 
 @dataclass(frozen=True)
 class Placeholder:
-    """A `value` that `n` applicants have in a merit column, which seems to stand for a blank and is treated as one."""
+    """A `value` that `n` applicants have in a merit column, which may stand for a blank and is treated as one."""
 
     column: str
     value: Real

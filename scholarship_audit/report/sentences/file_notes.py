@@ -73,7 +73,7 @@ def placeholder_notes(placeholders: Sequence[Placeholder], labels: Labels) -> li
     """A sentence for each number that the audit took for a blank."""
     return [
         labels.words.say(
-            "In “{column}”, {n:count} applicants have {value:exact}. That seems to stand for a missing value, and was "
+            "In “{column}”, {n:count} applicants have {value:exact}. That may stand for a missing value, and was "
             "treated as blank.",
             column=labels.column(one.column),
             n=one.n,
