@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Literal, Protocol
+from typing import TYPE_CHECKING, Annotated, Literal, Protocol
 
 from scholarship_audit.award.allocator import Candidacy
 from scholarship_audit.award.corrections import Corrections
@@ -15,6 +15,9 @@ from scholarship_audit.policy.model import Policy
 from scholarship_audit.problems import Code
 from scholarship_audit.results.allocation import Allocation
 from scholarship_audit.serial import OPTIONAL, Amount
+
+if TYPE_CHECKING:
+    from scholarship_audit.award.funded import Funded
 
 SealedStatus = Literal["awarded", "alternate", "refused", "ineligible", "withdrawn"]
 
@@ -93,6 +96,15 @@ class Offer:
     score: Amount | None
     status: Literal["awarded", "alternate"]
     amount: Amount
+
+
+def offers_in(funded: "Funded | None") -> list[Offer]:
+    """Each fund's winners and alternates."""
+    rows = funded.offers[["id", "fund", "rank", "score", "status", "amount"]].to_numpy().tolist() if funded else []
+    return [
+        Offer(applicant=who, fund=fund, rank=rank, score=score, status=status, amount=amount)
+        for who, fund, rank, score, status, amount in rows
+    ]
 
 
 @dataclass(frozen=True, kw_only=True)

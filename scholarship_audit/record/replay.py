@@ -11,7 +11,7 @@ import pandas as pd
 
 from scholarship_audit.award.allocate import Awards, allocate
 from scholarship_audit.award.fund import Fund
-from scholarship_audit.casework.sealed import Offer
+from scholarship_audit.casework.sealed import Offer, offers_in
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.conditions import failing
 from scholarship_audit.policy.reviews import mean_score
@@ -19,7 +19,7 @@ from scholarship_audit.policy.rule import exact
 from scholarship_audit.record.applicants import table
 from scholarship_audit.record.offers import stored_offers
 from scholarship_audit.record.rounds import Round
-from scholarship_audit.record.rows import decision_columns, offers_in
+from scholarship_audit.record.rows import decision_columns
 from scholarship_audit.record.store import Record
 
 _INPUTS = ("row", "asked", "values", "particulars")

@@ -8,8 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scholarship_audit.award.funded import Funded
-from scholarship_audit.casework.sealed import Offer
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.intake.reviews import Reviews
 from scholarship_audit.policy.rule import Criterion, Rule, exact, written
@@ -56,15 +54,6 @@ def stored_columns(decisions: pd.DataFrame, cohort: Cohort, rule: Rule) -> dict[
         "groups": _lists((_each(cohort.groups[name], _json, "null") for name in cohort.groups), len(cohort)),
         "points": ['["' + cells + '"]' for cells in map('","'.join, zip(*decided["points"].values(), strict=True))],
     }
-
-
-def offers_in(funded: Funded | None) -> list[Offer]:
-    """Each fund's winners and alternates."""
-    rows = funded.offers[["id", "fund", "rank", "score", "status", "amount"]].to_numpy().tolist() if funded else []
-    return [
-        Offer(applicant=who, fund=fund, rank=rank, score=score, status=status, amount=amount)
-        for who, fund, rank, score, status, amount in rows
-    ]
 
 
 def _totals(reviews: Reviews, files: int) -> list[str]:

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from scholarship_audit.award.fund import TERMS
+from scholarship_audit.casework.sealed import offers_in
 from scholarship_audit.cautions import caution
 from scholarship_audit.errors import in_language
 from scholarship_audit.intake.read import NOTHING_ATTACHED, Attached, HistorySource
@@ -18,7 +19,7 @@ from scholarship_audit.record.offers import save_offers
 from scholarship_audit.record.past import before_round
 from scholarship_audit.record.repeats import already_sealed
 from scholarship_audit.record.rounds import checked_name, save_draft
-from scholarship_audit.record.rows import layout_of, offers_in, stored_columns
+from scholarship_audit.record.rows import layout_of, stored_columns
 from scholarship_audit.report.files import files_of, prepare_report
 from scholarship_audit.report.tables import RoundResults
 from scholarship_audit.tables.table import TableSource

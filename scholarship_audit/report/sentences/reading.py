@@ -380,7 +380,8 @@ class Reading:
         words = self.labels.words
         column = self.labels.column(term.column)
         if term.level is not None:
-            return words.say("{column}: {group}", column=column, group=self.labels.group(term.column, term.level))
+            level = self.labels.group(term.column, term.level)
+            return level if level == column else words.say("{column}: {group}", column=column, group=level)
         if self.logged(term):
             return words.say("{column}, doubled", column=column)
         return column if term.binary else words.say("{column}, {step:+exact}", column=column, step=term.step)

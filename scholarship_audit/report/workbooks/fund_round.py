@@ -5,7 +5,7 @@ from itertools import islice
 
 from scholarship_audit.award.breaches import Infraction, breaches_in
 from scholarship_audit.award.funded import Funded
-from scholarship_audit.casework.sealed import Offer
+from scholarship_audit.casework.sealed import offers_in
 from scholarship_audit.intake.cohort import Cohort
 from scholarship_audit.policy.labels import Labels
 from scholarship_audit.report.sentences import breach_words, fund_round_words, unspent_words
@@ -28,8 +28,7 @@ def fund_sheets(
     say = labels.words.say
     contacts = contacts_in(applicants.facts[applicants.active])
     ids = list(contacts)
-    rows = funded.offers.drop(columns="file").rename(columns={"id": "applicant"}).to_dict("records")
-    offers = [Offer(**{str(name): cell for name, cell in row.items()}) for row in rows]
+    offers = offers_in(funded)
     awards = [offer for offer in offers if offer.status == "awarded"]
     waiting = [offer for offer in offers if offer.status == "alternate"]
     order = fund_round_words.alternates_order(labels, say("Each fund’s, best first."))
