@@ -126,7 +126,8 @@ def _print_reading(found: "FileCheck", words: Words) -> None:
                 c.heading or c.column,
                 words.say(ROLES[c.role]),
                 _read_as(c, words),
-                words.number(c.blank) if c.blank else "",
+                # Whoever is out of the competition has no decision, and lacks none.
+                words.number(c.blank) if c.blank and c.role != "decision" else "",
             )
             for c in found.columns
         ],

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -92,6 +93,14 @@ def test_check_in_words(tmp_path):
     assert "a.csv, row 3, column “grade”: “285” is outside the range 0 to 100." in done.stderr
     assert "Did you mean “incomes”?" in done.stderr
     assert "ligne 3" in call("check", path, "--policy", "p.toml", "--language", "fr").stderr
+
+
+def test_check_counts_no_decision_as_missing_for_those_who_withdrew():
+    root = Path(__file__).parents[2]
+    done = call("check", root / "data/samples/foundation/applicants.csv", "--policy", root / "policies/foundation.toml")
+    lines = [line.rstrip() for line in done.stdout.splitlines()]
+    assert "Withdrawn (2)" in lines[1]
+    assert next(line for line in lines if line.startswith("Decision")).endswith("Alternate (4)")
 
 
 def test_init_guesses_facts_and_leaves_judgements(tmp_path):
