@@ -84,12 +84,14 @@ def test_the_audit_is_that_of_the_same_file_with_blanks_and_says_so():
     assert document.audit.gaps == blank.gaps
     assert [term.estimate for term in document.audit.terms] == pytest.approx([term.estimate for term in blank.terms])
     assert f"In “Grade”, {(frame['grade'] == 0).sum()} applicants have 0. That may" in page_one(document)["To check"]
+    assert page_one(document)["To check"].endswith("enter the real one and audit again.")
 
 
 def test_a_column_filled_with_one_number_is_not_in_the_history():
     document = audited(history(0, 0).assign(grade=70))
     assert {gap.estimate for gap in document.audit.gaps if gap.controls != "none"} == {None}
     assert "“Grade” is not in the history" in page_one(document)["headline"]
+    assert "truly never differs" in page_one(document)["To check"]
 
 
 def test_a_committees_own_round_raises_no_alarm_at_equal_merit():

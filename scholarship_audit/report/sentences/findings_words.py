@@ -274,8 +274,10 @@ def to_check(reading: Reading) -> Iterator[str]:
     if reading.audit.strays:
         yield words.say("Correct what was mistyped; if it is right, give the column a range in the policy.")
     yield from file_notes.placeholder_notes(reading.audit.placeholders, labels)
-    if reading.audit.placeholders:
+    if any(one.column in reading.audit.unrecorded for one in reading.audit.placeholders):
         yield words.say("Enter the real values. A column that truly never differs can be taken out of merit.")
+    elif reading.audit.placeholders:
+        yield words.say("Where it is not the real value, enter the real one and audit again.")
     yield from file_notes.conversion_notes(reading.audit.conversions, labels)
     constant = {note.column for note in reading.audit.notes if note.code == "constant"}
     for column in labels.policy.merit if reading.audit.estimator else ():
