@@ -65,16 +65,18 @@ def run(history, applicants, policy=POLICY):
     return [COMMAND, "run", applicants, "--history", history, "--policy", policy, "--round", "r", "--home", home]
 
 
-def rounds():
+def rounds(turns=5):
+    """The two run in turn, so that a slow spell of the machine falls on both."""
     for past, new in ((10_000, 4000), (400, 150)):
-        ours, peak = timed(run(*files(past, new)), 5)
         theirs = [sys.executable, plain.__file__, *files(past, new), "plain"]
+        measured = [(*once(run(*files(past, new))), once(theirs)[0], once(theirs, ONE_THREAD)[0]) for _ in range(turns)]
+        ours, peaks, default, single = np.transpose(measured)
         # BLAS and OpenMP threads can slow the plain pipeline down, so it gets whichever setting suits it.
-        default, single = timed(theirs)[0], timed(theirs, environment=ONE_THREAD)[0]
-        print(
-            f"{past} + {new}: {ours:.2f} s, {peak:.0f} MB; plain {default:.2f} s, {single:.2f} s without those threads"
-        )
-        print(f"  {min(default, single) / ours:.2f} times faster")
+        best = min(default, single, key=np.median)
+        ratios = best / ours
+        print(f"{past} + {new}: {np.median(ours):.2f} s, {peaks.max():.0f} MB")
+        print(f"  plain {np.median(default):.2f} s, {np.median(single):.2f} s without those threads")
+        print(f"  {np.median(ratios):.2f} times faster, from {ratios.min():.2f} to {ratios.max():.2f}")
 
 
 def refits():
