@@ -86,7 +86,7 @@ def test_gaps_that_cancel_are_on_page_one(role):
     parts = {row.part: row.estimate for row in found.uneven if row.group == WATCHED and row.shown}
     assert parts["North"] < -0.08 and parts["South"] > 0.08
     _, page = audited(frame, policy)
-    assert "The gap depends on" in page["headline"] + page["What was found"]
+    assert "group, the gap depends on" in page["headline"] + page["What was found"]
 
 
 @pytest.mark.parametrize("seed", [26, 59, 66])

@@ -142,3 +142,20 @@ def test_every_kind_of_breach_is_told(home):
     text = " ".join(" ".join(page.extract_text() for page in read.pages).split())
     assert "1 award goes to an applicant whose file does not make them eligible" in text
     assert "1 applicant is over a cap" in text
+
+
+def test_a_group_too_small_to_judge_is_not_passed_over_beside_a_gap():
+    cohort = generate(3000, seed=2)
+    frame = cohort.frame.assign(origin=np.where(cohort.frame["region"].isin(["Metropolis", "Capital"]), "Town", "Farm"))
+    frame.loc[frame.index[:6], "origin"] = "Island"
+    policy = changed(cohort.policy, groups={"origin": {"reference": "Town"}})
+    (origin,) = brief(scholarship_audit.audit(frame, policy, diagnostics=False).document).columns
+    assert "in the “Farm” group" in origin.verdict.text
+    assert origin.verdict.text.endswith("For one other group, these records cannot tell.")
+
+
+def test_a_committees_departures_from_the_rule_are_counted_each_way():
+    frame = programmes.ladder(won=[1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0])
+    settings = {"decided_by": "committee", "applicants": {"id": "id", "name": "name", "decision": "won"}}
+    document = programmes.decided(frame, **settings)[0].document
+    assert "left out 1 of the winners, and taken 2 of those refused" in brief(document).awards

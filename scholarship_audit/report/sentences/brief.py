@@ -129,6 +129,7 @@ def _basis(results: Document, readings: Sequence[Reading], labels: Labels) -> It
         yield say(
             "A rule decides, so there was no committee’s choice to audit. The tables show how many were selected."
         )
+        yield say("They cannot tell whether the rule’s criteria are fair to every group.")
         return
     audit = readings[0].audit
     if readings[0].by_rule:
@@ -155,7 +156,7 @@ def _basis(results: Document, readings: Sequence[Reading], labels: Labels) -> It
         column for gap in readings[0].adjusted for column in gap.held if column not in labels.policy.groups
     )
     if len(audit.rounds) > 1:
-        yield say("They run from {first} to {last}.", first=audit.rounds[0], last=audit.rounds[-1])
+        yield say("The rounds audited run from {first} to {last}.", first=audit.rounds[0], last=audit.rounds[-1])
     if columns := held_columns(readings[0], held):
         if labels.policy.merit.keys() & held:
             yield say("“Similar” and “at equal merit” mean having the same {columns:list}.", columns=columns)
@@ -163,7 +164,7 @@ def _basis(results: Document, readings: Sequence[Reading], labels: Labels) -> It
             yield say(
                 "“Similar” means having the same {columns:list}: no measure of merit was compared.", columns=columns
             )
-        yield say("The tables give plain counts, which do not allow for that.")
+        yield say("The tables give plain counts of all applicants, similar or not.")
     if any(column in labels.policy.groups for gap in readings[0].adjusted for column in gap.held):
         yield say("Each comparison below also allows for the applicants’ other groups.")
     if OPEN_FUNDS in held:
@@ -248,16 +249,15 @@ def _awards(allocation: Allocation, situation: Situation) -> Iterator[str]:
     yield round_words.headline(allocation, labels) + "."
     yield from round_words.money(allocation, labels)
     if allocation.decided_by == "committee":
-        yield words.count(
-            "The committee chose. A rule that adds points for {criteria:list} would have given one applicant another "
-            "answer.",
-            "The committee chose. A rule that adds points for {criteria:list} would have given {n:count} applicants "
-            "another answer.",
-            allocation.passed_over + allocation.preferred,
+        yield words.say(
+            "The committee chose. A rule that adds points for {criteria:list} would have left out {out:count} of the "
+            "winners, and taken {taken:count} of those refused.",
             criteria=criteria,
+            out=allocation.preferred,
+            taken=allocation.passed_over,
         )
         if score_sets_amounts(labels.policy):
-            yield words.say("The points were used all the same, to set each winner’s amount.")
+            yield words.say("Those points did, however, set each winner’s amount.")
     elif allocation.funds:
         yield words.say(
             "A rule chose, among those who meet each fund’s conditions, by points for {criteria:list}.",

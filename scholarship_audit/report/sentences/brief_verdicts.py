@@ -107,11 +107,23 @@ def _found(reading: Reading, findings: list[Finding], most: int) -> Iterator[str
         yield words.say("The group has only {n:count} applicants.", n=members)
     yield from _cause(reading, first)
     if first.kind == "uneven" and (whole := reading.decided(first.row)).estimate is not None:
-        yield words.say("Over the whole programme, no such gap is shown.")
+        yield words.say("Over the whole programme, no such gap is shown among similar applicants.")
         yield gap_words.plain_range(reading, whole)
         yield from _overall(reading, whole.column)
     yield from (gap_words.finding(reading, finding) + "." for finding in others[: most - 1])
     yield from gap_words.more_gaps(reading, 1 + len(others) - most)
+    rest = [gap for gap in reading.adjusted if gap.column == first.row.column and gap.group not in by_group]
+    yield from _still_open(reading, sum(gap.verdict != "none" for gap in rest))
+
+
+def _still_open(reading: Reading, groups: int) -> Iterator[str]:
+    """Silence about a group would read as an all-clear."""
+    if groups:
+        yield reading.labels.words.count(
+            "For one other group, these records cannot tell.",
+            "For {n:count} other groups, these records cannot tell.",
+            groups,
+        )
 
 
 def _cause(reading: Reading, found: Finding) -> Iterator[str]:
@@ -145,16 +157,14 @@ def _overall(reading: Reading, column: str) -> Iterator[str]:
         names = gap_words.names(reading, gap)
         if measured(gap).estimate < 0:
             yield say(
-                "On the plain counts, the “{group}” group won less often than “{reference}”, but that ignores "
-                "differences between "
-                "their applications.",
+                "On the plain counts, the “{group}” group won less often than “{reference}”, but those counts "
+                "do not compare like with like.",
                 **names,
             )
         else:
             yield say(
-                "On the plain counts, the “{group}” group won more often than “{reference}”, but that ignores "
-                "differences between "
-                "their applications.",
+                "On the plain counts, the “{group}” group won more often than “{reference}”, but those counts "
+                "do not compare like with like.",
                 **names,
             )
 
@@ -189,12 +199,7 @@ def _not_found(reading: Reading, column: str, case: ColumnCase) -> Iterator[str]
     else:
         unsettled = [gap for gap in gaps if gap.verdict != "none"] or gaps
         yield from _open(reading, max(unsettled, key=lambda gap: measured(gap).most))
-        if len(unsettled) > 1:
-            yield reading.labels.words.count(
-                "The question stays open for one other group too.",
-                "The question stays open for {n:count} other groups too.",
-                len(unsettled) - 1,
-            )
+        yield from _still_open(reading, len(unsettled) - 1)
 
 
 def _open(reading: Reading, gap: Gap) -> Iterator[str]:
@@ -209,14 +214,14 @@ def _open(reading: Reading, gap: Gap) -> Iterator[str]:
         return
     yield gap_words.plain_range(reading, gap)
     if measured(gap).low * measured(gap).high <= 0:
-        yield say("So there may be no gap, or one large enough to matter.")
+        yield say("So the gap may be nil, or it may be large enough to matter.")
         if gap.margin:
             yield say(
                 "The programme’s settings count a gap as mattering from about {size} awards in 100.",
                 size=gap_words.in_100(reading, gap.margin),
             )
         if reading.counts_disagree(gap) and not any(_overall(reading, gap.column)):
-            yield say("That range and the table below lean different ways, because the table compares all applicants.")
+            yield say("The table below does not settle it, because it counts everybody, similar or not.")
     elif reading.later_merit:
         yield say("What was only recorded later may explain that.")
     else:

@@ -60,12 +60,12 @@ _SAME_FUNDS = {
 }
 _PART = {
     True: message(
-        "The gap depends on “{by}”: within “{part}”, {size} fewer comparable applicants in every 100 won an award "
-        "in the “{group}” group than in “{reference}”"
+        "For the “{group}” group, the gap depends on “{by}”: within “{part}”, {size} fewer applicants in every 100 "
+        "won an award than among comparable applicants in “{reference}”"
     ),
     False: message(
-        "The gap depends on “{by}”: within “{part}”, {size} more comparable applicants in every 100 won an award "
-        "in the “{group}” group than in “{reference}”"
+        "For the “{group}” group, the gap depends on “{by}”: within “{part}”, {size} more applicants in every 100 "
+        "won an award than among comparable applicants in “{reference}”"
     ),
 }
 _BESIDE = {
