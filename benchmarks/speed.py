@@ -47,8 +47,8 @@ def once(arguments, environment=None):
     return seconds, peak / 1e6
 
 
-def timed(arguments, runs=3, environment=None):
-    seconds, peaks = zip(*(once(arguments, environment) for _ in range(runs)), strict=True)
+def timed(arguments, runs=3):
+    seconds, peaks = zip(*(once(arguments) for _ in range(runs)), strict=True)
     return statistics.median(seconds), max(peaks)
 
 
