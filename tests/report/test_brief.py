@@ -154,8 +154,29 @@ def test_a_group_too_small_to_judge_is_not_passed_over_beside_a_gap():
     assert origin.verdict.text.endswith("For one other group, these records cannot tell.")
 
 
-def test_a_committees_departures_from_the_rule_are_counted_each_way():
-    frame = programmes.ladder(won=[1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0])
+@pytest.mark.parametrize(
+    ("won", "told"),
+    [
+        ([1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0], "left out 1 of the winners, and taken 2 of the others"),
+        ([1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0], "would have chosen the same people"),
+    ],
+)
+def test_a_committees_departures_from_the_rule_are_counted_each_way(won, told):
+    frame = programmes.ladder(won=won)
     settings = {"decided_by": "committee", "applicants": {"id": "id", "name": "name", "decision": "won"}}
     document = programmes.decided(frame, **settings)[0].document
-    assert "left out 1 of the winners, and taken 2 of those refused" in brief(document).awards
+    assert told in brief(document).awards
+
+
+def test_cleared_groups_are_not_called_open_where_only_the_unstated_have_a_gap():
+    cohort = generate(40_000, seed=1, plan=FAIR)
+    draw = np.random.default_rng(0)
+    origin = draw.choice(["Town", "Farm", "Island"], 40_000)
+    origin[(cohort.frame["awarded"] == 0) & (draw.random(40_000) < 0.03)] = ""
+    policy = changed(cohort.policy, groups={"origin": {"reference": "Town"}})
+    document = scholarship_audit.audit(cohort.frame.assign(origin=origin), policy, diagnostics=False).document
+    verdicts = {gap.group: gap.verdict for gap in document.audit.gaps if gap.controls == "merit"}
+    assert verdicts["Farm"] == verdicts["Island"] == "none"
+    text = brief(document).columns[0].verdict.text
+    assert "find out why theirs is missing" in text
+    assert "other group" not in text

@@ -25,6 +25,7 @@ from scholarship_audit.results.audit import OPEN_FUNDS, GroupCount
 from scholarship_audit.results.current import CurrentRound
 from scholarship_audit.results.document import Document
 from scholarship_audit.tables.numbers import NO, YES
+from scholarship_audit.wording.words import message
 
 Counts = GroupCount | GroupAwards
 _LONGEST_CODE = 2
@@ -249,15 +250,17 @@ def _awards(allocation: Allocation, situation: Situation) -> Iterator[str]:
     yield round_words.headline(allocation, labels) + "."
     yield from round_words.money(allocation, labels)
     if allocation.decided_by == "committee":
-        yield words.say(
-            "The committee chose. A rule that adds points for {criteria:list} would have left out {out:count} of the "
-            "winners, and taken {taken:count} of those refused.",
-            criteria=criteria,
-            out=allocation.preferred,
-            taken=allocation.passed_over,
+        text = message(
+            "The committee chose. A rule that adds points for {criteria:list} would have chosen the same people."
         )
+        if allocation.preferred or allocation.passed_over:
+            text = message(
+                "The committee chose. A rule that adds points for {criteria:list} would have left out {out:count} of "
+                "the winners, and taken {taken:count} of the others."
+            )
+        yield words.say(text, criteria=criteria, out=allocation.preferred, taken=allocation.passed_over)
         if score_sets_amounts(labels.policy):
-            yield words.say("Those points did, however, set each winner’s amount.")
+            yield words.say("Those points were used to set each winner’s amount.")
     elif allocation.funds:
         yield words.say(
             "A rule chose, among those who meet each fund’s conditions, by points for {criteria:list}.",

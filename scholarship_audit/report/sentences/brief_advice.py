@@ -163,7 +163,7 @@ def _of_findings(reading: Reading, *, is_of_round: bool) -> Iterator[Question]:
             "committee may have had good reasons that were not recorded.",
             reading.to_reread,
         )
-        because += " " + say("That is not the number of awards lost to the gap.")
+        because += " " + say("This count does not measure the gap.")
         if is_of_round:
             yield Question(say("Should the strongest refused files be read again?"), because)
         else:

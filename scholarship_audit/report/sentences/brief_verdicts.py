@@ -113,12 +113,12 @@ def _found(reading: Reading, findings: list[Finding], most: int) -> Iterator[str
     yield from (gap_words.finding(reading, finding) + "." for finding in others[: most - 1])
     yield from gap_words.more_gaps(reading, 1 + len(others) - most)
     rest = [gap for gap in reading.adjusted if gap.column == first.row.column and gap.group not in by_group]
-    yield from _still_open(reading, sum(gap.verdict != "none" for gap in rest))
+    yield from _still_open(reading, rest)
 
 
-def _still_open(reading: Reading, groups: int) -> Iterator[str]:
+def _still_open(reading: Reading, untold: list[Gap]) -> Iterator[str]:
     """Silence about a group would read as an all-clear."""
-    if groups:
+    if groups := sum(gap.verdict != "none" for gap in untold):
         yield reading.labels.words.count(
             "For one other group, these records cannot tell.",
             "For {n:count} other groups, these records cannot tell.",
@@ -198,8 +198,9 @@ def _not_found(reading: Reading, column: str, case: ColumnCase) -> Iterator[str]
             )
     else:
         unsettled = [gap for gap in gaps if gap.verdict != "none"] or gaps
-        yield from _open(reading, max(unsettled, key=lambda gap: measured(gap).most))
-        yield from _still_open(reading, len(unsettled) - 1)
+        widest = max(unsettled, key=lambda gap: measured(gap).most)
+        yield from _open(reading, widest)
+        yield from _still_open(reading, [gap for gap in gaps if gap is not widest])
 
 
 def _open(reading: Reading, gap: Gap) -> Iterator[str]:
